@@ -1,0 +1,1 @@
+//! Rules, fixes, completion, hover, rename and formatting for Mode XML.

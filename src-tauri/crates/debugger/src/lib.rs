@@ -1,0 +1,1 @@
+//! Stepping, forking, comparing and sharing runs.

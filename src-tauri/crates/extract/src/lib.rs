@@ -1,0 +1,1 @@
+//! Tags, JSON and citations out of a model's reply.

@@ -1,0 +1,1 @@
+//! Templates, sources, screening, budgets and the tool loop: what actions are made of.

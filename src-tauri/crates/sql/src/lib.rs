@@ -1,0 +1,1 @@
+//! The SQL in mode files: parsing, translation to SQLite, and the complete test.

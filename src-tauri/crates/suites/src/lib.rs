@@ -1,0 +1,1 @@
+//! Scenarios, golden sets and A/B comparisons.

@@ -1,0 +1,1 @@
+//! A folder of mode files with its settings and stand-ins, the store, and running a turn in it.

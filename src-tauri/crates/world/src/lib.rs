@@ -1,0 +1,1 @@
+//! Everything outside the engine: providers, HTTP, SQLite, commands and scripts.
