@@ -1,0 +1,302 @@
+//! Builds the tree from quick-xml's tokens, restarting the tokenizer past each error.
+
+use super::characters::{Reference, forbidden_characters, is_space, leading_name, read_reference};
+use super::start_tag::Ending;
+use super::{Document, ElementData, ErrorKind, Leaf, LeafKind, MAX_DEPTH, MAX_ERRORS, SyntaxError};
+use crate::{Span, Tag};
+use quick_xml::Reader;
+use quick_xml::events::{BytesDecl, Event};
+
+pub(super) struct Parser<'t> {
+    pub text: &'t str,
+    pub document: Document,
+    /// The open elements, and whether each one's start tag was whole.
+    open: Vec<(u32, bool)>,
+    /// Where the text that has no leaf yet begins.
+    pending: usize,
+    gave_up: bool,
+}
+
+/// Everything but the document's own copy of the text.
+pub(super) fn parse(text: &str) -> Document {
+    let mut parser = Parser { text, document: Document::default(), open: Vec::new(), pending: 0, gave_up: false };
+    let mut at = 0;
+    while let Some(next) = memchr::memchr(b'<', &text.as_bytes()[at..]).filter(|_| !parser.gave_up) {
+        at = parser.read_until_error(at + next);
+    }
+    parser.finish()
+}
+
+impl Parser<'_> {
+    /// Gives the offset from which to go on.
+    fn read_until_error(&mut self, base: usize) -> usize {
+        let mut reader = Reader::from_str(&self.text[base..]);
+        let config = reader.config_mut();
+        config.check_end_names = false;
+        config.allow_unmatched_ends = true;
+        config.allow_dangling_amp = true;
+        let mut start = base;
+        while start < self.text.len() && !self.gave_up {
+            let event = reader.read_event();
+            let token = Span::new(start, base + reader.buffer_position() as usize);
+            let end = match (&self.text.as_bytes()[start..], event) {
+                ([b'<', b'/', ..], _) => self.end_tag(start),
+                ([b'<', b'!' | b'?', ..], Ok(event)) => self.section(&event, token),
+                ([b'<', b'!' | b'?', ..], Err(_)) => return self.broken_section(start),
+                ([b'<', ..], _) => self.start_tag(start),
+                (_, Ok(_)) => token.end as usize,
+                (_, Err(_)) => return start + 1,
+            };
+            if end != token.end as usize || token.is_empty() {
+                return end;
+            }
+            start = end;
+        }
+        start
+    }
+
+    pub fn error(&mut self, kind: ErrorKind, span: Span) {
+        if self.gave_up {
+            return;
+        }
+        self.document.errors.push(SyntaxError { kind, span });
+        if self.document.errors.len() == MAX_ERRORS {
+            self.error(ErrorKind::TooManyErrors, Span::empty(span.end as usize));
+            self.gave_up = true;
+        }
+    }
+
+    fn parent(&self) -> Option<u32> {
+        self.open.last().map(|&(index, _)| index)
+    }
+
+    fn leaf(&mut self, kind: LeafKind, span: Span) -> usize {
+        self.flush_text(span.start as usize);
+        self.document.leaves.push(Leaf { kind, span, parent: self.parent() });
+        self.pending = span.end as usize;
+        self.pending
+    }
+
+    fn flush_text(&mut self, end: usize) {
+        let span = Span::new(self.pending, end);
+        let written = &self.text[span.range()];
+        self.pending = end;
+        if written.is_empty() {
+            return;
+        }
+        let kind = if written.bytes().all(is_space) { LeafKind::Space } else { LeafKind::Text };
+        self.document.leaves.push(Leaf { kind, span, parent: self.parent() });
+        if kind == LeafKind::Text && self.open.is_empty() {
+            self.error(ErrorKind::OutsideRoot, Span::of(written.trim_ascii(), self.text));
+        } else if kind == LeafKind::Text {
+            self.check_references(span);
+            for at in memchr::memchr_iter(b'>', written.as_bytes()).filter(|&at| written[..at].ends_with("]]")) {
+                self.error(ErrorKind::CDataEndInText, span.slice(Span::new(at - 2, at + 1)));
+            }
+        }
+    }
+
+    pub fn check_references(&mut self, span: Span) {
+        let written = &self.text[span.range()];
+        for at in memchr::memchr_iter(b'&', written.as_bytes()) {
+            let (kind, length) = match read_reference(&written[at..]) {
+                Reference::Character(..) => continue,
+                Reference::Unknown(length) => (ErrorKind::UnknownEntity, length),
+                Reference::Forbidden(length) => (ErrorKind::ForbiddenCharacter, length),
+                Reference::Bare => (ErrorKind::BareAmpersand, 1),
+            };
+            self.error(kind, span.slice(Span::new(at, at + length)));
+        }
+    }
+
+    fn start_tag(&mut self, start: usize) -> usize {
+        let name = leading_name(&self.text[start + 1..]);
+        if name.is_empty() {
+            if !self.open.is_empty() {
+                self.error(ErrorKind::BareLessThan, Span::new(start, start + 1));
+            }
+            return start + 1;
+        }
+        self.flush_text(start);
+        let name_span = Span::of(name, self.text);
+        if self.open.len() == MAX_DEPTH {
+            self.error(ErrorKind::TooDeep, name_span);
+            self.gave_up = true;
+            return start + 1;
+        }
+        if self.open.is_empty() && !self.document.elements.is_empty() {
+            self.error(ErrorKind::OutsideRoot, name_span);
+        }
+        let (first_attribute, errors) = (self.document.attributes.len() as u32, self.document.errors.len());
+        let (end, ending) = self.attributes(start, name_span.end as usize);
+        let (index, leaf) = (self.document.elements.len() as u32, self.document.leaves.len() as u32);
+        let tag = Tag::from_name(name);
+        if matches!(tag, Tag::Mode | Tag::RouterMode | Tag::Common) {
+            self.document.landmarks.push(index);
+        }
+        self.document.elements.push(ElementData {
+            tag,
+            closed: ending == Ending::SelfClosed,
+            name_end: name_span.end,
+            start_tag: Span::new(start, end),
+            end_tag: Span::empty(end),
+            parent: self.parent(),
+            subtree_end: index + 1,
+            attributes: first_attribute..self.document.attributes.len() as u32,
+            leaves: leaf..leaf,
+        });
+        if ending != Ending::SelfClosed {
+            self.open.push((index, ending == Ending::Open && errors == self.document.errors.len()));
+        }
+        self.pending = end;
+        end
+    }
+
+    fn open_name(&self, index: u32) -> Span {
+        let element = &self.document.elements[index as usize];
+        Span { start: element.start_tag.start + 1, end: element.name_end }
+    }
+
+    fn end_tag(&mut self, start: usize) -> usize {
+        let name = leading_name(&self.text[start + 2..]);
+        let name_span = Span::of(name, self.text);
+        let after = self.skip_space(name_span.end as usize);
+        let is_whole = self.text[after..].starts_with('>');
+        let span = Span::new(start, if is_whole { after + 1 } else { name_span.end as usize });
+        self.flush_text(start);
+        let matching = self.open.iter().rposition(|&(index, _)| &self.text[self.open_name(index).range()] == name);
+        let misspelt =
+            || self.parent().filter(|&index| is_misspelling(name, &self.text[self.open_name(index).range()]));
+        if let Some(depth) = matching {
+            self.abandon_open(depth + 1, start);
+            if !is_whole {
+                self.error(ErrorKind::UnclosedTag, span);
+            }
+        } else if let Some(element) = misspelt() {
+            self.error(ErrorKind::MisspeltEndTag { element }, name_span);
+        } else {
+            self.error(ErrorKind::StrayEndTag, span);
+            return self.leaf(LeafKind::Junk, span);
+        }
+        self.close(span);
+        self.pending = span.end as usize;
+        self.pending
+    }
+
+    fn close(&mut self, end_tag: Span) {
+        let Some((index, _)) = self.open.pop() else { return };
+        let (elements, leaves) = (self.document.elements.len() as u32, self.document.leaves.len() as u32);
+        let element = &mut self.document.elements[index as usize];
+        element.closed = !end_tag.is_empty();
+        element.end_tag = end_tag;
+        element.subtree_end = elements;
+        element.leaves.end = leaves;
+    }
+
+    /// Ends the elements that are open deeper than `depth`.
+    fn abandon_open(&mut self, depth: usize, at: usize) {
+        while let Some(&(index, was_whole)) = self.open[depth..].last() {
+            if was_whole {
+                self.error(ErrorKind::UnclosedElement, self.open_name(index));
+            }
+            self.close(Span::empty(at));
+        }
+    }
+
+    fn section(&mut self, event: &Event<'_>, token: Span) -> usize {
+        let written = &self.text[token.range()];
+        let kind = match event {
+            Event::CData(_) => {
+                if self.open.is_empty() {
+                    self.error(ErrorKind::OutsideRoot, token);
+                }
+                LeafKind::CData
+            }
+            Event::Comment(_) => {
+                // The comment's own last hyphen counts too: `--->` is not an ending.
+                if let Some(at) = written[4..written.len() - 2].find("--") {
+                    self.error(ErrorKind::DoubleHyphenInComment, token.slice(Span::new(at + 4, at + 6)));
+                }
+                LeafKind::Comment
+            }
+            Event::Decl(declaration) => {
+                self.check_declaration(declaration, token);
+                LeafKind::Declaration
+            }
+            Event::PI(_) if is_instruction(written) => LeafKind::Instruction,
+            Event::DocType(_) if written.starts_with("<!DOCTYPE") && self.document.elements.is_empty() => {
+                LeafKind::Doctype
+            }
+            _ => {
+                self.error(ErrorKind::BadMarkup, token);
+                LeafKind::Junk
+            }
+        };
+        self.leaf(kind, token)
+    }
+
+    fn check_declaration(&mut self, declaration: &BytesDecl<'_>, token: Span) {
+        if !self.document.elements.is_empty() {
+            self.error(ErrorKind::BadMarkup, token);
+        } else if token.start > 0 {
+            self.error(ErrorKind::BeforeDeclaration, Span::new(0, token.start as usize));
+        } else if !declaration.version().is_ok_and(|version| matches!(&*version, "1.0" | "1.1"))
+            || declaration.encoding().is_some_and(|encoding| encoding.is_err())
+            || quick_xml::events::attributes::Attributes::new(declaration, 3).any(|attribute| {
+                !attribute.is_ok_and(|found| matches!(found.key.0, "version" | "encoding" | "standalone"))
+            })
+        {
+            self.error(ErrorKind::BadDeclaration, token);
+        }
+    }
+
+    /// A section with no end is taken to stop at its element's end tag, or else with its line.
+    fn broken_section(&mut self, start: usize) -> usize {
+        let rest = &self.text[start..];
+        let sections = [("<![CDATA[", LeafKind::CData), ("<!--", LeafKind::Comment), ("<?", LeafKind::Junk)];
+        let Some((opening, kind)) = sections.into_iter().find(|(opening, _)| rest.starts_with(opening)) else {
+            self.error(ErrorKind::BadMarkup, Span::new(start, start + 2));
+            return start + 2;
+        };
+        self.error(ErrorKind::UnclosedSection, Span::new(start, start + opening.len()));
+        let end_tag = self.parent().map(|index| format!("</{}>", &self.text[self.open_name(index).range()]));
+        let element_end = end_tag.and_then(|end_tag| rest.find(&end_tag));
+        let line_end = rest.find('\n').unwrap_or(rest.len());
+        let length = match element_end {
+            Some(length) if kind == LeafKind::CData || length < line_end => length,
+            _ => line_end,
+        };
+        self.leaf(kind, Span::new(start, start + length))
+    }
+
+    fn finish(mut self) -> Document {
+        let end = self.text.len();
+        if self.gave_up && self.pending < end {
+            self.leaf(LeafKind::Junk, Span::new(self.pending, end));
+        }
+        self.flush_text(end);
+        self.abandon_open(0, end);
+        if self.document.elements.is_empty() && self.document.errors.is_empty() {
+            self.error(ErrorKind::NoRoot, Span::empty(end));
+        }
+        for span in forbidden_characters(self.text).take(MAX_ERRORS) {
+            self.error(ErrorKind::ForbiddenCharacter, span);
+        }
+        self.document.errors.sort_by_key(|error| error.span.start);
+        self.document
+    }
+}
+
+fn is_instruction(written: &str) -> bool {
+    let target = leading_name(&written[2..]);
+    let rest = &written[2 + target.len()..];
+    !target.is_empty()
+        && !target.eq_ignore_ascii_case("xml")
+        && (rest == "?>" || rest.bytes().next().is_some_and(is_space))
+}
+
+fn is_misspelling(written: &str, open: &str) -> bool {
+    Tag::from_name(written) == Tag::Unknown
+        && written.len().abs_diff(open.len()) <= 2
+        && written.as_bytes().first().is_some_and(|first| first.eq_ignore_ascii_case(&open.as_bytes()[0]))
+}
