@@ -16,6 +16,8 @@ pub struct FoundJson {
     pub span: Span,
     /// What was stripped or mended. Empty only when the whole reply is plain JSON.
     pub repairs: Vec<Msg>,
+    /// How many of the repairs, from the first, only stripped something round the JSON.
+    pub stripped: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -52,8 +54,9 @@ pub fn find_json_where(reply: &str, accept: impl Fn(&Value) -> bool) -> Result<F
     let (_, best) = scan.best.take().ok_or(NoJson::Absent)?;
     let Candidate { value, span, slips } = best?;
     let mut repairs = scan.stripped(span);
+    let stripped = repairs.len();
     repairs.extend(slips.into_iter().map(Slip::message));
-    Ok(FoundJson { value, span, repairs })
+    Ok(FoundJson { value, span, repairs, stripped })
 }
 
 struct Candidate {

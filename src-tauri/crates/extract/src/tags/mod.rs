@@ -1,0 +1,17 @@
+//! Output tags, read as jsoup 1.17.2 reads them.
+
+mod build;
+mod entities;
+mod names;
+mod pairing;
+mod pitfalls;
+mod select;
+mod selector;
+mod text;
+pub(crate) mod tokens;
+mod tree;
+
+pub use names::{SpecialTag, is_html_tag, special_tag};
+pub use pairing::{Pitfall, PitfallKind, check_balance};
+pub use selector::Selector;
+pub use tree::{Element, TagTree};
