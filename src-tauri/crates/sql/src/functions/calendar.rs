@@ -1,0 +1,87 @@
+//! Dates as text. They are stored as `2026-06-01` and `2026-06-01 09:30:00`, which sort as they should.
+
+use super::{cannot_convert, overflow};
+use crate::{Dialect, SqlValue};
+use jiff::SignedDuration;
+use jiff::civil::{Date, DateTime, Time, date};
+use mode_syntax::Fault;
+
+/// SQL Server's day 0.
+pub(super) const EPOCH: DateTime = date(1900, 1, 1).at(0, 0, 0, 0);
+
+pub fn date_text(moment: DateTime) -> String {
+    format!("{:04}-{:02}-{:02}", moment.year(), moment.month(), moment.day())
+}
+
+pub(super) fn time_text(moment: DateTime) -> String {
+    let seconds = format!("{:02}:{:02}:{:02}", moment.hour(), moment.minute(), moment.second());
+    match moment.millisecond() {
+        0 => seconds,
+        millis => format!("{seconds}.{millis:03}"),
+    }
+}
+
+pub fn datetime_text(moment: DateTime) -> String {
+    format!("{} {}", date_text(moment), time_text(moment))
+}
+
+/// Reads year-first dates with `-`, `/`, `.`, `年月日` or no separator, and year-last ones in the order asked for. A
+/// time may follow.
+pub fn parse_datetime(text: &str, day_first: bool) -> Option<DateTime> {
+    let text = text.trim();
+    let (day, time) = text.split_once([' ', 'T']).unwrap_or((text, ""));
+    let time = if time.is_empty() { Time::midnight() } else { parse_time(time)? };
+    Some(parse_date(day, day_first)?.to_datetime(time))
+}
+
+fn digits<T: std::str::FromStr>(text: &str) -> Option<T> {
+    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
+}
+
+fn parse_date(text: &str, day_first: bool) -> Option<Date> {
+    let parts: Vec<_> = text.trim_end_matches('日').split(['-', '/', '.', '年', '月']).collect();
+    let (year, month, day) = match parts[..] {
+        [all] if all.len() == 8 => (all.get(..4)?, all.get(4..6)?, all.get(6..)?),
+        [year, month, day] if year.len() == 4 => (year, month, day),
+        [day, month, year] if year.len() == 4 && day_first => (year, month, day),
+        [month, day, year] if year.len() == 4 => (year, month, day),
+        _ => return None,
+    };
+    Date::new(digits(year)?, digits(month)?, digits(day)?).ok()
+}
+
+fn parse_time(text: &str) -> Option<Time> {
+    let text = text.trim().trim_end_matches('Z').to_ascii_uppercase();
+    let (clock, half) = match (text.strip_suffix("AM"), text.strip_suffix("PM")) {
+        (Some(clock), _) => (clock.trim_end(), Some(0)),
+        (_, Some(clock)) => (clock.trim_end(), Some(12)),
+        _ => (text.as_str(), None),
+    };
+    let (clock, fraction) = clock.split_once('.').unwrap_or((clock, "0"));
+    let (hour, minute, second) = match clock.split(':').collect::<Vec<_>>()[..] {
+        [hour, minute] => (hour, minute, "0"),
+        [hour, minute, second] => (hour, minute, second),
+        _ => return None,
+    };
+    let hour: i8 = digits(hour)?;
+    let nanos = digits(format!("{fraction:0<9}").get(..9)?)?;
+    Time::new(half.map_or(hour, |half| hour % 12 + half), digits(minute)?, digits(second)?, nanos).ok()
+}
+
+pub(super) fn add_days(moment: DateTime, days: f64) -> Result<DateTime, Fault> {
+    moment.checked_add(SignedDuration::from_millis((days * 86_400_000.0).round() as i64)).map_err(|_| overflow())
+}
+
+/// SQL Server also takes a number of days since 1900, and blank text for day 0.
+pub(super) fn read(value: &SqlValue, dialect: Dialect) -> Result<DateTime, Fault> {
+    let found = match (value, dialect) {
+        (SqlValue::Int(days), Dialect::SqlServer) => return add_days(EPOCH, *days as f64),
+        (SqlValue::Real(days), Dialect::SqlServer) => return add_days(EPOCH, *days),
+        (SqlValue::Text(text), Dialect::SqlServer) if text.trim().is_empty() => Some(EPOCH),
+        (SqlValue::Text(text), _) => {
+            parse_datetime(text, false).or_else(|| Some(EPOCH.date().to_datetime(parse_time(text)?)))
+        }
+        _ => parse_datetime(&value.to_string(), false),
+    };
+    found.ok_or_else(|| cannot_convert(value, "DATETIME"))
+}

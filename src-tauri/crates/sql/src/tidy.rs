@@ -1,0 +1,66 @@
+//! Removes what means nothing on sample data and sqlparser does not read: batch separators, hints, storage options.
+
+use crate::tokens::{byte_span, is_word};
+use sqlparser::tokenizer::{Token, TokenWithSpan};
+
+const LOCK_HINTS: [&str; 6] = ["nolock", "readuncommitted", "readpast", "rowlock", "updlock", "holdlock"];
+const STORAGE_OPTIONS: [&str; 4] = ["pad_index", "statistics_norecompute", "fillfactor", "ignore_dup_key"];
+/// The words that a T-SQL statement can start with, and that no statement has inside at its top level.
+const STATEMENT_WORDS: [&str; 6] = ["declare", "print", "begin", "commit", "while", "return"];
+
+pub(crate) fn tidy_sql_server(sql: &str, tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
+    let token = |index: usize| tokens.get(index).map_or(&Token::EOF, |token| &token.token);
+    let word = |index: usize, words: &[&str]| words.iter().any(|word| is_word(token(index), word));
+    let group_end = |open: usize| closing_parenthesis(&tokens, open).map_or(tokens.len(), |close| close + 1);
+    let semicolon = |index: usize| TokenWithSpan::new(Token::SemiColon, tokens[index].span);
+    let mut kept: Vec<TokenWithSpan> = Vec::with_capacity(tokens.len());
+    let mut at = 0;
+    while at < tokens.len() {
+        let opens = |offset: usize| *token(at + offset) == Token::LParen;
+        let after_group = kept.last().is_some_and(|last| last.token == Token::RParen);
+        if word(at, &["go"]) && is_alone_on_its_line(sql, &tokens[at]) {
+            kept.push(semicolon(at));
+            at += 1;
+        } else if opens(0) && word(at + 1, &LOCK_HINTS) {
+            at = group_end(at);
+        } else if opens(1)
+            && (word(at, &["option"])
+                || word(at, &["with"]) && (word(at + 2, &LOCK_HINTS) || word(at + 2, &STORAGE_OPTIONS)))
+        {
+            at = group_end(at + 1);
+        } else if after_group
+            && word(at, &["on", "textimage_on"])
+            && matches!(token(at + 1), Token::Word(name) if name.value.eq_ignore_ascii_case("primary"))
+        {
+            at += 2;
+        } else if word(at, &["clustered", "nonclustered"]) {
+            at += 1;
+        } else {
+            // Without this the parser takes the first word of the next statement for an alias.
+            let sets_variable =
+                word(at, &["set"]) && matches!(token(at + 1), Token::Word(name) if name.value.starts_with('@'));
+            if sets_variable || word(at, &STATEMENT_WORDS) {
+                kept.push(semicolon(at));
+            }
+            kept.push(tokens[at].clone());
+            at += 1;
+        }
+    }
+    kept
+}
+
+pub(crate) fn closing_parenthesis(tokens: &[TokenWithSpan], open: usize) -> Option<usize> {
+    let mut depth = 0;
+    let length = tokens[open..].iter().position(|token| {
+        depth += i32::from(token.token == Token::LParen) - i32::from(token.token == Token::RParen);
+        depth == 0
+    });
+    length.map(|length| open + length)
+}
+
+fn is_alone_on_its_line(sql: &str, token: &TokenWithSpan) -> bool {
+    let span = byte_span(token.span).range();
+    let before = sql[..span.start].trim_end_matches([' ', '\t']);
+    let after = sql[span.end..].trim_start_matches([' ', '\t', '\r', ';']);
+    (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with('\n'))
+}

@@ -1,0 +1,112 @@
+//! The few types that decide how an operator behaves. SQLite stores them all as integers, reals or text.
+
+use crate::SqlValue;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Type {
+    /// Known only from each value.
+    #[default]
+    Any,
+    /// The literal NULL, which takes the type of whatever it meets.
+    Null,
+    Bit,
+    Int,
+    /// With this many digits after the point.
+    Decimal(u8),
+    Float,
+    Text,
+    Time,
+    Date,
+    DateTime,
+}
+
+impl Type {
+    /// From a type's name in any of the dialects, or from [`Type::declaration`].
+    pub fn declared(name: &str) -> Self {
+        let name = name.trim_start_matches(['[', '"']).to_ascii_lowercase();
+        match name.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default() {
+            "bit" | "bool" | "boolean" => Self::Bit,
+            "int" | "integer" | "bigint" | "smallint" | "tinyint" | "mediumint" | "int2" | "int4" | "int8"
+            | "signed" | "unsigned" | "serial" | "bigserial" | "smallserial" | "year" => Self::Int,
+            "decimal" | "numeric" | "dec" => match type_arguments(&name)[..] {
+                [] => Self::Float,
+                [_, scale] => Self::Decimal(scale.min(15) as u8),
+                _ => Self::Decimal(0),
+            },
+            "money" | "smallmoney" => Self::Decimal(4),
+            "float" | "real" | "double" | "float4" | "float8" => Self::Float,
+            "char" | "character" | "nchar" | "varchar" | "nvarchar" | "text" | "ntext" | "tinytext" | "mediumtext"
+            | "longtext" | "clob" | "longvarchar" | "uniqueidentifier" | "uuid" | "xml" | "json" | "jsonb" | "enum"
+            | "sysname" => Self::Text,
+            "time" => Self::Time,
+            "date" => Self::Date,
+            "datetime" | "datetime2" | "smalldatetime" | "timestamp" | "timestamptz" => Self::DateTime,
+            _ => Self::Any,
+        }
+    }
+
+    /// A column type that SQLite gives the right affinity, and [`Type::declared`] reads back.
+    pub fn declaration(self) -> String {
+        match self {
+            Self::Any | Self::Null => "",
+            Self::Bit => "BIT",
+            Self::Int => "INTEGER",
+            Self::Decimal(scale) => return format!("DECIMAL REAL(38,{scale})"),
+            Self::Float => "REAL",
+            Self::Text => "TEXT",
+            Self::Time => "TIME TEXT",
+            Self::Date => "DATE TEXT",
+            Self::DateTime => "DATETIME TEXT",
+        }
+        .to_owned()
+    }
+
+    pub fn of(value: &SqlValue) -> Self {
+        match value {
+            SqlValue::Null => Self::Null,
+            SqlValue::Int(_) => Self::Int,
+            SqlValue::Real(_) => Self::Float,
+            SqlValue::Text(_) => Self::Text,
+        }
+    }
+
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Bit | Self::Int | Self::Decimal(_) | Self::Float)
+    }
+
+    pub fn is_date(self) -> bool {
+        matches!(self, Self::Date | Self::DateTime)
+    }
+
+    /// Digits after the point, for the types that count them exactly.
+    pub(crate) fn scale(self) -> Option<u8> {
+        match self {
+            Self::Bit | Self::Int => Some(0),
+            Self::Decimal(scale) => Some(scale),
+            _ => None,
+        }
+    }
+
+    /// The type that two values are converted to when they meet.
+    pub(crate) fn common(self, other: Self) -> Self {
+        let rank = |kind| match kind {
+            Self::Null => (0, 0),
+            Self::Text => (1, 0),
+            Self::Bit => (2, 0),
+            Self::Int => (3, 0),
+            Self::Decimal(scale) => (4, scale),
+            Self::Float => (5, 0),
+            Self::Time => (6, 0),
+            Self::Date => (7, 0),
+            Self::DateTime => (8, 0),
+            Self::Any => (9, 0),
+        };
+        if rank(self) >= rank(other) { self } else { other }
+    }
+}
+
+/// The numbers in `decimal(10, 2)`.
+pub(crate) fn type_arguments(name: &str) -> Vec<usize> {
+    let inside = name.split(['(', ')']).nth(1).unwrap_or_default();
+    inside.split(',').filter_map(|number| number.trim().parse().ok()).collect()
+}
