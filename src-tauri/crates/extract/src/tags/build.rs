@@ -34,7 +34,13 @@ pub(super) fn build(source: &str, tokens: &Tokens) -> Option<Tree<(Built, u32)>>
     // With `iframe_srcdoc` a missing doctype does not mean quirks mode, which jsoup did not yet enter.
     let options = TreeBuilderOpts { scripting_enabled: false, iframe_srcdoc: true, ..TreeBuilderOpts::default() };
     let atoms = tokens.names.iter().enumerate().map(|(id, name)| atom(id, name)).collect();
-    let mut feeder = Feeder { builder: TreeBuilder::new(sink, options), atoms, formatted: false, in_select: false };
+    let mut feeder = Feeder {
+        builder: TreeBuilder::new(sink, options),
+        atoms,
+        formatted: false,
+        seen_table: false,
+        in_select: false,
+    };
     for (index, token) in tokens.list.iter().enumerate() {
         feeder.feed(index as u32, token, source, tokens);
         let sink = &feeder.builder.sink;
@@ -61,6 +67,7 @@ struct Feeder {
     atoms: Vec<LocalName>,
     /// Whether any formatting element has been opened.
     formatted: bool,
+    seen_table: bool,
     in_select: bool,
 }
 
@@ -70,7 +77,9 @@ impl Feeder {
         match token.kind {
             Kind::Text | Kind::RawText | Kind::Cdata => {
                 self.builder.sink.texts.borrow_mut().push(index);
-                let blank = source.as_bytes()[token.span.range()].iter().all(u8::is_ascii_whitespace);
+                // jsoup leaves stray text in a table where it is, as the standard does only with white space.
+                let blank =
+                    self.seen_table || source.as_bytes()[token.span.range()].iter().all(u8::is_ascii_whitespace);
                 return self.send(tokenizer::CharacterTokens(StrTendril::from_slice(if blank { " " } else { "x" })));
             }
             Kind::Comment => self.send(tokenizer::CommentToken(StrTendril::new())),
@@ -112,6 +121,7 @@ impl Feeder {
             && !self.builder.adjusted_current_node_present_but_not_in_html_namespace();
         let sent = if plain { local_name!("rb") } else { own.clone() };
         self.formatted |= name.formatting;
+        self.seen_table |= own == local_name!("table");
         let mut attributes = Vec::new();
         if name.formatting && !token.attributes.is_empty() {
             let name = QualName::new(None, ns!(), local_name!("id"));

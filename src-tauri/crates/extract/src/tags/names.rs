@@ -1,6 +1,8 @@
 //! What jsoup 1.17.2 knows about a tag from its name alone.
 
 use mode_syntax::{Msg, msg};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
 const BLOCK: &str = "address applet article aside audio blockquote body canvas caption center col colgroup dd del \
     details dir div dl dt fieldset figcaption figure footer form frame frameset h1 h2 h3 h4 h5 h6 head header hgroup hr \
@@ -53,8 +55,17 @@ pub(crate) struct Name {
     pub content: Content,
 }
 
+static HTML: LazyLock<FxHashMap<&str, Name>> = LazyLock::new(|| {
+    let names = [BLOCK, INLINE, VOID, "noembed xmp"].into_iter().flat_map(|list| list.split(' '));
+    names.map(|name| (name, Name::from_lists(name))).collect()
+});
+
 impl Name {
     pub fn new(name: &str) -> Self {
+        HTML.get(name).cloned().unwrap_or_else(|| Self { text: name.into(), ..Self::default() })
+    }
+
+    fn from_lists(name: &str) -> Self {
         let content = match name {
             "title" | "textarea" => Content::Escapable,
             "iframe" | "noembed" | "noframes" | "xmp" => Content::Raw,

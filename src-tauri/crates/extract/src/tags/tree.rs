@@ -162,7 +162,7 @@ impl<'a> Element<'a> {
 
     /// `None` for an element that the parser supplied, such as `body`.
     pub fn start_tag(self) -> Option<Span> {
-        self.token().map(|token| token.span).filter(|tag| tag.start >= self.span().start)
+        self.token().map(|token| token.span).filter(|&tag| self.span().contains(tag))
     }
 
     pub fn end_tag(self) -> Option<Span> {
