@@ -1,1 +1,27 @@
-//! One turn of a chat, as a trace of events.
+//! One turn of a chat, as a trace of events. It reaches the outside only through a `World`.
+
+mod chat;
+mod effect;
+mod event;
+mod flow;
+mod host;
+mod page;
+mod record;
+mod rows;
+pub mod secrets;
+mod text;
+mod turn;
+mod values;
+mod wording;
+mod world;
+
+pub use chat::{Chat, SavedParam, StoredMessage};
+pub use effect::*;
+pub use event::*;
+pub use page::{judge_complete, render_snippet};
+pub use record::*;
+pub use rows::{rows_to_csv, rows_to_json};
+pub use text::{Origin, Piece, Traced};
+pub use turn::{MAX_EVENTS, MAX_NESTING, STOPPED, Turn};
+pub use values::{Resolved, ValueSource, Values, argument_text};
+pub use world::{Call, Control, Host, Sink, Unwatched, World};

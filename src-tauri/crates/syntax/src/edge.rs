@@ -58,7 +58,8 @@ pub fn decode(bytes: impl Into<Vec<u8>>) -> Result<Decoded, Fault> {
     Ok(Decoded { text: to_lf(&text).into_owned(), format: FileFormat { encoding: name, bom: bom > 0, crlf } })
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+/// For bytes that have no BOM and declare nothing.
+pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     // The detector says the same of valid UTF-8, a hundred times more slowly.
     if simdutf8::basic::from_utf8(bytes).is_ok() {
         return UTF_8;

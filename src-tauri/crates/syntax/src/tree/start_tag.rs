@@ -78,7 +78,7 @@ impl Parser<'_> {
         }
         let open = self.skip_space(equals + 1);
         let Some(&quote @ (b'"' | b'\'')) = bytes.get(open) else {
-            let end = self.bare_value_end(equals + 1, |byte| is_space(byte));
+            let end = self.bare_value_end(equals + 1, is_space);
             let value = Span::new(equals + 1, end);
             let slip =
                 if value.is_empty() { (ErrorKind::MissingValue, name) } else { (ErrorKind::UnquotedValue, value) };

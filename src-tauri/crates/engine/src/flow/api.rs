@@ -1,0 +1,196 @@
+//! Builds the HTTP request of an `<api>`, and turns its response into text for a prompt.
+
+use crate::effect::{Effect, HttpRequest, HttpResponse, Output};
+use crate::event::Finding;
+use crate::text::{Origin, Traced};
+use crate::turn::{Row, Turn, fault_of};
+use crate::values::{Place, percent_encode};
+use mode_syntax::{Api, Attr, Fault, Method, fault, msg};
+
+/// Headers that describe the caller's own connection or body, and so are never forwarded.
+const OWN_HEADERS: [&str; 6] = ["host", "origin", "connection", "content-length", "content-type", "transfer-encoding"];
+
+impl<'a> Turn<'a> {
+    pub(super) async fn call_http(&mut self, api: Api<'a>) -> Result<Traced, Fault> {
+        let request = self.http_request(api)?;
+        let (event, output) = self.perform(Effect::Http(request), Some(*api), Vec::new()).await?;
+        let body = match output {
+            Output::Http(response) => Ok(self.read_response(api, response)),
+            Output::Failed(fault) if fault.code != crate::STOPPED => {
+                let message =
+                    msg!("API 调用失败，模型得到的是错误对象", "The API failed, and the model gets an error object");
+                self.record(Finding::new("api-failed", message.because(&fault.message), self.tag_loc(*api)));
+                Ok(failure_text(0))
+            }
+            Output::Hole => {
+                let hole = self.hole(event);
+                return self.end(event, Ok(hole)).await;
+            }
+            other => Err(fault_of(other)),
+        };
+        self.end(event, body.map(|body| Traced::new(body, Origin::Response { event }))).await
+    }
+
+    fn read_response(&mut self, api: Api<'a>, response: HttpResponse) -> String {
+        let (status, loc) = (response.status, self.tag_loc(*api));
+        if (201..300).contains(&status) {
+            let message = msg!(
+                "库把状态 {status} 当作失败，丢弃响应。",
+                "The library takes status {status} for a failure, and drops the response."
+            );
+            self.library_loses(Row(13, |profile| profile.accepts_any_2xx), "result-dropped", message, loc.clone());
+        } else if status != 200 {
+            let message = msg!(
+                "API 返回 {status}，模型得到的是错误对象。",
+                "The API answered {status}, and the model gets an error object."
+            );
+            self.record(Finding::new("api-failed", message, loc.clone()));
+        }
+        if status != 200 && !(self.profile.accepts_any_2xx && (200..300).contains(&status)) {
+            return failure_text(status);
+        }
+        if is_login_page(&response) {
+            let message = msg!(
+                "响应像是登录页，却被当作数据发给了模型。请在环境里设置 Cookie。",
+                "The response looks like a login page, and goes to the model as data. Give the environment its cookie."
+            );
+            self.record(Finding::new("login-page", message, loc));
+        }
+        response.body
+    }
+
+    fn http_request(&mut self, api: Api<'a>) -> Result<HttpRequest, Fault> {
+        let name = api.name().into_owned();
+        let url = self.url(api)?;
+        let mut headers = self.headers(api)?;
+        let content_type = headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+        let (body, default_type) = self.body(api, content_type.map(|(_, value)| value.as_str())).unzip();
+        if let Some(default_type) = default_type.filter(|_| content_type.is_none()) {
+            headers.push(("Content-Type".into(), default_type.into()));
+        }
+        let method = api.method().name().to_ascii_uppercase();
+        Ok(HttpRequest {
+            name,
+            method,
+            url,
+            headers,
+            body,
+            timeout_ms: api.timeout_ms(),
+            args: self.values.call_arguments(),
+        })
+    }
+
+    fn url(&mut self, api: Api<'a>) -> Result<String, Fault> {
+        let name = api.name();
+        let address = self.values.fill(&self.written_attribute(*api, Attr::Url), Place::Url);
+        if address.is_blank() {
+            return Err(fault!("no-url", "{name} 没有 url", "{name} has no url"));
+        }
+        // No encoding protects these: a URL parser would walk up the path.
+        let mut path = address.0.iter().take_while(|piece| !piece.text.contains('?'));
+        if path.any(|piece| matches!(piece.origin, Origin::Placeholder { .. }) && matches!(&*piece.text, "." | "..")) {
+            return Err(fault!(
+                "bad-path-value",
+                "{name} 的路径里不能放入值“.”或“..”",
+                "A value of \".\" or \"..\" cannot go into the path of {name}"
+            ));
+        }
+        let mut url = address.to_string().trim().to_owned();
+        let parameters = self.values.fill(&self.written_attribute(*api, Attr::Parameters), Place::Url);
+        append_query(&mut url, parameters.to_string().trim());
+        if api.flag(Attr::RefRequest) && !url.split(['?', '&']).any(|pair| pair.starts_with("request_id=")) {
+            let message = msg!(
+                "库的 refRequest 只转发请求头，不会加上 request_id。",
+                "In the library refRequest forwards headers, and does not add request_id."
+            );
+            let row = Row(12, |profile| profile.ref_request_adds_id);
+            self.library_differs(row, "request-id-not-added", message, self.attribute_loc(*api, Attr::RefRequest));
+            if self.profile.ref_request_adds_id {
+                append_query(&mut url, &format!("request_id={}", self.chat.request_id));
+            }
+        }
+        Ok(url)
+    }
+
+    fn headers(&mut self, api: Api<'a>) -> Result<Vec<(String, String)>, Fault> {
+        let mut given = Vec::new();
+        if api.flag(Attr::RefRequest) && !self.profile.ref_request_adds_id {
+            let is_own = |name: &str| OWN_HEADERS.iter().any(|own| name.eq_ignore_ascii_case(own));
+            given.extend(self.input.headers.iter().filter(|(name, _)| !is_own(name)).cloned());
+        }
+        if api.given(Attr::Key).is_some() {
+            let message = msg!("库从不发送 key。", "The library never sends key.");
+            self.library_loses(
+                Row(12, |profile| profile.sends_api_key),
+                "key-not-sent",
+                message,
+                self.attribute_loc(*api, Attr::Key),
+            );
+            if self.profile.sends_api_key {
+                given.push((
+                    "X-Api-Key".into(),
+                    self.values.fill(&self.written_attribute(*api, Attr::Key), Place::Field).to_string(),
+                ));
+            }
+        }
+        for header in api.headers().filter(|header| header.given(Attr::Name).is_some()) {
+            let value = self.values.fill(&self.written_attribute(header, Attr::Value), Place::Field).to_string();
+            given.retain(|(name, _)| !name.eq_ignore_ascii_case(&header.name()));
+            given.push((header.name().into(), value));
+        }
+        if let Some((name, _)) = given.iter().find(|(_, value)| value.contains(['\r', '\n'])) {
+            let message = msg!(
+                "请求头 {name} 的值含有换行，已拒绝发送。库会把它原样放进请求。",
+                "The value of the header {name} has a line break, and was refused. The library would put it into the request as it is."
+            );
+            self.record(Finding::new("escaped-value", message.clone(), self.tag_loc(*api)));
+            return Err(Fault::new("bad-header", message));
+        }
+        Ok(given)
+    }
+
+    /// The body, and the content type that fits it.
+    fn body(&mut self, api: Api<'a>, content_type: Option<&str>) -> Option<(String, &'static str)> {
+        if api.method() == Method::Get {
+            return None;
+        }
+        if let Some(body) = api.body() {
+            let written = self.written(body, body.text());
+            let (place, default_type) = Place::body(written.text.as_str(), content_type);
+            return Some((self.values.fill(&written, place).to_string(), default_type));
+        }
+        let encode = |field| {
+            let value = self.values.fill(&self.written_attribute(field, Attr::Value), Place::Field).to_string();
+            format!("{}={}", percent_encode(&field.name()), percent_encode(&value))
+        };
+        let fields: Vec<String> = api.fields().map(encode).collect();
+        (!fields.is_empty()).then(|| (fields.join("&"), "application/x-www-form-urlencoded; charset=UTF-8"))
+    }
+}
+
+fn append_query(url: &mut String, query: &str) {
+    if !query.is_empty() {
+        url.push(if url.contains('?') { '&' } else { '?' });
+        url.push_str(query);
+    }
+}
+
+/// With no response at all, the code is 0.
+fn failure_text(status: u16) -> String {
+    format!("{{\"RST\":false,\"HTTP_CODE\":{status}}}")
+}
+
+fn is_login_page(response: &HttpResponse) -> bool {
+    let speaks_of_login =
+        |text: &str| ["login", "signin", "sign in", "log in", "登录"].iter().any(|word| text.contains(word));
+    if response.redirected_to.as_ref().is_some_and(|url| speaks_of_login(&url.to_lowercase())) {
+        return true;
+    }
+    if !response.body.trim_start().starts_with('<') {
+        return false;
+    }
+    let page = response.body.to_lowercase().replace(['"', '\''], "");
+    let title = page.split_once("<title").and_then(|(_, rest)| rest.split_once("</title")).map(|(title, _)| title);
+    let is_redirect = page.len() < 2000 && page.contains("location") && speaks_of_login(&page);
+    page.contains("type=password") || title.is_some_and(speaks_of_login) || is_redirect
+}

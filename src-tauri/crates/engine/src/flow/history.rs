@@ -1,0 +1,162 @@
+//! Which stored messages a step's request starts with.
+
+use crate::chat::StoredMessage;
+use crate::effect::Message;
+use crate::event::{Dropped, Finding};
+use crate::text::{Origin, Traced};
+use crate::turn::{Row, Turn};
+use mode_syntax::{Attr, Mode, Msg, Role, Source, Step, estimate_tokens, msg, same_name};
+
+/// The messages that are kept, by their index in the chat, and an account of the others.
+#[derive(Default)]
+pub(super) struct History {
+    pub kept: Vec<usize>,
+    pub dropped: Vec<Dropped>,
+}
+
+/// Stands in a stored message for the name of a prompt, which the response of a step's `api` does not have.
+pub(super) const STEP_API: &str = "(api)";
+
+impl StoredMessage {
+    pub(super) fn as_history(&self) -> Message {
+        Message { role: self.role, text: self.traced() }
+    }
+
+    pub(super) fn traced(&self) -> Traced {
+        Traced::new(&self.text, Origin::History { turn: self.turn, event: self.event })
+    }
+
+    pub(super) fn is_prompt(&self, step: &str, name: &str) -> bool {
+        self.prompt.as_deref().is_some_and(|prompt| same_name(prompt, name)) && same_name(&self.step, step)
+    }
+
+    fn dropped(&self, reason: &Msg) -> Dropped {
+        let name = self.prompt.clone().unwrap_or_default();
+        Dropped { name, role: self.role, excerpt: excerpt(&self.text), reason: reason.clone(), loc: None }
+    }
+}
+
+pub(super) fn excerpt(text: &str) -> String {
+    text.chars().take(80).collect()
+}
+
+impl History {
+    fn drop_where(
+        &mut self,
+        messages: &[StoredMessage],
+        reason: Msg,
+        mut goes: impl FnMut(&StoredMessage) -> bool,
+    ) -> usize {
+        let before = self.kept.len();
+        let gone = self.kept.extract_if(.., |&mut index| goes(&messages[index]));
+        self.dropped.extend(gone.map(|index| messages[index].dropped(&reason)));
+        before - self.kept.len()
+    }
+}
+
+impl<'a> Turn<'a> {
+    pub(super) fn history(&mut self, mode: Mode<'a>, step: Step<'a>) -> History {
+        let visible = self.chat.messages.iter().enumerate().filter(|(_, message)| !message.skip);
+        let mut history = History { kept: visible.map(|(index, _)| index).collect(), dropped: Vec::new() };
+        self.retire_stale_prompts(step, &mut history);
+        self.leave_out_by_profile(step, &mut history);
+        self.fit(mode, &mut history);
+        history
+    }
+
+    /// Marks the stored copies of the prompts that this step is about to build again.
+    fn retire_stale_prompts(&mut self, step: Step<'a>, history: &mut History) {
+        let name = step.name();
+        let messages = &self.chat.messages;
+        let before = history.kept.clone();
+        let systems = || messages.iter().rev().filter(|message| !message.skip && message.role == Role::System);
+        let is_written = |message: &&StoredMessage| {
+            step.prompts().any(|prompt| !prompt.is_tool_check() && message.is_prompt(&name, &prompt.name()))
+        };
+        let age = systems()
+            .find(is_written)
+            .or(systems().next())
+            .map(|m| self.values.now().timestamp().as_second() - m.unix_time);
+        if let Some(limit) = step.cached_seconds().filter(|&limit| age.is_some_and(|age| age > limit)) {
+            let reason = msg!(
+                "已超过 cachedSeconds（{limit} 秒），重新生成。",
+                "Older than cachedSeconds ({limit}), so built again."
+            );
+            history.drop_where(messages, reason, |message| message.prompt.is_some() && same_name(&message.step, &name));
+        }
+        if self.profile.refetches_api_prompts {
+            let fetched =
+                step.prompts().filter(|prompt| matches!(prompt.source(), Source::Api(_)) && !prompt.is_tool_check());
+            let fetched = fetched.filter(|&prompt| self.is_selected(prompt)).map(|prompt| prompt.name());
+            let names: Vec<_> = fetched.chain([STEP_API.into()]).collect();
+            let reason = msg!("被本轮重新获取的结果替换。", "Replaced by this turn's fresh response.");
+            history.drop_where(messages, reason, |message| names.iter().any(|prompt| message.is_prompt(&name, prompt)));
+        }
+        for index in before.into_iter().filter(|index| history.kept.binary_search(index).is_err()) {
+            self.chat.messages[index].skip = true;
+        }
+    }
+
+    fn leave_out_by_profile(&mut self, step: Step<'a>, history: &mut History) {
+        let has = |test: fn(&StoredMessage) -> bool| history.kept.iter().any(|&index| test(&self.chat.messages[index]));
+        let (has_exchange, has_reply) = (has(|m| m.action.is_some()), has(|m| m.role == Role::Assistant));
+        if has_exchange {
+            let reason = msg!(
+                "库不把带动作的步骤的消息放进之后的历史。",
+                "The library leaves the messages of a step with an action out of later history."
+            );
+            self.library_loses(
+                Row(16, |profile| profile.keeps_action_exchange),
+                "exchange-forgotten",
+                reason.clone(),
+                None,
+            );
+            if !self.profile.keeps_action_exchange {
+                history.drop_where(&self.chat.messages, reason, |message| message.action.is_some());
+            }
+        }
+        if has_reply && step.flag(Attr::MultiOnlyUserMsg) {
+            let message = msg!("库仍会发送模型之前的回复。", "The library still sends the model's earlier replies.");
+            let loc = self.attribute_loc(*step, Attr::MultiOnlyUserMsg);
+            self.library_loses(Row(17, |profile| profile.omits_earlier_replies), "replies-kept", message, loc);
+            if self.profile.omits_earlier_replies {
+                let reason =
+                    msg!("multiOnlyUserMsg 不保留模型的回复。", "multiOnlyUserMsg leaves out the model's replies.");
+                history.drop_where(&self.chat.messages, reason, |message| message.role == Role::Assistant);
+            }
+        }
+    }
+
+    fn fit(&mut self, mode: Mode<'a>, history: &mut History) {
+        let (messages, most, budget) = (&self.chat.messages, mode.max_history_messages(), mode.max_history_tokens());
+        let mut remaining = history.kept.len();
+        let outside = msg!(
+            "不在最近 {most} 条消息之内（maxHistoryMessages）。",
+            "Not among the last {most} messages (maxHistoryMessages)."
+        );
+        let by_count = history.drop_where(messages, outside, |_| {
+            remaining -= 1;
+            remaining >= most
+        });
+        let mut tokens: usize = history.kept.iter().map(|&index| estimate_tokens(&messages[index].text)).sum();
+        let over = msg!(
+            "历史超过了 {budget} 个 token（maxHistoryTokensK）。",
+            "The history is over {budget} tokens (maxHistoryTokensK)."
+        );
+        let by_size = history.drop_where(messages, over, |message| {
+            let goes = tokens > budget && message.role != Role::System;
+            tokens -= if goes { estimate_tokens(&message.text) } else { 0 };
+            goes
+        });
+        for (count, kind) in [(by_count, Attr::MaxHistoryMessages), (by_size, Attr::MaxHistoryTokensK)] {
+            if count > 0 {
+                let limit = kind.name();
+                let message = msg!(
+                    "{limit} 使最早的 {count} 条消息未被发送。",
+                    "{limit} left out the oldest messages: {count} of them."
+                );
+                self.record(Finding::new("history-truncated", message, self.attribute_loc(*mode, kind)));
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What a hidden step's reply can do: save parameters, or end the turn.
+
+use super::extraction::Extracted;
+use crate::event::{EventId, ParamState, ParamVerdict};
+use crate::turn::{Row, Turn};
+use crate::values::argument_text;
+use mode_syntax::{Fault, Step, msg, parse_number};
+use serde_json::{Map, Value};
+
+impl<'a> Turn<'a> {
+    /// False when the turn ends here.
+    pub(super) async fn heed_inner_reply(
+        &mut self,
+        step: Step<'a>,
+        reply: &str,
+        event: EventId,
+    ) -> Result<bool, Fault> {
+        let message = msg!(
+            "库不把隐藏步骤的回复留在历史里，后面的步骤看不到它。",
+            "The library does not keep a hidden reply, so later steps do not see it."
+        );
+        self.library_differs(
+            Row(2, |profile| profile.keeps_inner_reply),
+            "hidden-reply-forgotten",
+            message,
+            self.tag_loc(*step),
+        );
+        let Ok((Value::Object(object), is_plain)) = self.read_json(reply, Value::is_object) else { return Ok(true) };
+        if !is_plain {
+            let message = msg!(
+                "库只认纯 JSON：这条回复的 params、RST 和 validateParams 都被忽略。",
+                "The library takes only plain JSON: it ignores this reply's params and RST, and skips validateParams."
+            );
+            self.library_loses(
+                Row(2, |profile| profile.finds_wrapped_json),
+                "wrapped-json",
+                message,
+                self.tag_loc(*step),
+            );
+            if !self.profile.finds_wrapped_json {
+                return Ok(true);
+            }
+        }
+        let params = nested(&object, "params");
+        for name in params.0.keys() {
+            if let Some(value) = params.get(name) {
+                self.save(name, &value);
+                self.values.gate.shift_remove(name);
+            }
+        }
+        if object.get("RST").is_some_and(|verdict| argument_text(verdict).eq_ignore_ascii_case("false")) {
+            self.answer(object.get("message").map(argument_text).unwrap_or_default(), event, true);
+            return Ok(false);
+        }
+        if self.profile.gates_any_step || step.validated_params().is_empty() {
+            return Ok(true);
+        }
+        let id = self.begin_gate(step).await?;
+        let places = [nested(&object, "people"), params, Extracted(object)];
+        let verdicts = step.validated_params().iter().map(|name| self.presence(name, &places)).collect();
+        let passed = self.conclude_gate(verdicts);
+        self.end(id, Ok(passed)).await
+    }
+
+    /// The library's check: there, and neither blank nor zero.
+    fn presence(&self, name: &str, places: &[Extracted]) -> ParamVerdict {
+        let verdict = self.missing_verdict(name, self.mode.and_then(|mode| mode.param_check(name)));
+        match places.iter().rev().filter_map(|place| place.get(name)).find(|value| parse_number(value) != Some(0.0)) {
+            Some(value) => {
+                let reason = msg!("来自隐藏步骤的回复，未检查类型", "From the hidden reply; its type is not checked");
+                ParamVerdict { value: Some(value), state: ParamState::Unchecked, reason, ..verdict }
+            }
+            None => verdict,
+        }
+    }
+}
+
+fn nested(object: &Map<String, Value>, key: &str) -> Extracted {
+    Extracted(object.get(key).and_then(Value::as_object).cloned().unwrap_or_default())
+}

@@ -1,0 +1,65 @@
+//! What an effect may do with the turn that asked for it.
+
+use crate::chat::Chat;
+use crate::effect::{Delta, ModelReply, ModelRequest};
+use crate::event::{Detail, EventId, Finding, Note, ToolCall};
+use crate::text::Traced;
+use crate::turn::Turn;
+use crate::world::Host;
+use async_trait::async_trait;
+use mode_sql::Rows;
+use mode_syntax::Fault;
+use serde_json::{Map, Value};
+
+#[async_trait]
+impl Host for Turn<'_> {
+    fn chat(&self) -> &Chat {
+        &self.chat
+    }
+
+    fn value(&mut self, name: &str) -> Option<String> {
+        self.values.lookup(name).value
+    }
+
+    fn save_param(&mut self, name: &str, value: &str) {
+        self.save(name, value);
+    }
+
+    async fn delta(&mut self, delta: Delta) {
+        match &delta {
+            Delta::Answer(text) => self.partial.text += text,
+            Delta::Reasoning(text) => self.partial.reasoning += text,
+        }
+        let index = (self.current_id() - self.chat.events) as usize;
+        self.sink.delta(&self.events[index], &delta).await;
+    }
+
+    async fn ask(&mut self, request: ModelRequest) -> Result<Option<ModelReply>, Fault> {
+        Ok(self.ask_model(request, None, Vec::new()).await?.1)
+    }
+
+    async fn call_tool(&mut self, name: &str, args: Map<String, Value>) -> Result<Traced, Fault> {
+        self.run_tool(&ToolCall { tool: name.into(), args: Some(args) }, false).await
+    }
+
+    async fn query(&mut self, name: &str, args: Map<String, Value>) -> Result<(Rows, EventId), Fault> {
+        self.values.push_arguments(&args);
+        let result = self.run_query(name).await;
+        self.values.pop_arguments();
+        result.map(|(event, rows)| (rows.unwrap_or_default(), event))
+    }
+
+    async fn begin_note(&mut self, note: Note) -> Result<EventId, Fault> {
+        let loc = note.loc.clone().or_else(|| self.current().loc.clone());
+        self.begin_at(&note.topic.clone(), loc, Detail::Note(note)).await
+    }
+
+    async fn end_note(&mut self, id: EventId, note: Note) -> Result<(), Fault> {
+        self.event(id).detail = Detail::Note(note);
+        self.end(id, Ok(())).await
+    }
+
+    fn finding(&mut self, finding: Finding) {
+        self.record(finding);
+    }
+}

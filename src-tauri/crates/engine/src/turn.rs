@@ -1,0 +1,342 @@
+//! The state of a running turn, and how it opens, closes and annotates events.
+
+use crate::chat::{Chat, StoredMessage};
+use crate::effect::{Answer, Answerer, Effect, EffectKey, ModelReply, Output};
+use crate::event::{Detail, Dropped, Event, EventId, Finding};
+use crate::record::{Deployment, Outcome, Shown, ShownKind, TurnInput, TurnRecord};
+use crate::secrets::{mask_headers, mask_values};
+use crate::text::Traced;
+use crate::values::Values;
+use crate::world::{Call, Control, Sink, World};
+use mode_syntax::{Attr, Element, Fault, Loc, Mode, Msg, Profile, Project, Role, Span, fault};
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+/// The code of the fault with which a stopped turn ends.
+pub const STOPPED: &str = "stopped";
+pub const MAX_EVENTS: usize = 20_000;
+/// How deeply tools, modes and actions may call each other.
+pub const MAX_NESTING: usize = 32;
+const MAX_FINDINGS_PER_EVENT: usize = 50;
+
+pub struct Turn<'a> {
+    pub(crate) project: &'a Project,
+    pub(crate) deployment: &'a Deployment,
+    pub(crate) profile: &'static Profile,
+    pub(crate) world: &'a dyn World,
+    pub(crate) sink: &'a mut dyn Sink,
+    pub(crate) input: TurnInput,
+    pub(crate) chat: Chat,
+    pub(crate) values: Values,
+    pub(crate) outcome: Outcome,
+    /// The mode whose declarations are in scope: during `useMode`, the other one.
+    pub(crate) mode: Option<Mode<'a>>,
+    /// Prompts that a tool check has already fetched.
+    pub(crate) appended: Vec<(Element<'a>, Traced)>,
+    /// As much as has arrived of the reply being streamed.
+    pub(crate) partial: ModelReply,
+    pub(crate) events: Vec<Event>,
+    /// The open events, each with its start and the time spent paused until then.
+    open: Vec<(EventId, Instant, Duration)>,
+    paused: Duration,
+    occurrences: HashMap<(String, String), u32>,
+    played: bool,
+}
+
+impl<'a> Turn<'a> {
+    pub fn new(
+        project: &'a Project,
+        deployment: &'a Deployment,
+        mut chat: Chat,
+        input: TurnInput,
+        world: &'a dyn World,
+        sink: &'a mut dyn Sink,
+    ) -> Self {
+        chat.turns += 1;
+        Self {
+            project,
+            deployment,
+            profile: deployment.profile.profile(),
+            world,
+            sink,
+            values: Values::new(deployment, &chat, &input, world.now(), world.uuid()),
+            input,
+            chat,
+            outcome: Outcome::default(),
+            mode: None,
+            appended: Vec::new(),
+            partial: ModelReply::default(),
+            events: Vec::new(),
+            open: Vec::new(),
+            paused: Duration::ZERO,
+            occurrences: HashMap::new(),
+            played: false,
+        }
+    }
+
+    /// Drop this future to stop the turn at once; `finish` then keeps what had happened.
+    pub async fn play(&mut self) {
+        let detail = Detail::Turn { message: self.input.message.clone() };
+        let result = match self.begin(&self.input.mode.clone(), None, detail).await {
+            Ok(id) => {
+                let result = self.run().await;
+                self.end(id, result).await
+            }
+            Err(fault) => Err(fault),
+        };
+        self.outcome.error = result.err();
+        self.played = true;
+    }
+
+    pub fn finish(mut self) -> (Chat, TurnRecord) {
+        if !self.played {
+            self.outcome.error = Some(stopped());
+        }
+        if let Some(&(innermost, ..)) = self.open.last() {
+            let partial = ModelReply { failure: Some(stopped()), ..std::mem::take(&mut self.partial) };
+            let event = self.event(innermost);
+            event.failure = Some(stopped());
+            if let Detail::Effect { effect: Effect::Model(_), answer: answer @ None, .. } = &mut event.detail {
+                *answer = Some(Answer::new(Output::Model(partial), Answerer::Nobody));
+            }
+        }
+        while self.close_innermost() {}
+        self.chat.events += self.events.len() as EventId;
+        mask_headers(&mut self.input.headers);
+        mask_values(&mut self.input.params);
+        let record = TurnRecord {
+            input: self.input,
+            deployment: self.deployment.clone(),
+            now: self.values.now().to_string(),
+            uuid: self.values.uuid().to_string(),
+            outcome: self.outcome,
+            events: self.events,
+        };
+        (self.chat, record)
+    }
+
+    pub(crate) fn event(&mut self, id: EventId) -> &mut Event {
+        &mut self.events[(id - self.chat.events) as usize]
+    }
+
+    pub(crate) fn current_id(&self) -> EventId {
+        self.open.last().map_or(self.chat.events, |&(id, ..)| id)
+    }
+
+    pub(crate) fn current(&mut self) -> &mut Event {
+        self.event(self.current_id())
+    }
+
+    pub(crate) fn loc(&self, element: Element<'_>, span: Span) -> Option<Loc> {
+        self.project.file_of(element).map(|file| file.loc(span))
+    }
+
+    pub(crate) fn tag_loc(&self, element: Element<'_>) -> Option<Loc> {
+        self.loc(element, element.start_tag())
+    }
+
+    pub(crate) fn attribute_loc(&self, element: Element<'_>, kind: Attr) -> Option<Loc> {
+        self.loc(element, element.attribute(kind).map_or(element.start_tag(), |attribute| attribute.span()))
+    }
+
+    pub(crate) async fn begin(
+        &mut self,
+        name: &str,
+        at: Option<Element<'_>>,
+        detail: Detail,
+    ) -> Result<EventId, Fault> {
+        let loc = at.and_then(|element| self.tag_loc(element));
+        self.begin_at(name, loc, detail).await
+    }
+
+    pub(crate) async fn begin_at(&mut self, name: &str, loc: Option<Loc>, detail: Detail) -> Result<EventId, Fault> {
+        let id = self.open_event(name, loc, detail)?;
+        self.announce(id).await?;
+        Ok(id)
+    }
+
+    /// Opens an event without telling the sink yet, so that it can be filled in first.
+    pub(crate) fn open_event(&mut self, name: &str, loc: Option<Loc>, detail: Detail) -> Result<EventId, Fault> {
+        if self.open.len() >= MAX_NESTING {
+            return Err(fault!(
+                "too-deep",
+                "工具、模式或动作互相调用，超过了 {MAX_NESTING} 层（到 {name} 为止）",
+                "Tools, modes or actions call each other over {MAX_NESTING} deep, at {name}"
+            ));
+        }
+        if self.events.len() >= MAX_EVENTS {
+            return Err(fault!(
+                "too-many-events",
+                "一轮的事件超过了 {MAX_EVENTS} 个",
+                "The turn has over {MAX_EVENTS} events"
+            ));
+        }
+        let id = self.chat.events + self.events.len() as EventId;
+        self.events.push(Event {
+            id,
+            parent: self.open.last().map(|&(parent, ..)| parent),
+            turn: self.chat.turns,
+            name: name.into(),
+            loc,
+            detail,
+            placeholders: Vec::new(),
+            findings: Vec::new(),
+            failure: None,
+            elapsed_ms: None,
+        });
+        self.open.push((id, Instant::now(), self.paused));
+        Ok(id)
+    }
+
+    async fn announce(&mut self, id: EventId) -> Result<(), Fault> {
+        let waiting = Instant::now();
+        let control = self.sink.begin(&self.events[(id - self.chat.events) as usize], &self.chat).await;
+        self.obey(control, waiting)
+    }
+
+    /// Closes an event, and passes on the result of its work.
+    pub(crate) async fn end<T: Send>(&mut self, id: EventId, result: Result<T, Fault>) -> Result<T, Fault> {
+        let index = (id - self.chat.events) as usize;
+        if let Err(fault) = &result
+            && !self.events[index..].iter().any(|inner| inner.failure.as_ref() == Some(fault))
+        {
+            self.events[index].failure = Some(fault.clone());
+        }
+        while self.open.last().is_some_and(|&(open, ..)| open >= id) && self.close_innermost() {}
+        let waiting = Instant::now();
+        let control = self.sink.end(&self.events[index], &self.chat).await;
+        let obeyed = self.obey(control, waiting);
+        result.and_then(|value| obeyed.map(|()| value))
+    }
+
+    fn close_innermost(&mut self) -> bool {
+        let Some((id, start, paused_before)) = self.open.pop() else { return false };
+        let elapsed = start.elapsed().saturating_sub(self.paused - paused_before);
+        self.event(id).elapsed_ms = Some(elapsed.as_micros() as f64 / 1000.0);
+        true
+    }
+
+    fn obey(&mut self, control: Control, waiting_since: Instant) -> Result<(), Fault> {
+        self.paused += waiting_since.elapsed();
+        match control {
+            Control::Go => {}
+            Control::Override(values) => self.values.overrides.extend(values),
+            Control::Stop => return Err(stopped()),
+        }
+        Ok(())
+    }
+
+    /// Opens the event of an effect. The caller reads the output, adds its findings, and ends the event.
+    pub(crate) async fn perform(
+        &mut self,
+        effect: Effect,
+        at: Option<Element<'_>>,
+        dropped: Vec<Dropped>,
+    ) -> Result<(EventId, Output), Fault> {
+        let (name, key) = self.key_of(&effect);
+        let detail = Detail::Effect { key: key.clone(), effect: effect.masked(), answer: None, dropped };
+        let loc = at.and_then(|element| self.tag_loc(element)).or_else(|| self.current().loc.clone());
+        let id = self.open_event(&name, loc, detail)?;
+        let (placeholders, findings) = self.values.take_notes();
+        self.event(id).placeholders = placeholders;
+        findings.into_iter().for_each(|finding| self.record(finding));
+        self.announce(id).await?;
+        let (mode, message, now) = (self.chat.mode.clone(), self.input.message.clone(), self.values.now().clone());
+        let call = Call { key: &key, effect: &effect, event: id, mode: &mode, message: &message, now: &now };
+        let answer = { self.world }.perform(&call, self).await;
+        self.partial = ModelReply::default();
+        let output = answer.output.clone();
+        if let Detail::Effect { answer: kept, .. } = &mut self.event(id).detail {
+            *kept = Some(answer);
+        }
+        Ok((id, output))
+    }
+
+    fn key_of(&mut self, effect: &Effect) -> (String, EffectKey) {
+        let (kind, name) = match effect {
+            Effect::Model(request) => (format!("model:{}", request.purpose.name()), &request.name),
+            Effect::Http(request) => ("http".into(), &request.name),
+            Effect::Sql(request) => ("sql".into(), &request.name),
+            Effect::Command(request) => ("command".into(), &request.name),
+            Effect::Action(request) => ("action".into(), &request.name),
+        };
+        let (step, full_name) = (self.chat.step.clone(), format!("{kind}:{name}"));
+        let count = self.occurrences.entry((step.clone(), full_name.clone())).or_default();
+        *count += 1;
+        (name.clone(), EffectKey { turn: self.chat.turns, step, name: full_name, occurrence: *count - 1 })
+    }
+
+    /// Records a finding at the innermost open event, once.
+    pub(crate) fn record(&mut self, finding: Finding) {
+        let findings = &mut self.current().findings;
+        if findings.len() < MAX_FINDINGS_PER_EVENT && !findings.contains(&finding) {
+            findings.push(finding);
+        }
+    }
+
+    /// Records what the library loses here, as a fact or, if this profile avoids it, as what would happen.
+    pub(crate) fn library_loses(&mut self, row: Row, code: &str, message: Msg, loc: Option<Loc>) {
+        let hypothetical = (row.1)(self.profile) != (row.1)(&Profile::LIBRARY);
+        self.record(Finding { hypothetical, ..Finding::new(code, message, loc).in_row(row.0) });
+    }
+
+    /// Records that the library would go another way here, unless this profile goes that way too.
+    pub(crate) fn library_differs(&mut self, row: Row, code: &str, message: Msg, loc: Option<Loc>) {
+        if (row.1)(self.profile) != (row.1)(&Profile::LIBRARY) {
+            self.library_loses(row, code, message, loc);
+        }
+    }
+
+    /// Moves the placeholders and findings of the texts filled since the last call to the innermost open event.
+    pub(crate) fn keep_notes(&mut self) {
+        let (placeholders, findings) = self.values.take_notes();
+        self.current().placeholders.extend(placeholders);
+        findings.into_iter().for_each(|finding| self.record(finding));
+    }
+
+    pub(crate) fn show(&mut self, kind: ShownKind, text: String) {
+        if kind != ShownKind::Debug || self.mode.is_some_and(|mode| mode.flag(Attr::DebugOutput)) {
+            self.outcome.shown.push(Shown { kind, text, event: self.current_id() });
+        }
+    }
+
+    /// A message of the current step, ready to be stored.
+    pub(crate) fn message(&self, role: Role, text: String) -> StoredMessage {
+        StoredMessage {
+            turn: self.chat.turns,
+            role,
+            text,
+            step: self.chat.step.clone(),
+            time: self.values.local_time(),
+            unix_time: self.values.now().timestamp().as_second(),
+            event: Some(self.current_id()),
+            ..StoredMessage::default()
+        }
+    }
+
+    pub(crate) fn save(&mut self, name: &str, value: &str) {
+        let check = self.mode.and_then(|mode| mode.param_check(name));
+        self.chat.save_param(name, value, check.map(|check| check.kind()).unwrap_or_default().name());
+        self.values.saved.insert(name.into(), value.into());
+    }
+}
+
+/// A row of the profile table, and the field that decides it.
+#[derive(Clone, Copy)]
+pub(crate) struct Row(pub u8, pub fn(&Profile) -> bool);
+
+pub(crate) fn stopped() -> Fault {
+    Fault::new(STOPPED, Msg::new("已停止", "Stopped"))
+}
+
+/// The fault of an output that is not the kind that was asked for.
+pub(crate) fn fault_of(output: Output) -> Fault {
+    match output {
+        Output::Failed(fault) | Output::Missing(fault) => fault,
+        _ => fault!("wrong-answer", "得到的回答与请求不是同一类", "The answer is of another kind than the request"),
+    }
+}
+
+pub(crate) fn undeclared(what: &str, name: &str) -> Fault {
+    fault!("undeclared", "没有声明名为“{name}”的 <{what}>", "No <{what}> named \"{name}\" is declared")
+}

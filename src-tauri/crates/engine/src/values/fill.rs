@@ -1,0 +1,224 @@
+//! Replaces the placeholders in a text, keeping the origin of every piece.
+
+use super::escape::Place;
+use super::{Resolved, ValueSource, Values};
+use crate::event::Finding;
+use crate::secrets::is_secret_name;
+use crate::text::{Origin, Piece, Traced};
+use mode_syntax::{Builtin, BuiltinGroup, Loc, Names, Profile, Span, Text, msg, placeholders};
+use std::sync::Arc;
+
+/// A text of a mode file.
+pub(crate) struct Written<'d> {
+    pub text: Text<'d>,
+    pub file: Arc<str>,
+    pub is_prefix: bool,
+}
+
+impl Written<'_> {
+    pub(crate) fn loc(&self, part: Span) -> Loc {
+        Loc { file: self.file.clone(), span: self.text.written(part) }
+    }
+
+    /// A part of it, unchanged.
+    pub(crate) fn copy(&self, part: Span, into: &mut Traced) {
+        for run in self.text.runs_in(part) {
+            let loc = Loc { file: self.file.clone(), span: run.written };
+            let origin = if self.is_prefix { Origin::Prefix { loc } } else { Origin::Source { loc } };
+            into.push(&self.text.as_str()[run.read.range()], origin);
+        }
+    }
+
+    pub(crate) fn whole(&self) -> Span {
+        Span::new(0, self.text.as_str().len())
+    }
+}
+
+/// What a profile does with one `@name`.
+struct Treatment {
+    span: Span,
+    found: Resolved,
+    /// Whether placeholders of this kind are replaced in this place at all.
+    eligible: bool,
+}
+
+impl Treatment {
+    /// Nothing when it stays as written.
+    fn replacement(&self, profile: &Profile) -> Option<&str> {
+        self.found.value.as_deref().or(profile.eats_undefined.then_some("")).filter(|_| self.eligible)
+    }
+}
+
+/// A text being filled, and how to account for its parts.
+struct Subject<'s> {
+    text: &'s str,
+    place: Place,
+    loc: &'s dyn Fn(Span) -> Option<Loc>,
+    copy: &'s dyn Fn(Span, &mut Traced),
+}
+
+impl Values {
+    pub(crate) fn fill(&mut self, written: &Written<'_>, place: Place) -> Traced {
+        self.fill_part(written, written.whole(), place)
+    }
+
+    pub(crate) fn fill_part(&mut self, written: &Written<'_>, part: Span, place: Place) -> Traced {
+        self.fill_subject(&Subject {
+            text: &written.text.as_str()[part.range()],
+            place,
+            loc: &|span| Some(written.loc(part.slice(span))),
+            copy: &|span, into| written.copy(part.slice(span), into),
+        })
+    }
+
+    /// Passes fetched text through the profile, which may treat what it holds as placeholders.
+    pub(crate) fn fill_data(&mut self, data: Traced) -> Traced {
+        let mut filled = Traced::default();
+        for piece in data.0 {
+            if !piece.text.contains('@') {
+                filled.0.push(piece);
+                continue;
+            }
+            let Piece { text, origin } = &piece;
+            let copy = |span: Span, into: &mut Traced| {
+                let mut origin = origin.clone();
+                if let Origin::Source { loc } | Origin::Prefix { loc } = &mut origin
+                    && loc.span.len() == text.len()
+                {
+                    loc.span = loc.span.slice(span);
+                }
+                into.push(&text[span.range()], origin);
+            };
+            filled.append(self.fill_subject(&Subject { text, place: Place::Data, loc: &|_| None, copy: &copy }));
+        }
+        filled
+    }
+
+    fn treatments(&self, subject: &Subject<'_>, profile: &Profile) -> Vec<Treatment> {
+        let treat = |found: mode_syntax::Placeholder<'_>| {
+            let is_ewa = Builtin::find(found.name, profile.names).is_some_and(|b| b.group() != BuiltinGroup::Chat);
+            let eligible = match subject.place {
+                Place::UseModePrompt if !profile.rewrites_use_mode_prompts => false,
+                Place::Prompt | Place::UseModePrompt => profile.rewrites_whole_prompts || is_ewa,
+                Place::Data => profile.rewrites_whole_prompts,
+                Place::Body(_) => profile.rewrites_body,
+                _ => true,
+            };
+            Treatment { span: found.span, found: self.lookup_for_text(found.name, profile), eligible }
+        };
+        placeholders(subject.text, profile.names).map(treat).collect()
+    }
+
+    fn fill_subject(&mut self, subject: &Subject<'_>) -> Traced {
+        let treatments = self.treatments(subject, self.profile);
+        if *self.profile != Profile::LIBRARY {
+            self.contrast_with_library(subject, &treatments);
+        }
+        let (mut filled, mut copied) = (Traced::default(), 0);
+        for treatment in treatments {
+            let loc = (subject.loc)(treatment.span);
+            if let Some(value) = treatment.replacement(self.profile) {
+                let start = treatment.span.start as usize;
+                (subject.copy)(Span::new(copied, start), &mut filled);
+                copied = treatment.span.end as usize;
+                filled.0.push(self.replace(&treatment.found, value, subject.place, &subject.text[..start], &loc));
+            } else {
+                self.explain_kept(subject, &treatment, &loc);
+            }
+            if subject.place != Place::Data || treatment.eligible {
+                let replaced = treatment.eligible && treatment.found.replaced;
+                self.note_use(Resolved { loc, replaced, ..treatment.found });
+            }
+        }
+        (subject.copy)(Span::new(copied, subject.text.len()), &mut filled);
+        filled
+    }
+
+    fn replace(&mut self, found: &Resolved, value: &str, place: Place, before: &str, loc: &Option<Loc>) -> Piece {
+        let name = &found.name;
+        let Some(source) = found.source else {
+            let reason = msg!("@{name} 没有值，已被删除。", "@{name} has no value, and was removed.");
+            self.note_finding(Finding::new("eaten-placeholder", reason.clone(), loc.clone()).in_row(8));
+            let origin = Origin::Dropped { written: format!("@{name}"), reason, loc: loc.clone() };
+            return Piece { text: String::new(), origin };
+        };
+        let is_address = place == Place::Url
+            && source == ValueSource::Builtin
+            && Builtin::find(name, Names::RunOn).is_some_and(|builtin| builtin.group() == BuiltinGroup::Host);
+        if let Some(damage) = place.raw_paste_damage(name, value).filter(|_| !is_address) {
+            self.note_finding(Finding::new("escaped-value", damage, loc.clone()));
+        }
+        let text = if is_address { value.into() } else { place.escape(value, before) };
+        Piece { text, origin: Origin::Placeholder { name: name.clone(), loc: loc.clone(), source } }
+    }
+
+    fn explain_kept(&mut self, subject: &Subject<'_>, treatment: &Treatment, loc: &Option<Loc>) {
+        let name = &treatment.found.name;
+        let is_address = subject.text[..treatment.span.start as usize].ends_with(|c: char| c.is_ascii_alphanumeric());
+        let finding = match (treatment.eligible, &treatment.found.value, subject.place) {
+            (_, _, Place::Data) => return,
+            (true, ..) if !is_address => Finding::new(
+                "undefined-placeholder",
+                msg!("@{name} 没有值，已原样发送。", "@{name} has no value, and was sent as written."),
+                loc.clone(),
+            )
+            .in_row(8),
+            (false, Some(_), place) => Finding::new(
+                "literal-placeholder",
+                msg!(
+                    "@{name} 有值，但此处不做替换，已原样发送。",
+                    "@{name} has a value, but is not replaced here: it was sent as written."
+                ),
+                loc.clone(),
+            )
+            .in_row(if matches!(place, Place::Body(_)) { 11 } else { 7 }),
+            _ => return,
+        };
+        self.note_finding(finding);
+    }
+
+    /// Says where the library would have put something else.
+    fn contrast_with_library(&mut self, subject: &Subject<'_>, ours: &[Treatment]) {
+        let text = subject.text;
+        for theirs in self.treatments(subject, &Profile::LIBRARY) {
+            let index = ours.binary_search_by_key(&theirs.span.start, |treatment| treatment.span.start);
+            let own = index.ok().map(|index| &ours[index]);
+            let stretch = own.map_or(theirs.span, |own| own.span.cover(theirs.span));
+            let result = |treatment: Option<&Treatment>, profile| {
+                let replaced = treatment.and_then(|t| {
+                    Some(t.replacement(profile)?.to_owned() + &text[t.span.end as usize..stretch.end as usize])
+                });
+                replaced.unwrap_or_else(|| text[stretch.range()].into())
+            };
+            let (here, there) = (result(own, self.profile), result(Some(&theirs), &Profile::LIBRARY));
+            // Servers take a doubled slash in a path for one.
+            let doubles_slash = subject.place == Place::Url && text[stretch.end as usize..].starts_with('/');
+            if here == there || (doubles_slash && there.strip_suffix('/') == Some(&here)) {
+                continue;
+            }
+            let written = &text[theirs.span.range()];
+            let shown: String =
+                if is_secret_name(&theirs.found.name) { "…".into() } else { there.chars().take(60).collect() };
+            let message = match (theirs.eligible, &theirs.found.value) {
+                (false, _) => msg!("库不会替换这里的 {written}。", "The library does not replace {written} here."),
+                (true, None) => {
+                    msg!("库会删除 {written}：它没有值。", "The library removes {written}: it has no value there.")
+                }
+                (true, Some(_)) => {
+                    msg!("库会把 {written} 换成“{shown}”。", "The library puts \"{shown}\" for {written}.")
+                }
+            };
+            let builtin = Builtin::find(&theirs.found.name, Names::Exact);
+            let row = match own {
+                _ if matches!(subject.place, Place::Body(_)) => 11,
+                Some(own) if own.eligible && theirs.eligible && builtin.is_some() => 10,
+                Some(own) if own.eligible && own.span != theirs.span && own.found.value.is_some() => 9,
+                _ if theirs.eligible && theirs.found.value.is_none() => 8,
+                Some(own) if own.eligible && theirs.eligible => 9,
+                _ => 7,
+            };
+            let finding = Finding::new("placeholder-differs", message, (subject.loc)(theirs.span)).in_row(row);
+            self.note_finding(Finding { hypothetical: true, ..finding });
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The values of placeholders, and where each comes from.
+
+mod builtins;
+mod escape;
+mod fill;
+mod modifiers;
+
+pub(crate) use escape::{Place, percent_encode};
+pub(crate) use fill::Written;
+
+use crate::chat::Chat;
+use crate::event::Finding;
+use crate::record::{Deployment, TurnInput};
+use crate::secrets::{MASK, is_secret_name};
+use indexmap::IndexMap;
+use jiff::ZonedDateTime;
+use mode_syntax::{Builtin, BuiltinGroup, Loc, Profile};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use ts_rs::TS;
+use uuid::Uuid;
+
+/// From the strongest to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ValueSource {
+    /// Changed in the debugger.
+    Edited,
+    /// A tool call's argument.
+    Argument,
+    /// Passed by this turn's parameter gate.
+    Gate,
+    Builtin,
+    Request,
+    Saved,
+}
+
+/// One use of a placeholder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Resolved {
+    pub name: String,
+    pub loc: Option<Loc>,
+    pub value: Option<String>,
+    pub source: Option<ValueSource>,
+    /// The weaker values of the same name.
+    pub overrode: Vec<(ValueSource, String)>,
+    /// False where the profile leaves it as written, or there is no value.
+    pub replaced: bool,
+}
+
+type Layer = IndexMap<String, String>;
+
+#[derive(Clone, Debug)]
+pub struct Values {
+    profile: &'static Profile,
+    now: ZonedDateTime,
+    uuid: Uuid,
+    host_base: String,
+    request_id: String,
+    ai_id: i64,
+    provider: String,
+    model: String,
+    message: String,
+    request: Layer,
+    arguments: Vec<Layer>,
+    pub(crate) mode: String,
+    pub(crate) full_text: Option<String>,
+    pub(crate) overrides: Layer,
+    pub(crate) gate: Layer,
+    pub(crate) saved: Layer,
+    /// What filling texts has used and found, until an event takes it.
+    used: Vec<Resolved>,
+    findings: Vec<Finding>,
+}
+
+impl Values {
+    pub fn new(deployment: &Deployment, chat: &Chat, input: &TurnInput, now: ZonedDateTime, uuid: Uuid) -> Self {
+        Self {
+            profile: deployment.profile.profile(),
+            now,
+            uuid,
+            host_base: deployment.host_base.clone(),
+            request_id: chat.request_id.clone(),
+            ai_id: chat.ai_id,
+            provider: deployment.provider.clone(),
+            model: deployment.model.clone(),
+            message: input.message.clone(),
+            request: input.params.clone(),
+            arguments: Vec::new(),
+            mode: input.mode.clone(),
+            full_text: None,
+            overrides: Layer::new(),
+            gate: Layer::new(),
+            saved: chat.params.iter().map(|param| (param.name.clone(), param.value.clone())).collect(),
+            used: Vec::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    pub fn lookup(&self, name: &str) -> Resolved {
+        self.lookup_under(name, self.profile)
+    }
+
+    fn lookup_under(&self, name: &str, profile: &Profile) -> Resolved {
+        let from = |source, layer: &Layer| {
+            let loosely =
+                || layer.iter().rfind(|(known, _)| profile.names.matches(known, name)).map(|(_, value)| value);
+            layer.get(name).or_else(loosely).map(|value| (source, value.clone()))
+        };
+        let builtin = Builtin::find(name, profile.names);
+        let builtin_value = builtin.and_then(|found| self.builtin(found, profile)).map(|v| (ValueSource::Builtin, v));
+        let mut found = Vec::new();
+        // Host built-ins go into URLs unescaped, so neither a model nor a request may set them.
+        if builtin.is_some_and(|builtin| builtin.group() != BuiltinGroup::Chat) {
+            found.extend(builtin_value);
+        } else {
+            found.extend(from(ValueSource::Edited, &self.overrides));
+            found.extend(self.arguments.iter().rev().filter_map(|layer| from(ValueSource::Argument, layer)));
+            found.extend(from(ValueSource::Gate, &self.gate));
+            let mut given = [builtin_value, from(ValueSource::Request, &self.request)];
+            if builtin == Some(Builtin::Text) {
+                given.reverse();
+            }
+            found.extend(given.into_iter().flatten().chain(from(ValueSource::Saved, &self.saved)));
+        }
+        let (source, value) = (!found.is_empty()).then(|| found.remove(0)).unzip();
+        found.retain(|(_, weaker)| Some(weaker) != value.as_ref());
+        Resolved { name: name.into(), loc: None, replaced: value.is_some(), value, source, overrode: found }
+    }
+
+    /// A parameter that steers the engine, such as `ai_stream`. Its letter case never matters.
+    pub(crate) fn setting(&self, name: &str) -> Option<&str> {
+        let mut given = self.overrides.iter().chain(&self.request);
+        given
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.trim())
+            .filter(|v| !v.is_empty())
+    }
+
+    pub(crate) fn switch(&self, name: &str) -> Option<bool> {
+        self.setting(name)
+            .map(|value| ["true", "1", "yes", "y", "on"].iter().any(|word| value.eq_ignore_ascii_case(word)))
+    }
+
+    /// Every parameter, with the strongest value of each name.
+    pub(crate) fn parameters(&self) -> Layer {
+        let layers =
+            [&self.saved, &self.request, &self.gate].into_iter().chain(&self.arguments).chain([&self.overrides]);
+        layers.flatten().map(|(name, value)| (name.clone(), value.clone())).collect()
+    }
+
+    pub(crate) fn push_arguments(&mut self, args: &Map<String, Value>) {
+        self.arguments.push(args.iter().map(|(name, value)| (name.clone(), argument_text(value))).collect());
+    }
+
+    pub(crate) fn pop_arguments(&mut self) {
+        self.arguments.pop();
+    }
+
+    /// What tells one call of an API from another: the values that it used, and the tool's arguments.
+    pub(crate) fn call_arguments(&self) -> Layer {
+        let is_constant = |used: &Resolved| {
+            used.source == Some(ValueSource::Builtin) && !matches!(&*used.name.to_ascii_lowercase(), "prompt" | "text")
+        };
+        let used = self.used.iter().filter(|used| used.replaced && !is_constant(used));
+        let given = self.arguments.last().into_iter().flatten().map(|(name, _)| self.lookup(name));
+        given.chain(used.cloned()).filter_map(|used| Some((used.name, used.value?))).collect()
+    }
+
+    pub(crate) fn note_use(&mut self, mut used: Resolved) {
+        if is_secret_name(&used.name) {
+            used.value = used.value.map(|_| MASK.into());
+            used.overrode.clear();
+        }
+        self.used.push(used);
+    }
+
+    pub(crate) fn note_finding(&mut self, finding: Finding) {
+        self.findings.push(finding);
+    }
+
+    pub(crate) fn take_notes(&mut self) -> (Vec<Resolved>, Vec<Finding>) {
+        (std::mem::take(&mut self.used), std::mem::take(&mut self.findings))
+    }
+
+    pub fn now(&self) -> &ZonedDateTime {
+        &self.now
+    }
+
+    pub(crate) fn uuid(&self) -> Uuid {
+        self.uuid
+    }
+
+    pub(crate) fn profile(&self) -> &'static Profile {
+        self.profile
+    }
+
+    pub(crate) fn local_time(&self) -> String {
+        self.now.strftime("%F %T").to_string()
+    }
+}
+
+/// A JSON value as a parameter: a string is itself, null is empty, and the rest is its JSON.
+pub fn argument_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    }
+}
