@@ -1,1 +1,7 @@
 //! Tests of mode-world.
+
+mod command;
+mod http;
+mod loopback;
+mod provider;
+mod secrets;

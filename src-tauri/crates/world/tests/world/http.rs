@@ -1,0 +1,113 @@
+//! Live API calls against loopback servers.
+
+use crate::loopback::{End, Play, Server};
+use mode_engine::{HttpRequest, HttpResponse};
+use mode_syntax::Fault;
+use mode_world::http::{self, Login};
+use mode_world::secrets::Secret;
+
+const COOKIE: &str = "theme=1; JSESSIONID=0123456789ABCDEF";
+
+fn call(method: &str, url: &str) -> HttpRequest {
+    let headers = vec![("X-Api-Key".into(), "from-the-file".into())];
+    HttpRequest { method: method.into(), url: url.into(), headers, timeout_ms: 60_000, ..HttpRequest::default() }
+}
+
+fn login(server: &Server) -> Login {
+    Login { origin: server.url.clone(), headers: vec![("Cookie".into(), Secret::new(COOKIE))] }
+}
+
+async fn get(play: Play) -> Result<HttpResponse, Fault> {
+    let server = Server::playing([play]).await;
+    http::send(&call("GET", &server.url), Some(&login(&server)), &|_, _| false).await
+}
+
+fn redirect(status: u16, to: &str) -> Play {
+    Play::status(status, "").header("Location", to)
+}
+
+#[tokio::test]
+async fn all_five_methods_carry_their_headers_and_body() {
+    for method in ["GET", "POST", "PUT", "PATCH", "DELETE"] {
+        let server = Server::playing([Play::status(201, "made")]).await;
+        let body = (method != "GET").then(|| "城市=北京".to_owned());
+        let request = HttpRequest { body: body.clone(), ..call(method, &format!("{}/a?q=%20", server.url)) };
+        let response = http::send(&request, None, &|_, _| false).await.unwrap();
+        assert_eq!((response.status, response.body.as_str()), (201, "made"));
+        let seen = &server.seen()[0];
+        assert_eq!(seen.line, format!("{method} /a?q=%20"));
+        assert_eq!((seen.header("x-api-key"), &seen.body), (Some("from-the-file"), &body.unwrap_or_default()));
+    }
+}
+
+#[tokio::test]
+async fn a_response_is_read_in_its_charset() {
+    let text = "北京三日游，含故宫和长城的门票";
+    let gbk = encoding_rs::GBK.encode(text).0;
+    let plays = [
+        Play::ok(&gbk).header("Content-Type", "text/html;Charset=\"GB2312\""),
+        Play::ok(&gbk),
+        Play::ok(format!("\u{feff}{text}")).header("Content-Type", "application/json"),
+    ];
+    for play in plays {
+        assert_eq!(get(play).await.unwrap().body, text);
+    }
+}
+
+#[tokio::test]
+async fn a_slow_broken_or_huge_response_is_a_fault() {
+    let server = Server::playing([Play::ok("a").then(End::Silence)]).await;
+    let request = HttpRequest { timeout_ms: 100, ..call("GET", &server.url) };
+    assert_eq!(http::send(&request, None, &|_, _| false).await.unwrap_err().code, "timeout");
+    assert_eq!(get(Play::ok("a").then(End::Disconnect)).await.unwrap_err().code, "network");
+    assert_eq!(get(Play::ok(vec![b'a'; (16 << 20) + 1])).await.unwrap_err().code, "response-too-large");
+}
+
+#[tokio::test]
+async fn a_bad_request_is_refused_before_anything_is_sent() {
+    let server = Server::playing([]).await;
+    let broken = HttpRequest { headers: vec![("X-A".into(), "1\r\nX-B: 2".into())], ..call("GET", &server.url) };
+    for (request, code) in [(broken, "bad-header"), (call("GET", "/no/host"), "bad-url")] {
+        assert_eq!(http::send(&request, None, &|_, _| true).await.unwrap_err().code, code);
+    }
+    assert_eq!(server.connections(), 0);
+}
+
+#[tokio::test]
+async fn secrets_stay_with_their_origin_across_redirects() {
+    let other = Server::playing([Play::ok("there"), Play::ok("")]).await;
+    let own = Server::playing([redirect(307, "/second"), redirect(302, &other.url)]).await;
+    let request = HttpRequest { body: Some("order".into()), ..call("POST", &own.url) };
+    let response = http::send(&request, Some(&login(&own)), &|_, _| true).await.unwrap();
+    assert_eq!((response.body.as_str(), response.redirected_to), ("there", Some(format!("{}/", other.url))));
+
+    let second = &own.seen()[1];
+    assert_eq!(
+        (second.line.as_str(), second.body.as_str(), second.header("cookie")),
+        ("POST /second", "order", Some(COOKIE))
+    );
+    let there = &other.seen()[0];
+    assert_eq!((there.line.as_str(), there.body.as_str()), ("GET /", ""));
+    assert_eq!((there.header("cookie"), there.header("x-api-key")), (None, None));
+
+    http::send(&call("GET", &other.url), Some(&login(&own)), &|_, _| true).await.unwrap();
+    assert_eq!(other.seen()[1].header("cookie"), None);
+}
+
+#[tokio::test]
+async fn a_redirect_never_reaches_an_address_that_is_not_allowed() {
+    let other = Server::playing([]).await;
+    let fault = get(redirect(302, &format!("{}/login.jsp;jsessionid=9", other.url))).await.unwrap_err();
+    assert_eq!((&*fault.code, other.connections()), ("redirect-not-allowed", 0));
+    assert!(fault.message.en.contains("/login.jsp,"));
+
+    let circle = Server::playing(vec![redirect(302, "/"); 20]).await;
+    assert_eq!(http::send(&call("GET", &circle.url), None, &|_, _| true).await.unwrap_err().code, "redirect-loop");
+}
+
+#[tokio::test]
+async fn an_echoed_cookie_is_masked_and_so_is_a_key_in_a_curl_line() {
+    let response = get(Play::ok(format!("{COOKIE} | id 0123456789ABCDEF | 1"))).await.unwrap();
+    assert_eq!(response.body, "*** | id *** | 1");
+    assert!(http::curl(&call("GET", "http://h/")).ends_with("-H 'X-Api-Key: ***'"));
+}
