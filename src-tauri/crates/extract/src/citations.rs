@@ -114,15 +114,17 @@ fn sentence_end(prose: &str, start: usize, groups: &[Span]) -> usize {
     });
     let Some((at, mark)) = stop else { return prose.len() };
     let mut end = start + at + mark.len_utf8();
-    while mark != '\n' {
+    if mark == '\n' {
+        return end;
+    }
+    loop {
         end = prose.len() - prose[end..].trim_start_matches(|c| CLOSERS.contains(c)).len();
         let next = prose.len() - prose[end..].trim_start_matches(' ').len();
         match groups.binary_search_by_key(&next, |group| group.start as usize) {
             Ok(index) => end = groups[index].end as usize,
-            Err(_) => break,
+            Err(_) => return end,
         }
     }
-    end
 }
 
 fn is_full_stop(before: &str, after: &str) -> bool {

@@ -3,6 +3,7 @@
 mod evidence;
 mod leaks;
 mod run;
+mod suggest;
 
 pub use evidence::{DataSet, Evidence, RowRef};
 pub use run::{CheckKind, CheckResult, CheckStatus, Mark};

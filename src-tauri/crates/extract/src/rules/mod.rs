@@ -1,11 +1,14 @@
 //! Extraction rules: which tags of a reply become which rows.
 
+mod builder;
 mod convert;
 mod csv;
 mod java;
 mod records;
 mod tables;
 
+pub use builder::RuleChoice;
+pub(crate) use builder::selector_of;
 pub use records::{Cell, Extraction, Record};
 pub use tables::{FlatRow, FlatTable};
 

@@ -71,3 +71,16 @@ fn each_failure_marks_its_place() {
     spoil("</prices> 祝愉快", "", &[(Closing, "<prices>9")]);
     spoil("祝愉快", "<note>x</note>", &[(Closing, "<note>x</note>")]);
 }
+
+#[test]
+fn checks_are_suggested_from_a_sound_reply() {
+    let expected = r#"
+        required = ["gn", "day", "prices"]
+        each = { day = ["rq", "enj"] }
+        known = [{ select = "id" }]
+        pairs = [{ tags = ["id", "num"] }]
+        no_leaks = true
+        closing = "prices"
+    "#;
+    assert_eq!(Checks::suggest(&TagTree::parse(SOUND).unwrap(), &evidence()), toml::from_str(expected).unwrap());
+}

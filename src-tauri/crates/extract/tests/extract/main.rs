@@ -2,6 +2,7 @@ mod checks;
 mod citations;
 mod json;
 mod jsoup;
+mod markdown;
 mod pitfalls;
 mod properties;
 mod rules;

@@ -1,4 +1,4 @@
-use mode_extract::{Piece, ReasoningSplitter, TagTree, check_balance, citations, find_json};
+use mode_extract::{Piece, ReasoningSplitter, TagTree, check_balance, citations, find_json, reply_html};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -45,6 +45,15 @@ proptest! {
         let sentences = citations(&reply, 1).sentences.into_iter().map(|sentence| sentence.span);
         for span in pitfalls.chain(sentences).chain(find_json(&reply).map(|found| found.span)) {
             prop_assert!(reply.get(span.range()).is_some());
+        }
+    }
+
+    #[test]
+    fn a_rendered_reply_holds_only_our_elements(reply in soup()) {
+        let html = reply_html(&reply);
+        for element in TagTree::parse(&html).unwrap().written() {
+            prop_assert!(["p", "br", "span", "section", "pre", "code", "blockquote", "h1", "h2", "h3", "hr", "ul", "li"].contains(&element.name()), "{}", html);
+            prop_assert!(element.attributes().all(|(name, value)| name == "data-tag" || (name, &*value) == ("class", "tag")));
         }
     }
 

@@ -73,3 +73,18 @@ fn types_are_guessed_from_samples() {
     assert_eq!(FieldType::guess(["13800138000"]), FieldType::Text);
     assert_eq!(FieldType::guess(["007"]), FieldType::Text);
 }
+
+#[test]
+fn taking_the_likeliest_choice_for_each_click_builds_a_rule() {
+    let reply = "<gn>Trip</gn><day><rq>2026-12-20</rq><id>1</id><num>2</num><id>3</id><num>4</num></day><day></day>";
+    let tree = TagTree::parse(reply).unwrap();
+    let mut rule = Rule::default();
+    for tag in ["day", "rq", "id", "num", "gn"] {
+        rule = rule.choices(tree.select(tag).unwrap()[0]).remove(0).rule;
+    }
+    let days = json!([
+        {"rq": "2026-12-20", "id_list": [{"id": 1, "num": 2}, {"id": 3, "num": 4}]},
+        {"rq": null, "id_list": []},
+    ]);
+    assert_eq!(rule.apply(&tree).unwrap().to_json(), json!([{"gn": "Trip", "day_list": days}]));
+}
