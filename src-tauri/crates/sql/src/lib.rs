@@ -2,17 +2,22 @@
 
 mod call;
 mod condition;
+mod dump;
 pub mod functions;
 mod inspect;
 mod parameters;
 mod parse;
+mod run;
 mod tidy;
 mod tokens;
+mod translate;
 mod types;
 mod value;
 
 pub use condition::{Condition, ConditionPart, Verdict, evaluate_condition, parse_condition};
 pub use inspect::{QueryShape, inspect};
 pub use parameters::{Parameter, ParameterKind, parameters, quoted_placeholders};
+pub use run::{Column, Database, Outcome, run_query, run_script, table_definition};
+pub use translate::{COLLATION, quoted};
 pub use types::Type;
 pub use value::{Dialect, Rows, SqlValue};

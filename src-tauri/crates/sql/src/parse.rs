@@ -1,5 +1,6 @@
 //! Text to statements. T-SQL's control flow is read here, and everything else by sqlparser.
 
+use crate::dump::pass_over;
 use crate::tidy::tidy_sql_server;
 use crate::tokens::{SyntaxError, byte_span, grammar, is_word, tokenize};
 use crate::{Dialect, Parameter};
@@ -37,6 +38,15 @@ pub(crate) enum Kind {
 }
 
 pub(crate) fn parse(sql: &str, dialect: Dialect, parameters: &[Parameter]) -> Result<Vec<Statement>, SyntaxError> {
+    read(sql, dialect, parameters, false)
+}
+
+/// For sample data, which has no placeholders and may be a tool's dump.
+pub(crate) fn parse_script(sql: &str, dialect: Dialect) -> Result<Vec<Statement>, SyntaxError> {
+    read(sql, dialect, &[], true)
+}
+
+fn read(sql: &str, dialect: Dialect, parameters: &[Parameter], is_dump: bool) -> Result<Vec<Statement>, SyntaxError> {
     let mut tokens = tokenize(sql, dialect, parameters)?;
     if dialect == Dialect::SqlServer {
         tokens = tidy_sql_server(sql, tokens);
@@ -45,7 +55,9 @@ pub(crate) fn parse(sql: &str, dialect: Dialect, parameters: &[Parameter]) -> Re
     let mut reader = Reader { parser, dialect };
     let mut statements = Vec::new();
     while reader.skip_semicolons() != &Token::EOF {
-        reader.statement(&mut statements, 0).map_err(|error| explain(sql, error))?;
+        if !is_dump || !pass_over(sql, &mut reader.parser, &mut statements).map_err(|error| explain(sql, error))? {
+            reader.statement(&mut statements, 0).map_err(|error| explain(sql, error))?;
+        }
     }
     Ok(statements)
 }

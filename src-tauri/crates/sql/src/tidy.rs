@@ -1,4 +1,4 @@
-//! Removes what means nothing on sample data and sqlparser does not read: batch separators, hints, storage options.
+//! Makes T-SQL readable to sqlparser: drops hints and storage options, and adds the `;` and `FROM` that T-SQL may omit.
 
 use crate::tokens::{byte_span, is_word};
 use sqlparser::tokenizer::{Token, TokenWithSpan};
@@ -43,6 +43,12 @@ pub(crate) fn tidy_sql_server(sql: &str, tokens: Vec<TokenWithSpan>) -> Vec<Toke
                 kept.push(semicolon(at));
             }
             kept.push(tokens[at].clone());
+            if word(at, &["delete"]) && !(at > 0 && word(at - 1, &["on"])) {
+                let dots = (at + 2..).step_by(2).take_while(|&index| *token(index) == Token::Period).count();
+                if !word(at + 1, &["from", "top"]) && !word(at + 2 + 2 * dots, &["from"]) {
+                    kept.push(TokenWithSpan::new(Token::make_keyword("FROM"), tokens[at].span));
+                }
+            }
             at += 1;
         }
     }

@@ -3,7 +3,7 @@
 use super::number::Number;
 use super::{ANY, Args, BIT, Function, INT, MANY, Outcome, lenient, strict};
 use crate::{Dialect, SqlValue};
-use mode_syntax::Fault;
+use mode_syntax::{Fault, fault};
 use std::cmp::Ordering;
 
 pub(super) static FUNCTIONS: &[Function] = &[
@@ -14,6 +14,21 @@ pub(super) static FUNCTIONS: &[Function] = &[
     strict("<=", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_le().into())),
     strict(">", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_gt().into())),
     strict(">=", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_ge().into())),
+    // A scalar subquery's value, and how many rows it had.
+    lenient("only", 2..=2, ANY, |a| match a.int(1)? {
+        0 | 1 => Ok(a.values[0].clone()),
+        rows => Err(fault!(
+            "sql-subquery",
+            "子查询应只返回一个值，却返回了 {rows} 行",
+            "A subquery gave {rows} rows where one value is needed"
+        )),
+    }),
+    // SQLite would take a negative limit for none.
+    lenient("row_count", 1..=1, INT, |a| match a.int_or(0, -1)? {
+        count @ 0.. => Ok(count.into()),
+        _ if a.is(Dialect::PostgreSql) && !a.has(0) => Ok(SqlValue::Int(-1)),
+        _ => Err(fault!("sql-arguments", "行数不能是 NULL 或负数", "A number of rows cannot be NULL or negative")),
+    }),
     lenient("greatest", 1..=MANY, ANY, |a| extreme(a, Ordering::Greater)),
     lenient("least", 1..=MANY, ANY, |a| extreme(a, Ordering::Less)),
     lenient("nullif", 2..=2, super::Returns::LikeArgument(0), |a| {

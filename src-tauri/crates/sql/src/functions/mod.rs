@@ -4,6 +4,7 @@
 mod calendar;
 mod convert;
 mod date;
+mod json;
 mod like;
 mod logic;
 mod number;
@@ -13,6 +14,7 @@ mod text;
 pub use calendar::{date_text, datetime_text, parse_datetime};
 pub use logic::compare_ignoring_case;
 pub(crate) use logic::truth;
+pub(crate) use number::at_digits;
 
 use crate::{Dialect, SqlValue, Type};
 use jiff::civil::DateTime;
@@ -82,7 +84,7 @@ const fn lenient(
 
 impl Function {
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        [text::FUNCTIONS, number::FUNCTIONS, date::FUNCTIONS, convert::FUNCTIONS, logic::FUNCTIONS]
+        [text::FUNCTIONS, number::FUNCTIONS, date::FUNCTIONS, convert::FUNCTIONS, logic::FUNCTIONS, json::FUNCTIONS]
             .into_iter()
             .flatten()
     }

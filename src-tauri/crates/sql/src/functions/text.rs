@@ -54,6 +54,9 @@ pub(super) static FUNCTIONS: &[Function] = &[
     }),
     // The rows of STRING_SPLIT, as a JSON array for SQLite's json_each.
     strict("split", 2..=2, TEXT, |a| Ok(serde_json::Value::from_iter(a.text(0).split(&*a.text(1))).to_string().into())),
+    strict("xml_unescape", 1..=1, TEXT, |a| {
+        Ok(a.text(0).replace("&#x0D;", "\r").replace("&gt;", ">").replace("&lt;", "<").replace("&amp;", "&").into())
+    }),
     strict("xml_escape", 1..=1, TEXT, |a| {
         Ok(a.text(0).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\r', "&#x0D;").into())
     }),

@@ -1,1 +1,4 @@
-//! Tests of mode-sql.
+//! Tests of mode-sql. Translation is tested against SQLite, in mode-world.
+
+mod condition;
+mod reading;

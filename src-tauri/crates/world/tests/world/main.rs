@@ -5,3 +5,4 @@ mod http;
 mod loopback;
 mod provider;
 mod secrets;
+mod database;

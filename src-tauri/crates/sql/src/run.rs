@@ -1,0 +1,380 @@
+//! Runs a batch of statements. Each is translated when its turn comes, since earlier ones may change the schema.
+
+use crate::functions::{Function, at_digits, truth, unsupported};
+use crate::inspect::assigns_variables;
+use crate::parse::{Kind, Statement, parse, parse_script};
+use crate::translate::{Relation, Translator, bare_name, missing_table, quoted};
+use crate::{Dialect, ParameterKind, Rows, SqlValue, Type, parameters};
+use mode_syntax::{Fault, Msg, Span, fault, msg};
+use sqlparser::ast::{self, DeclareAssignment, Expr, ObjectType, Query, Select, Set, SetExpr};
+use std::collections::HashMap;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    pub name: String,
+    pub kind: Type,
+    /// It numbers the rows by itself.
+    pub identity: bool,
+}
+
+impl Column {
+    pub fn new(name: impl Into<String>, kind: Type) -> Self {
+        Self { name: name.into(), kind, identity: false }
+    }
+}
+
+/// SQLite, with the collation and every [`Function`] registered, and `sql_now`, `sql_utc_now`, `sql_newid` and
+/// `sql_rand`, which need a clock or a seed.
+pub trait Database {
+    /// `None` if there is no such table or view.
+    fn columns(&mut self, table: &str) -> Result<Option<Vec<Column>>, Fault>;
+    fn select(&mut self, sql: &str, values: &[SqlValue]) -> Result<Vec<Vec<SqlValue>>, Fault>;
+    /// Changes the rows of a table, and counts them.
+    fn change(&mut self, table: &str, sql: &str, values: &[SqlValue]) -> Result<usize, Fault>;
+    /// Makes or drops a table or view.
+    fn define(&mut self, name: &str, sql: &str, values: &[SqlValue]) -> Result<(), Fault>;
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    /// The last result.
+    pub rows: Rows,
+    /// What SQLite ran.
+    pub translated: String,
+    pub changed: usize,
+}
+
+/// The shown translation stops growing here, as a loop would repeat it for ever.
+const MAX_SHOWN_BYTES: usize = 100_000;
+
+pub(crate) struct Variable {
+    pub value: SqlValue,
+    pub kind: Type,
+    /// The type that assignments are cast to. MySQL's variables have none.
+    declared: Option<String>,
+}
+
+/// Runs a mode's query, with one value for each of its [`parameters`].
+pub fn run_query(
+    sql: &str,
+    dialect: Dialect,
+    values: &[SqlValue],
+    database: &mut dyn Database,
+) -> Result<Outcome, Fault> {
+    let parameters = parameters(sql, dialect);
+    let statements = parse(sql, dialect, &parameters).map_err(|error| syntax_fault(sql, error))?;
+    let typed = parameters.iter().zip(values).map(|(parameter, value)| match (parameter.kind, value) {
+        (ParameterKind::Text, _) => Ok(value.clone()),
+        (_, SqlValue::Text(text)) if text.trim().is_empty() => Ok(SqlValue::Null),
+        _ => cast(value.clone(), "bigint", Dialect::SqlServer)
+            .map_err(|fault| fault.within(Msg::verbatim(&sql[parameter.span.range()]))),
+    });
+    let mut batch = Batch::new(dialect, database, typed.collect::<Result<_, _>>()?);
+    batch.run(&statements).map_err(|(_, fault)| fault)?;
+    Ok(batch.outcome)
+}
+
+/// Runs a script that builds sample data. What a dump holds besides tables, views and rows is passed over.
+pub fn run_script(sql: &str, dialect: Dialect, database: &mut dyn Database) -> Result<(), Fault> {
+    let statements = parse_script(sql, dialect).map_err(|error| syntax_fault(sql, error))?;
+    let outcome = Batch::new(dialect, database, Vec::new()).run(&statements);
+    outcome.map(drop).map_err(|(span, fault)| fault.within(line(sql, span)))
+}
+
+fn line(sql: &str, span: Span) -> Msg {
+    let line = sql[..span.start as usize].matches('\n').count() + 1;
+    msg!("SQL 第 {line} 行", "SQL line {line}")
+}
+
+fn syntax_fault(sql: &str, (span, message): (Span, Msg)) -> Fault {
+    Fault::new("sql-syntax", line(sql, span).because(&message))
+}
+
+fn cast(value: SqlValue, to: &str, dialect: Dialect) -> Result<SqlValue, Fault> {
+    Function::named("cast").ok_or_else(|| unsupported("CAST"))?.call(&[value, to.into()], dialect.into())
+}
+
+struct Batch<'a> {
+    dialect: Dialect,
+    database: &'a mut dyn Database,
+    parameters: Vec<SqlValue>,
+    variables: HashMap<String, Variable>,
+    outcome: Outcome,
+}
+
+impl<'a> Batch<'a> {
+    fn new(dialect: Dialect, database: &'a mut dyn Database, parameters: Vec<SqlValue>) -> Self {
+        let mut batch = Self { dialect, database, parameters, variables: HashMap::new(), outcome: Outcome::default() };
+        batch.count_rows(0);
+        batch
+    }
+
+    /// False after RETURN.
+    fn run(&mut self, statements: &[Statement]) -> Result<bool, (Span, Fault)> {
+        for statement in statements {
+            let here = |fault| (statement.span, fault);
+            let goes_on = match &statement.kind {
+                Kind::Return => false,
+                Kind::If { condition, then, otherwise } => {
+                    let holds = self.holds(condition).map_err(here)?;
+                    self.run(if holds { then } else { otherwise })?
+                }
+                Kind::While { condition, body } => {
+                    let mut goes_on = true;
+                    while goes_on && self.holds(condition).map_err(here)? {
+                        goes_on = self.run(body)?;
+                    }
+                    goes_on
+                }
+                Kind::TableVariable { name, columns, constraints } => {
+                    self.create_table(&name.value, true, columns, constraints).map(|()| true).map_err(here)?
+                }
+                Kind::Sql(sql) => self.statement(sql).map(|()| true).map_err(here)?,
+            };
+            if !goes_on {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn translate<T>(
+        &mut self,
+        write: impl FnOnce(&mut Translator) -> Result<T, Fault>,
+    ) -> Result<(T, Vec<SqlValue>), Fault> {
+        let mut translator = Translator::new(self.dialect, self.database, &self.parameters, &self.variables);
+        Ok((write(&mut translator)?, translator.bound))
+    }
+
+    fn show(&mut self, sql: &str) {
+        let shown = &mut self.outcome.translated;
+        if shown.len() < MAX_SHOWN_BYTES {
+            shown.extend([if shown.is_empty() { "" } else { ";\n\n" }, sql]);
+        }
+    }
+
+    fn count_rows(&mut self, count: usize) {
+        let value = SqlValue::Int(count as i64);
+        self.variables.insert("@@rowcount".to_owned(), Variable { value, kind: Type::Int, declared: None });
+    }
+
+    fn scalar(&mut self, expr: &Expr, kind: Type) -> Result<SqlValue, Fault> {
+        let (value, bound) =
+            self.translate(|translator| translator.expr(expr).map(|value| translator.converted(value, kind)))?;
+        let sql = format!("SELECT {}", value.text);
+        self.show(&sql);
+        Ok(self.database.select(&sql, &bound)?.into_iter().flatten().next().unwrap_or_default())
+    }
+
+    fn holds(&mut self, condition: &Expr) -> Result<bool, Fault> {
+        Ok(truth(&self.scalar(condition, Type::Any)?)? == Some(true))
+    }
+
+    fn statement(&mut self, statement: &ast::Statement) -> Result<(), Fault> {
+        use ast::Statement as S;
+        match statement {
+            S::Query(query) => self.query(query),
+            S::Insert(_) | S::Update(_) | S::Delete(_) => self.write(statement, None),
+            S::Truncate(truncate) => truncate.table_names.iter().try_for_each(|target| {
+                let table = bare_name(&target.name);
+                self.database.columns(&table)?.ok_or_else(|| missing_table(&table))?;
+                self.change(&table, &format!("DELETE FROM {}", quoted(&table)), &[])
+            }),
+            S::Declare { stmts, .. } => stmts.iter().try_for_each(|declaration| self.declare(declaration)),
+            S::Set(set) => self.set(set),
+            S::CreateTable(create) => {
+                let name = bare_name(&create.name);
+                let temporary = create.temporary || name.starts_with('#');
+                match &create.query {
+                    _ if create.if_not_exists && self.database.columns(&name)?.is_some() => Ok(()),
+                    Some(query) => self.create_from(&name, temporary, query),
+                    None => self.create_table(&name, temporary, &create.columns, &create.constraints),
+                }
+            }
+            S::CreateView(view) if view.columns.is_empty() => {
+                let (name, (relation, _)) =
+                    (bare_name(&view.name), self.translate(|translator| translator.query(&view.query))?);
+                self.define(&name, &format!("CREATE VIEW {} AS {}", quoted(&name), relation.text), &[])
+            }
+            S::Drop { object_type: kind @ (ObjectType::Table | ObjectType::View), if_exists, names, .. } => {
+                names.iter().map(bare_name).try_for_each(|name| match self.database.columns(&name)? {
+                    None if *if_exists => Ok(()),
+                    None => Err(missing_table(&name)),
+                    Some(_) => self.define(&name, &format!("DROP {kind} {}", quoted(&name)), &[]),
+                })
+            }
+            // The whole batch is one transaction anyway.
+            S::StartTransaction { statements, modifier: None, .. } if statements.is_empty() => Ok(()),
+            S::Commit { .. } | S::Print(_) | S::Use(_) => Ok(()),
+            other => Err(unsupported(other.to_string().split(' ').take(2).collect::<Vec<_>>().join(" "))),
+        }
+    }
+
+    fn query(&mut self, query: &Query) -> Result<(), Fault> {
+        let select = match &*query.body {
+            SetExpr::Insert(write) | SetExpr::Update(write) | SetExpr::Delete(write) => {
+                return self.write(write, query.with.as_ref());
+            }
+            body => first_select(body),
+        };
+        if let Some(into) = select.and_then(|select| select.into.as_ref()) {
+            let name = match &into.targets[..] {
+                [Expr::Identifier(name)] if !name.value.starts_with('@') => &name.value,
+                [Expr::CompoundIdentifier(path)] => &path[path.len() - 1].value,
+                _ => return Err(unsupported(into)),
+            };
+            return self.create_from(name, into.temporary || name.starts_with('#'), query);
+        }
+        let (Relation { text, columns }, bound) = self.translate(|translator| translator.query(query))?;
+        self.show(&text);
+        let mut rows = self.database.select(&text, &bound)?;
+        self.count_rows(rows.len());
+        for (value, column) in rows.iter_mut().flat_map(|row| row.iter_mut().zip(&columns)) {
+            if let (SqlValue::Real(number), Type::Decimal(scale)) = (value, column.kind) {
+                *number = at_digits(*number, scale.into(), f64::round);
+            }
+        }
+        match select.filter(|select| assigns_variables(select)) {
+            None => self.outcome.rows = Rows { columns: columns.into_iter().map(|column| column.name).collect(), rows },
+            Some(select) => {
+                // `SELECT @all = @all + name FROM …` depends on an order of evaluation that SQLite does not have.
+                let written = select.to_string().to_lowercase();
+                let uses = |name: &str| {
+                    written
+                        .split(|c: char| !c.is_alphanumeric() && !"@_".contains(c))
+                        .filter(|word| *word == name)
+                        .count()
+                };
+                if let Some(column) =
+                    columns.iter().find(|column| rows.len() > 1 && uses(&column.name.to_lowercase()) > 1)
+                {
+                    return Err(unsupported(format!("SELECT {0} = {0} + … FROM", column.name)));
+                }
+                for (column, value) in columns.iter().zip(rows.pop().unwrap_or_default()) {
+                    self.store(&column.name, value)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, statement: &ast::Statement, with: Option<&ast::With>) -> Result<(), Fault> {
+        let (write, bound) = self.translate(|translator| translator.write(statement, with))?;
+        self.change(&write.table, &write.text, &bound)
+    }
+
+    fn change(&mut self, table: &str, sql: &str, values: &[SqlValue]) -> Result<(), Fault> {
+        self.show(sql);
+        let count = self.database.change(table, sql, values)?;
+        self.count_rows(count);
+        if !table.starts_with(['#', '@']) {
+            self.outcome.changed += count;
+        }
+        Ok(())
+    }
+
+    fn define(&mut self, name: &str, sql: &str, values: &[SqlValue]) -> Result<(), Fault> {
+        self.show(sql);
+        self.database.define(name, sql, values)
+    }
+
+    fn refuse_existing(&mut self, name: &str) -> Result<(), Fault> {
+        match self.database.columns(name)? {
+            Some(_) => Err(fault!("sql-table-exists", "{name} 表已经存在", "The table {name} already exists")),
+            None => Ok(()),
+        }
+    }
+
+    fn create_table(
+        &mut self,
+        name: &str,
+        temporary: bool,
+        columns: &[ast::ColumnDef],
+        keys: &[ast::TableConstraint],
+    ) -> Result<(), Fault> {
+        self.refuse_existing(name)?;
+        let (steps, _) = self.translate(|translator| translator.create_table(name, temporary, columns, keys))?;
+        steps.iter().try_for_each(|sql| self.define(name, sql, &[]))
+    }
+
+    fn create_from(&mut self, name: &str, temporary: bool, query: &Query) -> Result<(), Fault> {
+        self.refuse_existing(name)?;
+        let (relation, bound) = self.translate(|translator| translator.query(query))?;
+        self.define(name, &table_definition(name, temporary, &relation.columns), &[])?;
+        self.change(name, &format!("INSERT INTO {}\n{}", quoted(name), relation.text), &bound)
+    }
+
+    fn declare(&mut self, declaration: &ast::Declare) -> Result<(), Fault> {
+        let (Some(declared), [name]) = (&declaration.data_type, &declaration.names[..]) else {
+            return Err(unsupported("CURSOR"));
+        };
+        let declared = declared.to_string();
+        let variable = Variable { value: SqlValue::Null, kind: Type::declared(&declared), declared: Some(declared) };
+        self.variables.insert(name.value.to_lowercase(), variable);
+        match &declaration.assignment {
+            Some(DeclareAssignment::MsSqlAssignment(value) | DeclareAssignment::Expr(value)) => {
+                self.assign(&name.value, value)
+            }
+            Some(other) => Err(unsupported(other)),
+            None => Ok(()),
+        }
+    }
+
+    fn set(&mut self, set: &Set) -> Result<(), Fault> {
+        let written = set.to_string().to_uppercase();
+        match set {
+            Set::SingleAssignment { variable, values, .. } if values.len() == 1 && written.starts_with("SET @") => {
+                self.assign(&bare_name(variable), &values[0])
+            }
+            Set::MultipleAssignments { assignments } if written.starts_with("SET @") => {
+                assignments.iter().try_for_each(|one| self.assign(&bare_name(&one.name), &one.value))
+            }
+            _ if HARMLESS_SETTINGS.iter().any(|setting| written[4..].starts_with(setting)) => Ok(()),
+            _ => Err(unsupported(written)),
+        }
+    }
+
+    fn assign(&mut self, name: &str, value: &Expr) -> Result<(), Fault> {
+        let declared = self.variables.get(&name.to_lowercase()).filter(|variable| variable.declared.is_some());
+        let value = self.scalar(value, declared.map_or(Type::Any, |variable| variable.kind))?;
+        self.store(name, value)
+    }
+
+    fn store(&mut self, name: &str, value: SqlValue) -> Result<(), Fault> {
+        match self.variables.get_mut(&name.to_lowercase()) {
+            Some(Variable { value: stored, declared: Some(declared), .. }) => {
+                *stored = cast(value, declared, self.dialect)?
+            }
+            _ => drop(
+                self.variables.insert(name.to_lowercase(), Variable { kind: Type::of(&value), value, declared: None }),
+            ),
+        }
+        Ok(())
+    }
+}
+
+const HARMLESS_SETTINGS: [&str; 9] = [
+    "NOCOUNT",
+    "XACT_ABORT",
+    "ANSI_NULLS ON",
+    "ANSI_WARNINGS",
+    "QUOTED_IDENTIFIER ON",
+    "ARITHABORT",
+    "IDENTITY_INSERT",
+    "TRANSACTION",
+    "NAMES",
+];
+
+fn first_select(mut body: &SetExpr) -> Option<&Select> {
+    while let SetExpr::SetOperation { left, .. } = body {
+        body = left;
+    }
+    body.as_select()
+}
+
+/// A table with no keys or defaults, in SQLite's SQL.
+pub fn table_definition(name: &str, temporary: bool, columns: &[Column]) -> String {
+    let columns: Vec<_> =
+        columns.iter().map(|column| format!("{} {}", quoted(&column.name), column.kind.declaration())).collect();
+    format!("CREATE TABLE {}.{} ({})", if temporary { "temp" } else { "main" }, quoted(name), columns.join(", "))
+}

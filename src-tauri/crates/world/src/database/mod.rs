@@ -1,0 +1,20 @@
+//! SQLite in place of the team's database: sample data that all runs share, and each run's own writes.
+
+mod cells;
+mod run;
+mod sample;
+mod sheet;
+mod sqlite;
+
+pub use run::RunDatabase;
+pub use sample::SampleData;
+pub use sheet::read_rows;
+
+use std::time::Duration;
+
+pub const QUERY_TIME_LIMIT: Duration = Duration::from_secs(5);
+pub const MAX_RESULT_ROWS: usize = 100_000;
+pub const MAX_RESULT_BYTES: usize = 32 << 20;
+/// What one run may write, copies of the sample's tables included.
+pub const MAX_RUN_BYTES: usize = 256 << 20;
+const LOAD_TIME_LIMIT: Duration = Duration::from_secs(120);

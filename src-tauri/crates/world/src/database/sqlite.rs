@@ -1,0 +1,259 @@
+//! A connection with the dialect's functions and the studio's limits.
+
+use super::{MAX_RESULT_BYTES, MAX_RESULT_ROWS};
+use jiff::{ZonedDateTime, tz::TimeZone};
+use mode_sql::functions::{Function, MAX_TEXT_BYTES, compare_ignoring_case, datetime_text};
+use mode_sql::{COLLATION, Column, Database, Dialect, SqlValue, Type, quoted};
+use mode_syntax::{Fault, fault};
+use parking_lot::Mutex;
+use rusqlite::functions::FunctionFlags;
+use rusqlite::limits::Limit;
+use rusqlite::types::{ToSqlOutput, ValueRef};
+use rusqlite::{Connection, ErrorCode, params_from_iter};
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// What the registered functions share with their caller.
+struct Surroundings {
+    now: ZonedDateTime,
+    /// NEWID and RAND follow from this, so that a run with a pinned id repeats exactly.
+    seed: u64,
+    deadline: Instant,
+    time_limit: Duration,
+    /// SQLite passes on only the text of a function's error.
+    fault: Option<Fault>,
+}
+
+impl Surroundings {
+    fn random(&mut self) -> u64 {
+        self.seed = hash(self.seed);
+        self.seed
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+pub(super) struct Sqlite {
+    pub connection: Connection,
+    surroundings: Arc<Mutex<Surroundings>>,
+    known_columns: HashMap<String, Vec<Column>>,
+}
+
+impl Sqlite {
+    pub fn open(address: &str, dialect: Dialect) -> Result<Self, Fault> {
+        let surroundings = Surroundings {
+            now: ZonedDateTime::default(),
+            seed: 0,
+            deadline: Instant::now(),
+            time_limit: Duration::ZERO,
+            fault: None,
+        };
+        let connection = Connection::open(address).map_err(plain_fault)?;
+        let mut sqlite =
+            Self { connection, surroundings: Arc::new(Mutex::new(surroundings)), known_columns: HashMap::new() };
+        sqlite.start(&ZonedDateTime::default(), 0, super::LOAD_TIME_LIMIT);
+        sqlite.register(dialect).map_err(plain_fault)?;
+        Ok(sqlite)
+    }
+
+    fn register(&mut self, dialect: Dialect) -> rusqlite::Result<()> {
+        self.connection.execute_batch("PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = OFF")?;
+        self.connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, 2 * MAX_TEXT_BYTES as i32)?;
+        self.connection.create_collation(COLLATION, compare_ignoring_case)?;
+        let shared = self.surroundings.clone();
+        self.connection.progress_handler(1000, Some(move || Instant::now() > shared.lock().deadline))?;
+        let pure = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
+        for function in Function::all() {
+            let shared = self.surroundings.clone();
+            self.connection.create_scalar_function(function.sqlite_name().as_str(), -1, pure, move |call| {
+                let values: Vec<_> = (0..call.len()).map(|index| from_sqlite(call.get_raw(index))).collect();
+                // A few steps over very long texts can outlast the limit before SQLite next asks about it.
+                let heavy = values.iter().any(|value| size(value) > 10_000);
+                let late = if heavy { check_time(&shared) } else { Ok(()) };
+                late.and_then(|()| function.call(&values, dialect.into())).map(into_sqlite).map_err(|fault| {
+                    shared.lock().fault = Some(fault.clone());
+                    rusqlite::Error::UserFunctionError(fault.into())
+                })
+            })?;
+        }
+        self.register_impure("sql_now", |around| datetime_text(around.now.datetime()).into())?;
+        self.register_impure("sql_utc_now", |around| {
+            datetime_text(around.now.with_time_zone(TimeZone::UTC).datetime()).into()
+        })?;
+        self.register_impure("sql_rand", |around| ((around.random() >> 11) as f64 / (1_u64 << 53) as f64).into())?;
+        self.register_impure("sql_newid", |around| {
+            let bits = u128::from(around.random()) << 64 | u128::from(around.random());
+            uuid::Builder::from_random_bytes(bits.to_le_bytes()).into_uuid().to_string().into()
+        })
+    }
+
+    fn register_impure(&mut self, name: &str, value: fn(&mut Surroundings) -> SqlValue) -> rusqlite::Result<()> {
+        let shared = self.surroundings.clone();
+        self.connection.create_scalar_function(name, 0, FunctionFlags::SQLITE_UTF8, move |_| {
+            Ok(into_sqlite(value(&mut shared.lock())))
+        })
+    }
+
+    /// Sets the clock and the seed for what follows, and starts its time limit.
+    pub fn start(&mut self, now: &ZonedDateTime, seed: impl Hash, time_limit: Duration) {
+        let deadline = Instant::now() + time_limit;
+        *self.surroundings.lock() =
+            Surroundings { now: now.clone(), seed: hash(seed), deadline, time_limit, fault: None };
+    }
+
+    pub fn batch(&mut self, sql: &str) -> Result<(), Fault> {
+        self.known_columns.clear();
+        self.connection.execute_batch(sql).map_err(|error| self.fault(error))
+    }
+
+    /// Keeps all that `work` does, or none of it.
+    pub fn atomically<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        self.batch("BEGIN")?;
+        let outcome = work(self);
+        self.surroundings.lock().deadline = Instant::now() + super::LOAD_TIME_LIMIT;
+        // An interrupted write has already ended the transaction.
+        if !self.connection.is_autocommit() {
+            self.batch(if outcome.is_ok() { "COMMIT" } else { "ROLLBACK" })?;
+        }
+        outcome
+    }
+
+    pub fn texts(&mut self, sql: &str, values: &[SqlValue]) -> Result<Vec<String>, Fault> {
+        Ok(self.select(sql, values)?.into_iter().flatten().map(|value| value.to_string()).collect())
+    }
+
+    /// Returns each row's `rowid`, which is its identity if the table has one.
+    pub fn insert(&mut self, table: &str, columns: &[String], rows: &[Vec<SqlValue>]) -> Result<Vec<i64>, Fault> {
+        let names: Vec<_> = columns.iter().map(|name| quoted(name)).collect();
+        let sql = format!(
+            "INSERT INTO {} ({}) VALUES ({})",
+            quoted(table),
+            names.join(", "),
+            vec!["?"; names.len()].join(", ")
+        );
+        let mut statement = self.connection.prepare(&sql).map_err(|error| self.fault(error))?;
+        rows.iter().map(|row| statement.insert(bind(row)).map_err(|error| self.fault(error))).collect()
+    }
+
+    fn fault(&self, error: rusqlite::Error) -> Fault {
+        if let Some(fault) = self.surroundings.lock().fault.take() {
+            return fault;
+        }
+        match error.sqlite_error_code() {
+            Some(ErrorCode::OperationInterrupted) => out_of_time(self.surroundings.lock().time_limit),
+            Some(ErrorCode::DiskFull | ErrorCode::TooBig) => {
+                fault!("sql-too-large", "数据超过了大小上限", "The data has outgrown its size limit")
+            }
+            _ => plain_fault(error),
+        }
+    }
+}
+
+impl Database for Sqlite {
+    fn columns(&mut self, table: &str) -> Result<Option<Vec<Column>>, Fault> {
+        if let Some(columns) = self.known_columns.get(table) {
+            return Ok(Some(columns.clone()));
+        }
+        // SQLite's own tables and table-valued functions are no part of the sample.
+        let sql = "SELECT name, type, pk, sum(pk) OVER () FROM pragma_table_xinfo(?1) \
+            WHERE hidden <> 1 AND ?1 NOT LIKE 'sqlite\\_%' ESCAPE '\\' AND EXISTS (SELECT 1 FROM pragma_table_list(?1)) ORDER BY cid";
+        let column = |row: Vec<SqlValue>| {
+            let declared = row[1].to_string();
+            let identity = declared.eq_ignore_ascii_case("integer") && row[2..] == [SqlValue::Int(1), SqlValue::Int(1)];
+            Column { name: row[0].to_string(), kind: Type::declared(&declared), identity }
+        };
+        let columns: Vec<_> = self.select(sql, &[table.into()])?.into_iter().map(column).collect();
+        Ok((!columns.is_empty()).then(|| self.known_columns.entry(table.to_owned()).or_insert(columns).clone()))
+    }
+
+    fn select(&mut self, sql: &str, values: &[SqlValue]) -> Result<Vec<Vec<SqlValue>>, Fault> {
+        check_time(&self.surroundings)?;
+        let mut statement = self.connection.prepare_cached(sql).map_err(|error| self.fault(error))?;
+        let (width, wanted) = (statement.column_count(), statement.parameter_count());
+        let mut cursor =
+            statement.query(bind(&values[..wanted.min(values.len())])).map_err(|error| self.fault(error))?;
+        let (mut rows, mut bytes) = (Vec::new(), 0);
+        while let Some(row) = cursor.next().map_err(|error| self.fault(error))? {
+            let row: Vec<_> = (0..width).map(|index| from_sqlite(row.get_ref_unwrap(index))).collect();
+            bytes += row.iter().map(size).sum::<usize>();
+            rows.push(row);
+            if rows.len() > MAX_RESULT_ROWS || bytes > MAX_RESULT_BYTES {
+                let megabytes = MAX_RESULT_BYTES >> 20;
+                return Err(fault!(
+                    "sql-too-large",
+                    "查询结果超过了 {MAX_RESULT_ROWS} 行或 {megabytes} MB，请加上行数限制",
+                    "The result is larger than {MAX_RESULT_ROWS} rows or {megabytes} MB; add a row limit"
+                ));
+            }
+        }
+        Ok(rows)
+    }
+
+    fn change(&mut self, _table: &str, sql: &str, values: &[SqlValue]) -> Result<usize, Fault> {
+        check_time(&self.surroundings)?;
+        self.connection.execute(sql, bind(values)).map_err(|error| self.fault(error))
+    }
+
+    fn define(&mut self, name: &str, sql: &str, values: &[SqlValue]) -> Result<(), Fault> {
+        self.known_columns.clear();
+        self.change(name, sql, values).map(drop)
+    }
+}
+
+fn check_time(surroundings: &Mutex<Surroundings>) -> Result<(), Fault> {
+    let surroundings = surroundings.lock();
+    if Instant::now() > surroundings.deadline { Err(out_of_time(surroundings.time_limit)) } else { Ok(()) }
+}
+
+fn out_of_time(limit: Duration) -> Fault {
+    let seconds = limit.as_secs_f32();
+    fault!("sql-timeout", "查询运行超过 {seconds} 秒，已被终止", "The query was stopped after {seconds} s")
+}
+
+pub(super) fn plain_fault(error: rusqlite::Error) -> Fault {
+    let detail = match error {
+        rusqlite::Error::SqlInputError { msg, .. } => msg,
+        other => other.to_string(),
+    };
+    fault!("sql-failed", "SQLite 报告：{detail}", "SQLite reports: {detail}")
+}
+
+fn size(value: &SqlValue) -> usize {
+    if let SqlValue::Text(text) = value { text.len() } else { 8 }
+}
+
+fn bind(values: &[SqlValue]) -> impl rusqlite::Params {
+    params_from_iter(values.iter().map(|value| {
+        ToSqlOutput::Borrowed(match value {
+            SqlValue::Null => ValueRef::Null,
+            SqlValue::Int(number) => ValueRef::Integer(*number),
+            SqlValue::Real(number) => ValueRef::Real(*number),
+            SqlValue::Text(text) => ValueRef::Text(text.as_bytes()),
+        })
+    }))
+}
+
+fn into_sqlite(value: SqlValue) -> rusqlite::types::Value {
+    match value {
+        SqlValue::Null => rusqlite::types::Value::Null,
+        SqlValue::Int(number) => number.into(),
+        SqlValue::Real(number) => number.into(),
+        SqlValue::Text(text) => text.into(),
+    }
+}
+
+fn from_sqlite(value: ValueRef) -> SqlValue {
+    match value {
+        ValueRef::Null => SqlValue::Null,
+        ValueRef::Integer(number) => number.into(),
+        ValueRef::Real(number) => number.into(),
+        ValueRef::Text(bytes) => String::from_utf8_lossy(bytes).into_owned().into(),
+        ValueRef::Blob(bytes) => bytes.iter().fold("0x".to_owned(), |text, byte| text + &format!("{byte:02X}")).into(),
+    }
+}
