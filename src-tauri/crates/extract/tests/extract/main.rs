@@ -7,6 +7,7 @@ mod pitfalls;
 mod properties;
 mod rules;
 mod shapes;
+mod snippets;
 mod tags;
 
 use mode_extract::TagTree;
