@@ -12,7 +12,6 @@ use tokio::process::Command;
 
 const KEPT_CHARS: usize = 100_000;
 const KEPT_BYTES: usize = KEPT_CHARS * 4;
-const LONGEST_RUN: Duration = Duration::from_secs(600);
 /// Something that the program left running may keep its output open for good.
 const WAIT_AFTER_EXIT: Duration = Duration::from_millis(200);
 
@@ -37,7 +36,7 @@ pub async fn run(request: &CommandRequest, folder: &Path) -> Result<CommandResul
             }
         }
     };
-    let limit = Some(Duration::from_millis(request.timeout_ms)).filter(|limit| !limit.is_zero()).unwrap_or(LONGEST_RUN);
+    let limit = crate::http::time_limit(request.timeout_ms);
     let ms = limit.as_millis();
     let status = tokio::time::timeout(limit, finish).await.map_err(|_| {
         fault!(

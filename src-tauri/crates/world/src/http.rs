@@ -12,8 +12,8 @@ use url::Url;
 
 const LARGEST_RESPONSE_MIB: usize = 16;
 const MOST_REDIRECTS: usize = 10;
-/// A `timeout` of 0 means none to the Java library, but a turn has to end.
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
+const DOWNLOAD_WAIT: Duration = Duration::from_secs(60);
 
 /// Cookies or other headers that belong to one origin, and go nowhere else.
 #[derive(Clone, Debug, Default)]
@@ -45,12 +45,16 @@ pub async fn send(
     login: Option<&Login>,
     may_follow: &(dyn Fn(&str, &Url) -> bool + Sync),
 ) -> Result<HttpResponse, Fault> {
-    let limit =
-        Some(Duration::from_millis(request.timeout_ms)).filter(|limit| !limit.is_zero()).unwrap_or(LONGEST_WAIT);
-    let ms = limit.as_millis();
-    let outcome = tokio::time::timeout(limit, follow(request, login, may_follow)).await;
-    let outcome =
-        outcome.map_err(|_| fault!("timeout", "{ms} 毫秒内没有得到完整响应", "No full response within {ms} ms"))?;
+    let exchange = async {
+        let (response, redirected) = follow(request, login, may_follow).await?;
+        Ok(HttpResponse {
+            status: response.status().as_u16(),
+            content_type: content_type(&response).map(str::to_owned),
+            redirected_to: redirected.then(|| response.url().to_string()),
+            body: text_of(response).await?,
+        })
+    };
+    let outcome = within(time_limit(request.timeout_ms), exchange).await;
     let masker = login.map(Login::masker).unwrap_or_default();
     let mut response = outcome.map_err(|fault| masker.mask_fault(fault))?;
     response.body = masker.mask(response.body);
@@ -58,11 +62,38 @@ pub async fn send(
     Ok(response)
 }
 
+/// Fetches a file that the user asked for, such as an image for the preview.
+pub async fn download(url: &Url, limit_mib: usize) -> Result<Vec<u8>, Fault> {
+    let request = HttpRequest { method: "GET".into(), url: url.to_string(), ..HttpRequest::default() };
+    // A public site has no business sending the studio to a server on this machine.
+    let may_follow = |_: &str, target: &Url| net::is_loopback(url) || !net::is_loopback(target);
+    let fetch = async {
+        let (response, _) = follow(&request, None, &may_follow).await?;
+        match response.status().as_u16() {
+            200..=299 => bytes_of(response, limit_mib).await,
+            status => Err(fault!("http-status", "{url} 返回了 HTTP {status}", "{url} answered with HTTP {status}")),
+        }
+    };
+    within(DOWNLOAD_WAIT, fetch).await
+}
+
+/// A `timeout` of 0 means none to the Java library, but a turn has to end.
+pub(crate) fn time_limit(timeout_ms: u64) -> Duration {
+    if timeout_ms == 0 { LONGEST_WAIT } else { Duration::from_millis(timeout_ms) }
+}
+
+async fn within<T>(limit: Duration, work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
+    let ms = limit.as_millis();
+    let outcome = tokio::time::timeout(limit, work).await;
+    outcome.map_err(|_| fault!("timeout", "{ms} 毫秒内没有得到完整响应", "No full response within {ms} ms"))?
+}
+
+/// The last response, and whether any redirect led to it.
 async fn follow(
     request: &HttpRequest,
     login: Option<&Login>,
     may_follow: &(dyn Fn(&str, &Url) -> bool + Sync),
-) -> Result<HttpResponse, Fault> {
+) -> Result<(Response, bool), Fault> {
     let mut url = net::web_address(&request.url)?;
     let name = &request.method;
     let mut method = Method::from_bytes(name.as_bytes())
@@ -87,16 +118,7 @@ async fn follow(
         }
         let response = builder.send().await.map_err(|error| net::unreachable_server(&url, &error))?;
         let status = response.status();
-        let Some(next) = redirect_target(&response) else {
-            let content_type = content_type(&response).map(str::to_owned);
-            let redirected_to = (hops > 0).then(|| url.into());
-            return Ok(HttpResponse {
-                status: status.as_u16(),
-                content_type,
-                body: text_of(response).await?,
-                redirected_to,
-            });
-        };
+        let Some(next) = redirect_target(&response) else { return Ok((response, hops > 0)) };
         if status == StatusCode::SEE_OTHER || (status.as_u16() < 303 && method == Method::POST) {
             (method, body) = (Method::GET, None);
             headers.remove(CONTENT_TYPE);
@@ -154,7 +176,7 @@ fn content_type(response: &Response) -> Option<&str> {
 }
 
 /// The body in its declared charset. With none, it is read as a file would be.
-pub(crate) async fn text_of(mut response: Response) -> Result<String, Fault> {
+pub(crate) async fn text_of(response: Response) -> Result<String, Fault> {
     let declared = content_type(&response).and_then(|value| {
         let (_, label) = value
             .split(';')
@@ -162,14 +184,19 @@ pub(crate) async fn text_of(mut response: Response) -> Result<String, Fault> {
             .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))?;
         Encoding::for_label(label.trim().trim_matches('"').as_bytes())
     });
+    let bytes = bytes_of(response, LARGEST_RESPONSE_MIB).await?;
+    Ok(declared.unwrap_or_else(|| edge::guess_encoding(&bytes)).decode(&bytes).0.into_owned())
+}
+
+async fn bytes_of(mut response: Response, limit_mib: usize) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(|error| net::broken_off(&error))? {
-        if bytes.len() + chunk.len() > LARGEST_RESPONSE_MIB << 20 {
-            return Err(net::too_large(LARGEST_RESPONSE_MIB));
+        if bytes.len() + chunk.len() > limit_mib << 20 {
+            return Err(net::too_large(limit_mib));
         }
         bytes.extend_from_slice(&chunk);
     }
-    Ok(declared.unwrap_or_else(|| edge::guess_encoding(&bytes)).decode(&bytes).0.into_owned())
+    Ok(bytes)
 }
 
 /// A shell command that repeats an API call, with its keys masked.

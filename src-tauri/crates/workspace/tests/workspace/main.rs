@@ -1,1 +1,8 @@
 //! Tests of mode-workspace.
+
+mod connections;
+mod environments;
+#[path = "../../../world/tests/world/loopback.rs"]
+#[allow(dead_code)]
+mod loopback;
+mod trust;

@@ -9,6 +9,7 @@ use crate::net;
 use crate::secrets::Masker;
 use async_trait::async_trait;
 use bytes::Bytes;
+use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, stream};
 use mode_engine::{Delta, ModelReply};
 use mode_extract::{Piece, ReasoningSplitter};
@@ -18,7 +19,6 @@ use reqwest::Response;
 use serde_json::Value;
 use sse_stream::SseByteStream;
 use std::convert::Infallible;
-use std::pin::pin;
 use std::time::Duration;
 use tokio::time::timeout;
 
@@ -42,6 +42,14 @@ struct Transport {
     raw: Vec<u8>,
     patience: Duration,
     broken: Option<Fault>,
+}
+
+fn chunks(response: Response, transport: &Mutex<Transport>) -> BoxStream<'_, Result<Bytes, Infallible>> {
+    let received = stream::unfold(response, move |mut response| async move {
+        next_chunk(&mut response, transport).await.map(|chunk| (Ok(chunk), response))
+    });
+    // Servers often leave the blank line off their last event.
+    received.chain(stream::iter([Ok(Bytes::from_static(b"\n\n"))])).boxed()
 }
 
 async fn next_chunk(response: &mut Response, transport: &Mutex<Transport>) -> Option<Bytes> {
@@ -102,11 +110,8 @@ impl<'a> Reader<'a> {
 
         // What is left is a whole unstreamed body, or an error that came without `data:`.
         let raw = String::from_utf8_lossy(&raw);
-        let bare = lines_outside_events(&raw);
-        for value in serde_json::Deserializer::from_str(&bare).into_iter::<Value>().map_while(Result::ok) {
-            for event in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
-                self.take(event, listener).await?;
-            }
+        for value in values_outside_events(&raw) {
+            self.take(&value, listener).await?;
         }
         if !self.streamed && !had_events {
             self.reply.body = Some(self.masker.mask(raw.trim().to_owned()));
@@ -146,12 +151,7 @@ impl<'a> Reader<'a> {
         transport: &Mutex<Transport>,
         listener: &mut dyn Listener,
     ) -> Result<(bool, Option<Fault>), Failure> {
-        let chunks = stream::unfold(response, |mut response| async move {
-            next_chunk(&mut response, transport).await.map(|chunk| (chunk, response))
-        });
-        // Servers often leave the blank line off their last event.
-        let chunks = chunks.chain(stream::iter([Bytes::from_static(b"\n\n")]));
-        let mut events = pin!(SseByteStream::new(chunks.map(Ok::<_, Infallible>)));
+        let mut events = SseByteStream::new(chunks(response, transport));
         let mut had_events = false;
         while let Some(event) = events.next().await {
             let event = match event {
@@ -242,9 +242,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn lines_outside_events(raw: &str) -> String {
+fn values_outside_events(raw: &str) -> Vec<Value> {
     let is_field = |line: &str| ["data:", "event:", "id:", "retry:", ":"].iter().any(|field| line.starts_with(field));
-    raw.trim_start_matches('\u{feff}').split_inclusive(['\n', '\r']).filter(|line| !is_field(line)).collect()
+    let bare: String =
+        raw.trim_start_matches('\u{feff}').split_inclusive(['\n', '\r']).filter(|line| !is_field(line)).collect();
+    let values = serde_json::Deserializer::from_str(&bare).into_iter().map_while(Result::ok);
+    // Without `alt=sse`, Gemini sends its chunks as an array.
+    values.flat_map(|value| if let Value::Array(items) = value { items } else { vec![value] }).collect()
 }
 
 fn garbled(error: &dyn std::error::Error) -> Fault {

@@ -111,3 +111,12 @@ async fn an_echoed_cookie_is_masked_and_so_is_a_key_in_a_curl_line() {
     assert_eq!(response.body, "*** | id *** | 1");
     assert!(http::curl(&call("GET", "http://h/")).ends_with("-H 'X-Api-Key: ***'"));
 }
+
+#[tokio::test]
+async fn a_download_follows_redirects_and_keeps_its_bytes() {
+    let plays = [redirect(301, "/moved"), Play::ok([0xff, 0]), Play::status(404, ""), Play::ok(vec![0; (1 << 20) + 1])];
+    let url = Server::playing(plays).await.url.parse().unwrap();
+    assert_eq!(http::download(&url, 1).await.unwrap(), [0xff, 0]);
+    assert_eq!(http::download(&url, 1).await.unwrap_err().code, "http-status");
+    assert_eq!(http::download(&url, 1).await.unwrap_err().code, "response-too-large");
+}
