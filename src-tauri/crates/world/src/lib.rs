@@ -1,8 +1,13 @@
 //! Everything outside the engine: providers, HTTP, SQLite, commands and scripts.
 
+pub mod action;
 pub mod command;
 pub mod database;
+pub mod files;
 pub mod http;
 pub mod net;
 pub mod provider;
+pub mod replay;
+pub mod script;
 pub mod secrets;
+pub mod stand_ins;

@@ -58,26 +58,18 @@ impl RunDatabase {
         }
     }
 
-    /// Adds rows, and makes the table or any column that is missing. Returns the rows' identities, or else their
-    /// numbers in the table.
+    /// Adds rows, and makes the table or any column that is missing. A new table numbers its rows in `ROW_ID`. Returns
+    /// the rows' numbers.
     pub fn insert(&self, table: &str, rows: &Rows, now: &ZonedDateTime) -> Result<Vec<i64>, Fault> {
         let outcome = self.with_tables(None, now, |tables| {
-            let untyped = |name: &String| Column::new(name, Type::Any);
-            match tables.columns(table)? {
-                None => tables.define(
-                    table,
-                    &table_definition(table, false, &rows.columns.iter().map(untyped).collect::<Vec<_>>()),
-                    &[],
-                )?,
-                Some(known) => {
-                    tables.own(table)?;
-                    for name in rows
-                        .columns
-                        .iter()
-                        .filter(|name| !known.iter().any(|column| column.name.eq_ignore_ascii_case(name)))
-                    {
-                        tables.sqlite.batch(&format!("ALTER TABLE {} ADD COLUMN {}", quoted(table), quoted(name)))?;
-                    }
+            if !is_chat_table(table) && tables.columns(table)?.is_none() {
+                tables.sqlite.batch(&format!("CREATE TABLE main.{} (ROW_ID INTEGER PRIMARY KEY)", quoted(table)))?;
+            }
+            tables.own(table)?;
+            let known = tables.columns(table)?.unwrap_or_default();
+            for name in &rows.columns {
+                if !known.iter().any(|column| column.name.eq_ignore_ascii_case(name)) {
+                    tables.sqlite.batch(&format!("ALTER TABLE {} ADD COLUMN {}", quoted(table), quoted(name)))?;
                 }
             }
             tables.sqlite.insert(table, &rows.columns, &rows.rows)
@@ -85,17 +77,19 @@ impl RunDatabase {
         outcome.map_err(|fault| fault.within(Msg::verbatim(table)))
     }
 
+    /// A whole table, as this run sees it. One that does not exist has no columns.
+    pub fn table(&self, name: &str) -> Result<Rows, Fault> {
+        self.with_tables(None, &ZonedDateTime::default(), |tables| {
+            let Some(columns) = tables.columns(name)? else { return Ok(Rows::default()) };
+            let rows = tables.select(&format!("SELECT * FROM {}", quoted(name)), &[])?;
+            Ok(Rows { columns: columns.into_iter().map(|column| column.name).collect(), rows })
+        })
+    }
+
     /// Every table that this run has written to, whole.
     pub fn written_tables(&self) -> Result<Vec<(String, Rows)>, Fault> {
-        self.with_tables(None, &ZonedDateTime::default(), |tables| {
-            let names = own_tables(tables.sqlite)?;
-            let read = |name: String| {
-                let columns = tables.columns(&name)?.into_iter().flatten().map(|column| column.name).collect();
-                let rows = tables.select(&format!("SELECT * FROM main.{}", quoted(&name)), &[])?;
-                Ok((name, Rows { columns, rows }))
-            };
-            names.into_iter().map(read).collect()
-        })
+        let names = self.with_tables(None, &ZonedDateTime::default(), |tables| own_tables(tables.sqlite))?;
+        names.into_iter().map(|name| Ok((name.clone(), self.table(&name)?))).collect()
     }
 
     /// The run's writes, as a SQLite file. `None` if it has written nothing.

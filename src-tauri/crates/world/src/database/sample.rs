@@ -2,9 +2,10 @@
 
 use super::sqlite::{Sqlite, plain_fault};
 use super::{LOAD_TIME_LIMIT, sheet::Sheet};
+use crate::files::read_text;
 use jiff::ZonedDateTime;
 use mode_sql::{Database, Dialect, quoted, run_script, table_definition};
-use mode_syntax::{Fault, Msg, edge, fault};
+use mode_syntax::{Fault, Msg, fault};
 use parking_lot::Mutex;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use std::fs;
@@ -64,8 +65,8 @@ impl SampleData {
             sqlite.start(&ZonedDateTime::now(), path.file_name(), LOAD_TIME_LIMIT);
             let outcome = match format {
                 Format::Sqlite => copy_database(&mut sqlite, &path),
-                Format::Script => load_script(&mut sqlite, &read_text(&path)?, dialect),
-                Format::Sheet => load_sheet(&mut sqlite, &path),
+                Format::Script => load_script(&mut sqlite, &read_text(&path)?.text, dialect),
+                Format::Sheet => load_sheet(&mut sqlite, &path, &read_text(&path)?.text),
             };
             outcome.map_err(|fault| fault.within(Msg::verbatim(path.display())))?;
         }
@@ -116,12 +117,6 @@ fn files_of(path: &Path) -> Result<Vec<(Format, PathBuf)>, Fault> {
     Ok(paths.into_iter().filter_map(|path| Some((Format::of(&path)?, path))).collect())
 }
 
-pub(crate) fn read_text(path: &Path) -> Result<String, Fault> {
-    let located = |fault: Fault| fault.within(Msg::verbatim(path.display()));
-    edge::check_size(fs::metadata(path).map_err(|error| Fault::io(path, error))?.len()).map_err(located)?;
-    Ok(edge::decode(fs::read(path).map_err(|error| Fault::io(path, error))?).map_err(located)?.text)
-}
-
 fn load_script(sqlite: &mut Sqlite, script: &str, dialect: Dialect) -> Result<(), Fault> {
     match sqlite.atomically(|sqlite| run_script(script, dialect, sqlite)) {
         Err(fault) if matches!(&*fault.code, "sql-syntax" | "sql-unsupported") => {
@@ -148,11 +143,11 @@ fn load_as_written(sqlite: &mut Sqlite, script: &str) -> Result<(), Fault> {
     })
 }
 
-fn load_sheet(sqlite: &mut Sqlite, path: &Path) -> Result<(), Fault> {
+fn load_sheet(sqlite: &mut Sqlite, path: &Path, text: &str) -> Result<(), Fault> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let table = stem.strip_prefix("dbo.").unwrap_or(&stem);
     let defined = sqlite.columns(table)?;
-    let (columns, rows) = Sheet::read(&read_text(path)?)?.typed(defined.as_deref().unwrap_or_default())?;
+    let (columns, rows) = Sheet::read(text)?.typed(defined.as_deref().unwrap_or_default())?;
     sqlite.atomically(|sqlite| {
         if defined.is_none() {
             sqlite.batch(&table_definition(table, false, &columns))?;

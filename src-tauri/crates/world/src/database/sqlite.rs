@@ -137,6 +137,7 @@ impl Sqlite {
             names.join(", "),
             vec!["?"; names.len()].join(", ")
         );
+        let sql = if names.is_empty() { format!("INSERT INTO {} DEFAULT VALUES", quoted(table)) } else { sql };
         let mut statement = self.connection.prepare(&sql).map_err(|error| self.fault(error))?;
         rows.iter().map(|row| statement.insert(bind(row)).map_err(|error| self.fault(error))).collect()
     }
@@ -216,7 +217,7 @@ fn out_of_time(limit: Duration) -> Fault {
     fault!("sql-timeout", "查询运行超过 {seconds} 秒，已被终止", "The query was stopped after {seconds} s")
 }
 
-pub(super) fn plain_fault(error: rusqlite::Error) -> Fault {
+pub(crate) fn plain_fault(error: rusqlite::Error) -> Fault {
     let detail = match error {
         rusqlite::Error::SqlInputError { msg, .. } => msg,
         other => other.to_string(),

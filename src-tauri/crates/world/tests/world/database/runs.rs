@@ -46,7 +46,7 @@ fn inserted_rows_make_their_table() {
     let rows = |column: &str| Rows { columns: vec![column.into()], rows: vec![vec!["10".into()], vec![9.into()]] };
     assert_eq!(run.insert("lead \"x\"", &rows("a"), &now()), Ok(vec![1, 2]));
     assert_eq!(run.insert("lead \"x\"", &rows("b"), &now()), Ok(vec![3, 4]));
-    assert_eq!(answer(&run, SqlServer, "select * from [LEAD \"x\"] where a > 9 or b < 10"), "10|NULL; NULL|9");
+    assert_eq!(answer(&run, SqlServer, "select * from [LEAD \"x\"] where a > 9 or b < 10"), "1|10|NULL; 4|NULL|9");
 }
 
 #[test]
