@@ -1,1 +1,33 @@
-//! Rules, fixes, completion, hover, rename and formatting for Mode XML.
+//! Rules, fixes, completion, hover, rename and formatting for Mode XML. No I/O.
+
+mod check;
+mod cues;
+mod diagnostic;
+mod edit;
+mod format;
+mod help;
+mod index;
+mod rules;
+mod schema;
+mod settings;
+mod site;
+mod suggest;
+mod templates;
+mod tool_names;
+
+pub use check::{Level, Rule, fix_all, rule_reference};
+pub use diagnostic::{Diagnostic, Fix, Severity};
+pub use edit::{Edit, apply};
+pub use format::format;
+pub use help::*;
+pub use index::Analysis;
+pub use settings::{ExtractedTags, Settings};
+pub use site::PlaceholderState;
+pub use templates::{Template, templates};
+
+/// A wording in Chinese, then in English.
+type Words = (&'static str, &'static str);
+
+fn say((zh, en): Words) -> mode_syntax::Msg {
+    mode_syntax::Msg::new(zh, en)
+}

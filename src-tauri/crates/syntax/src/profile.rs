@@ -119,6 +119,8 @@ pub struct Profile {
     pub omits_earlier_replies: bool,
     /// 18. Any step, any text and every placeholder.
     pub completes_freely: bool,
+    /// Otherwise only UTF-8 without a BOM.
+    pub reads_any_encoding: bool,
 }
 
 impl Profile {
@@ -151,6 +153,7 @@ impl Profile {
         keeps_action_exchange: true,
         omits_earlier_replies: true,
         completes_freely: true,
+        reads_any_encoding: true,
     };
 
     /// emp-script-ai at commit 04072ea.
@@ -183,6 +186,7 @@ impl Profile {
         keeps_action_exchange: false,
         omits_earlier_replies: false,
         completes_freely: false,
+        reads_any_encoding: false,
     };
 }
 

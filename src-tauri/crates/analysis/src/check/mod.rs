@@ -1,0 +1,102 @@
+//! What a rule is, and how all of them are run in one pass.
+
+mod dispatch;
+mod fix_all;
+mod reference;
+mod silence;
+
+pub use fix_all::fix_all;
+pub use reference::rule_reference;
+pub(crate) use silence::directives;
+
+use crate::index::Place;
+use crate::schema::AttributeSpec;
+use crate::site::{Site, Use};
+use crate::{Analysis, Diagnostic, Severity, Words};
+use mode_syntax::{Attribute, Element, Msg, Profile, Span, Tag};
+
+pub struct Rule {
+    pub name: &'static str,
+    pub level: Level,
+    pub(crate) about: Words,
+    /// A piece of a file that the rule reports, and the same piece mended.
+    pub bad: &'static str,
+    pub good: &'static str,
+    pub(crate) checks: &'static [Check],
+}
+
+#[derive(Clone, Copy)]
+pub enum Level {
+    Error,
+    Warning,
+    /// A hint under a profile that does what the file says, and otherwise a warning.
+    Portability {
+        /// Of the table of differences.
+        row: Option<u8>,
+        as_written: fn(&Profile) -> bool,
+    },
+    Hint,
+}
+
+type ElementCheck = for<'a> fn(&mut Context<'a>, Element<'a>);
+type AttributeCheck = for<'a> fn(&mut Context<'a>, Element<'a>, Attribute<'a>);
+
+/// When a rule's function is called. Only `File` and `Passed` see what the library does not read, and nothing sees an
+/// element whose start tag is broken: one slip gives one diagnostic.
+pub(crate) enum Check {
+    File(fn(&mut Context<'_>)),
+    /// An element that the library passes over.
+    Passed(Place, ElementCheck),
+    StartTag(&'static [Tag], ElementCheck),
+    /// An element with no broken markup inside, so that what is absent from it is really absent.
+    Contents(&'static [Tag], ElementCheck),
+    /// An attribute that is not blank, of the kinds that the first function picks.
+    Attribute(fn(&AttributeSpec) -> bool, AttributeCheck),
+    /// An attribute that its element does not have.
+    Foreign(AttributeCheck),
+    /// A text that holds an `@`.
+    Site(fn(&mut Context<'_>, &Site<'_>)),
+    Placeholder(fn(&mut Context<'_>, &Use<'_>)),
+}
+
+impl Rule {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        crate::rules::GROUPS.iter().flat_map(|group| group.iter().copied())
+    }
+
+    pub fn find(name: &str) -> Option<&'static Self> {
+        Self::all().find(|rule| rule.name == name)
+    }
+
+    pub fn about(&self) -> Msg {
+        crate::say(self.about)
+    }
+
+    pub fn severity(&self, profile: &Profile) -> Severity {
+        match self.level {
+            Level::Error => Severity::Error,
+            Level::Portability { as_written, .. } if as_written(profile) => Severity::Hint,
+            Level::Warning | Level::Portability { .. } => Severity::Warning,
+            Level::Hint => Severity::Hint,
+        }
+    }
+}
+
+/// What a rule's function is given.
+pub(crate) struct Context<'a> {
+    pub file: &'a Analysis<'a>,
+    rule: &'static Rule,
+    found: Vec<Diagnostic>,
+}
+
+impl Context<'_> {
+    pub fn report(&mut self, span: Span, message: Msg) -> &mut Diagnostic {
+        let severity = self.rule.severity(self.file.profile);
+        self.found.push_mut(Diagnostic { rule: self.rule.name, severity, span, message, fixes: Vec::new() })
+    }
+}
+
+/// An element's name, or else its tag's.
+pub(crate) fn name_span(element: Element<'_>) -> Span {
+    element.given(mode_syntax::Attr::Name).map_or(element.tag_name_span(), Attribute::value_span)
+}

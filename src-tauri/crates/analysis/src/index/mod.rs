@@ -1,0 +1,134 @@
+//! What is worked out once about a file, so that no rule or request has to search it.
+
+mod names;
+mod places;
+mod supply;
+
+pub(crate) use names::Reference;
+pub(crate) use places::Place;
+
+use crate::Settings;
+use mode_sql::QueryShape;
+use mode_syntax::{Document, Element, Mode, Msg, Profile, Project, SourceFile, Span, Tag};
+use rustc_hash::FxHashSet;
+use std::sync::OnceLock;
+
+/// A file, indexed. Diagnostics and every kind of editing help are its methods.
+pub struct Analysis<'a> {
+    pub(crate) file: &'a SourceFile,
+    pub(crate) document: &'a Document,
+    pub(crate) project: &'a Project,
+    pub(crate) settings: &'a Settings,
+    pub(crate) profile: &'static Profile,
+    /// One for each element.
+    nodes: Vec<Node>,
+    /// The first stands for what is outside every mode, router and `common`.
+    scopes: Vec<Scope>,
+    common: Option<u32>,
+    names: names::Names<'a>,
+    queries: Vec<OnceLock<Query>>,
+}
+
+/// An error's span counts from the start of the query's text.
+pub(crate) type Query = Result<QueryShape, (Span, Msg)>;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Node {
+    pub place: Place,
+    /// Its start tag has a syntax error, so its attributes cannot be trusted.
+    pub is_damaged: bool,
+    /// It, or something in it, is damaged or unclosed, so what seems to be missing from it may not be.
+    pub is_torn: bool,
+    /// A reference names it.
+    pub is_used: bool,
+    /// It is a mode that a tool's `useMode` names.
+    pub is_sub_mode: bool,
+    scope: u32,
+    /// The element that looks for it: a prompt's `<prompts>`, or that block's step.
+    holder: u32,
+    /// For a query, its place in `queries`. Otherwise the blocks that were found in it, as bits.
+    slot: u32,
+}
+
+/// A mode, a router or `common`.
+#[derive(Default)]
+struct Scope {
+    element: u32,
+    has_tool_check: bool,
+    /// See `supply`.
+    words: OnceLock<FxHashSet<u64>>,
+}
+
+impl<'a> Analysis<'a> {
+    /// `project` holds the other files whose modes this one may name.
+    pub fn new(file: &'a SourceFile, project: &'a Project, settings: &'a Settings) -> Self {
+        let mut analysis = Self {
+            file,
+            document: &file.document,
+            project,
+            settings,
+            profile: settings.profile.profile(),
+            nodes: vec![Node::default(); file.document.elements().len()],
+            scopes: vec![Scope::default()],
+            common: None,
+            names: names::Names::default(),
+            queries: Vec::new(),
+        };
+        analysis.mark_damage();
+        analysis.place_elements();
+        analysis.index_names();
+        analysis
+    }
+
+    pub(crate) fn node(&self, element: Element<'_>) -> &Node {
+        &self.nodes[element.index()]
+    }
+
+    fn element(&self, index: u32) -> Element<'a> {
+        self.document.element(index as usize)
+    }
+
+    /// The library reads it.
+    pub(crate) fn is_live(&self, element: Element<'_>) -> bool {
+        self.node(element).place == Place::Live
+    }
+
+    pub(crate) fn holder(&self, element: Element<'_>) -> Element<'a> {
+        self.element(self.node(element).holder)
+    }
+
+    /// The mode, router or `common` that an element is, or is in.
+    pub(crate) fn scope_of(&self, element: Element<'_>) -> Option<Element<'a>> {
+        let scope = self.node(element).scope;
+        (scope > 0).then(|| self.element(self.scopes[scope as usize].element))
+    }
+
+    pub(crate) fn mode_of(&self, element: Element<'_>) -> Option<Mode<'a>> {
+        self.scope_of(element).filter(|scope| scope.tag() == Tag::Mode).map(Mode)
+    }
+
+    pub(crate) fn common(&self) -> Option<Element<'a>> {
+        self.common.map(|scope| self.element(self.scopes[scope as usize].element))
+    }
+
+    pub(crate) fn is_in_common(&self, element: Element<'_>) -> bool {
+        Some(self.node(element).scope) == self.common
+    }
+
+    /// Whether the model is asked to pick tools where this element can be reached.
+    pub(crate) fn has_tool_check(&self, element: Element<'_>) -> bool {
+        self.scopes[self.node(element).scope as usize].has_tool_check
+    }
+
+    /// A live `<sql>`, parsed when it is first asked for.
+    pub(crate) fn query(&self, sql: Element<'_>) -> &Query {
+        let parse = || mode_sql::inspect(sql.text().as_str(), self.settings.dialect);
+        self.queries[self.node(sql).slot as usize].get_or_init(parse)
+    }
+
+    /// The columns of a live `<sql>`, if its text tells.
+    pub(crate) fn columns(&self, sql: Element<'_>) -> Option<&[String]> {
+        let is_readable = !self.node(sql).is_torn && !sql.text().is_empty();
+        self.query(sql).as_ref().ok().filter(|_| is_readable)?.columns.as_deref()
+    }
+}

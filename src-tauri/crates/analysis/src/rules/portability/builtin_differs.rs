@@ -1,0 +1,51 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "builtin-differs",
+    level: Level::Portability {
+        row: Some(10),
+        as_written: |profile| profile.defines_text && !profile.servlet_host_forms,
+    },
+    about: (
+        "emp-script-ai 没有 @text，它的 @EWA.HOST 只是主机名，日期数字会补零。请改用 @prompt、@EWA.HOST_BASE 和 @EWA.DATE.STR。",
+        "emp-script-ai has no `@text`, its `@EWA.HOST` is a bare name, and it pads a date's numbers. Use `@prompt`, `@EWA.HOST_BASE` and `@EWA.DATE.STR`.",
+    ),
+    bad: r#"<field name="q" value="@text"/>"#,
+    good: r#"<field name="q" value="@prompt"/>"#,
+    checks: &[Check::Placeholder(check)],
+};
+
+fn check(cx: &mut Context<'_>, found: &Use<'_>) {
+    let (Some(builtin), name, kind) = (found.builtin, found.exact, found.site.kind) else { return };
+    match builtin {
+        Builtin::Text if !found.is_accidental() && !matches!(kind, SiteKind::Body | SiteKind::Test) => {
+            if kind == SiteKind::Prompt && !cx.file.profile.rewrites_whole_prompts
+                || cx.file.is_supplied(found.site.element, name)
+            {
+                return;
+            }
+            let message = msg!(
+                "在 reference 里 @text 是用户的消息；emp-script-ai 没有定义它，值会是空的。请改用 @prompt",
+                "Under reference @text is the user's message; emp-script-ai does not define it, so it is empty. Use @prompt"
+            );
+            let span = found.span_of(name);
+            cx.report(span, message).fix(change_to("@prompt"), [Edit::replace(span, "@prompt")]);
+        }
+        Builtin::Host if found.dotted() == name => {
+            let message = msg!(
+                "在 reference 里 @{name} 是完整的网址；在 emp-script-ai 里只是主机名。请改用 @EWA.HOST_BASE",
+                "Under reference @{name} is a URL; under emp-script-ai it is a bare host name. Use @EWA.HOST_BASE"
+            );
+            let follows_scheme = found.site.text.as_str()[..found.at].ends_with("//");
+            cx.report(found.span_of(name), message).only_hint_if(follows_scheme);
+        }
+        Builtin::Month | Builtin::Day | Builtin::Hour | Builtin::Minute | Builtin::Second if kind != SiteKind::Test => {
+            let message = msg!(
+                "reference 不给 @{name} 补零（6）；emp-script-ai 补足两位（06）。@EWA.DATE.STR 和 @EWA.DATE.TIME 在两者之下相同",
+                "reference does not pad @{name} (6); emp-script-ai does (06). @EWA.DATE.STR and @EWA.DATE.TIME are the same under both"
+            );
+            cx.report(found.span_of(name), message).only_hint_if(true);
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,45 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "eaten-at-sign",
+    level: Level::Portability { row: Some(8), as_written: |profile| !profile.eats_undefined },
+    about: (
+        "emp-script-ai 会删除未定义的占位符，包括邮箱的域名和 CSS 的 @media。在地址里写 %40，在 HTML 里写 &#64;，在提示词里写全角的＠。",
+        "emp-script-ai removes an undefined placeholder, such as a mail address's domain or CSS's `@media`. Write `%40` in an address, `&#64;` in HTML and the full-width ＠ in a prompt.",
+    ),
+    bad: "<complete><![CDATA[Write to help@example.com]]></complete>",
+    good: "<complete><![CDATA[Write to help&#64;example.com]]></complete>",
+    checks: &[Check::Placeholder(check)],
+};
+
+fn check(cx: &mut Context<'_>, found: &Use<'_>) {
+    let (element, kind, name) = (found.site.element, found.site.kind, found.run_on);
+    let is_never_read = kind == SiteKind::Body || kind == SiteKind::Prompt && cx.file.is_in_sub_mode(element);
+    let is_handle = kind.is_prose() && found.exact.is_empty() && !name.is_ascii();
+    if is_never_read || !found.is_accidental() && !is_handle || cx.file.is_supplied(element, name) {
+        return;
+    }
+    let is_address = matches!(element.tag(), Tag::Api | Tag::Tool) && element.given(Attr::Command).is_none();
+    let instead = match kind {
+        SiteKind::Html if name.contains('.') || is_handle => Some("&#64;"),
+        SiteKind::Prompt => Some("＠"),
+        SiteKind::Request if is_address => Some("%40"),
+        _ => None,
+    };
+    let advice = instead.map_or_else(
+        || msg!("请改用别的方式提供这段文字", "Supply this text in another way"),
+        |it| msg!("请把 @ 写成 {it}", "Write the @ as {it}"),
+    );
+    let Msg { zh, en } = advice;
+    let message = msg!(
+        "reference 保留 @{name}；emp-script-ai 把它当作未定义的占位符删除。{zh}",
+        "reference keeps @{name}; emp-script-ai takes it for an undefined placeholder and removes it. {en}"
+    );
+    let at = found.span_of("");
+    let is_in_cdata = element.leaves().any(|leaf| leaf.kind == mode_syntax::LeafKind::CData && leaf.span.contains(at));
+    let diagnostic = cx.report(found.span_of(name), message);
+    if let Some(instead) = instead {
+        diagnostic
+            .guess(change_to(instead), [Edit::replace(at, if is_in_cdata { instead.into() } else { escape(instead) })]);
+    }
+}

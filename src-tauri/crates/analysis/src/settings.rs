@@ -1,0 +1,29 @@
+//! What the analysis needs to know of a workspace.
+
+use mode_sql::Dialect;
+use mode_syntax::ProfileId;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub profile: ProfileId,
+    pub dialect: Dialect,
+    /// Rules that are silenced everywhere.
+    pub allowed: Vec<String>,
+    /// The names of the request parameters that the workspace gives a value.
+    pub parameters: Vec<String>,
+    pub extractions: Vec<ExtractedTags>,
+}
+
+/// The output tags that an action's extraction rule waits for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ExtractedTags {
+    pub action: String,
+    pub tags: Vec<String>,
+}
+
+impl Settings {
+    pub(crate) fn tags_extracted_by(&self, action: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let extraction = self.extractions.iter().find(|known| mode_syntax::same_name(&known.action, action));
+        extraction.into_iter().flat_map(|extraction| extraction.tags.iter().map(String::as_str))
+    }
+}

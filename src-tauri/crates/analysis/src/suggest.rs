@@ -1,0 +1,24 @@
+//! "Did you mean".
+
+use mode_syntax::same_name;
+
+/// The candidate that `written` is most likely a slip for.
+pub(crate) fn nearest<C: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = C>) -> Option<C> {
+    let written = written.to_lowercase();
+    let length = written.chars().count();
+    let allowed = (length / 3).clamp(1, 3);
+    let distances = candidates.into_iter().filter_map(|candidate| {
+        let name = candidate.as_ref();
+        if name.is_empty() || name.chars().count().abs_diff(length) > allowed {
+            return None;
+        }
+        let distance = strsim::osa_distance(&written, &name.to_lowercase());
+        (distance <= allowed && distance < length).then_some((distance, candidate))
+    });
+    distances.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+}
+
+/// `sqlref` and `sql_ref` can only mean `sqlRef`.
+pub(crate) fn is_respelling(written: &str, meant: &str) -> bool {
+    same_name(&written.replace(['_', '-'], ""), &meant.replace(['_', '-'], ""))
+}

@@ -1,0 +1,80 @@
+//! Finds the names of tools in a prompt's prose.
+
+use crate::cues::{Cues, is_word_byte, leading_word};
+use mode_syntax::same_name;
+
+static TOOL: Cues = Cues::new("tool|工具|function|函数|接口");
+
+/// What stands in for a name when a prompt shows the shape of a call.
+const FILLERS: [&str; 10] =
+    ["none", "name", "tool", "toolname", "tool_name", "api", "api_name", "string", "xxx", "null"];
+
+/// The names that a tool check presents as tools: `name(arguments)` in a list, and `"tool": "name"`.
+pub(crate) fn listed_tools(text: &str) -> impl Iterator<Item = &str> {
+    let signatures = memchr::memchr_iter(b'(', text.as_bytes()).filter_map(|at| signature_before(text, at));
+    let calls = memchr::memmem::find_iter(text.as_bytes(), b"\"tool\"").filter_map(|at| {
+        let value = text[at + 6..].trim_ascii_start().strip_prefix(':')?.trim_ascii_start().strip_prefix('"')?;
+        let name = leading_word(value);
+        value[name.len()..].starts_with('"').then_some(name)
+    });
+    let is_name = |name: &&str| {
+        name.bytes().any(|byte| byte.is_ascii_lowercase()) && !FILLERS.iter().any(|it| it.eq_ignore_ascii_case(name))
+    };
+    signatures.chain(calls).filter(is_name)
+}
+
+/// A line is looked at only this far, so that one endless line costs no more than many short ones.
+const REACH: usize = 300;
+
+fn line_before(text: &str, at: usize) -> &str {
+    let near = &text[text.ceil_char_boundary(at.saturating_sub(REACH))..at];
+    near.rsplit('\n').next().unwrap_or(near)
+}
+
+fn is_bullet(before: &str) -> bool {
+    before.chars().all(|mark| mark.is_whitespace() || mark.is_ascii_digit() || "-*•·.、)）`".contains(mark))
+}
+
+fn signature_before(text: &str, parenthesis: usize) -> Option<&str> {
+    let line = line_before(text, parenthesis);
+    let (before, name) = line.split_at(line.len() - line.bytes().rev().take_while(|&byte| is_word_byte(byte)).count());
+    if !name.starts_with(|first: char| first.is_ascii_lowercase()) {
+        return None;
+    }
+    let near = &text[parenthesis + 1..text.floor_char_boundary(parenthesis + REACH)];
+    let arguments = near.split_once(')')?.0;
+    let first = leading_word(arguments);
+    let are_arguments = !matches!(first, "s" | "es" | "optional" | "required")
+        && (first.len() == arguments.len()
+            || !first.is_empty() && arguments[first.len()..].starts_with([':', ',', '=', '?', '：']));
+    let is_in_sentence = || {
+        before.trim_end().ends_with([':', '：', ',', '，', '、', ';', '；'])
+            && before.matches('(').count() == before.matches(')').count()
+            && TOOL.occur_in(before)
+    };
+    // `x-ray(…)` is not a bullet and a name.
+    let is_hyphenated = before.strip_suffix('-').is_some_and(|start| start.ends_with(char::is_alphanumeric));
+    (are_arguments && !is_hyphenated && (is_bullet(before) || is_in_sentence())).then_some(name)
+}
+
+/// The places where a prompt names a tool. A name that is also a plain word counts only where it is set off as a name.
+pub(crate) fn mentions<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = &'t str> {
+    let is_plain_word =
+        name.bytes().all(|byte| byte.is_ascii_lowercase()) && !name.ends_with("api") || !name.is_ascii();
+    text.char_indices().filter_map(move |(at, _)| {
+        let found = text.get(at..at + name.len()).filter(|found| same_name(found, name))?;
+        let (before, after) = (line_before(text, at), &text[at + name.len()..]);
+        let is_whole = !before.bytes().next_back().is_some_and(|byte| is_word_byte(byte) || byte == b'@')
+            && leading_word(after).is_empty();
+        (is_whole && (!is_plain_word || is_set_off(before, after))).then_some(found)
+    })
+}
+
+fn is_set_off(before: &str, after: &str) -> bool {
+    let is_key = after.get(1..).is_some_and(|rest| rest.trim_ascii_start().starts_with(':'));
+    let is_quoted = before.ends_with(['"', '\'', '`', '“', '「']) && after.starts_with(['"', '\'', '`', '”', '」']);
+    let is_called = ["call", "Call", "调用", "tool", "工具"].iter().any(|word| before.trim_end().ends_with(word));
+    let is_labelled = ["tool", "工具", "接口"].iter().any(|word| after.trim_start().starts_with(word));
+    let heads_item = is_bullet(before) && after.trim_start_matches(' ').starts_with([':', '：', '-', '—', '（']);
+    after.starts_with('(') || is_quoted && !is_key || is_called || is_labelled || heads_item
+}
