@@ -1,1 +1,33 @@
-//! The one typed list of commands behind the window.
+//! The one typed list of commands behind the window. It knows nothing of Tauri.
+
+pub mod bindings;
+mod command;
+mod native;
+mod states;
+mod studio;
+
+mod app;
+mod editor;
+mod files;
+mod preview;
+mod settings;
+
+use command::{Area, areas, commands};
+
+pub use command::UiEvent;
+pub use mode_workspace::data_dir;
+pub use native::{Native, Served};
+pub use studio::{Launch, Studio};
+
+#[rustfmt::skip]
+const AREAS: &[Area] = areas![
+    app,
+    editor,
+    files,
+    settings,
+];
+
+/// Answers a request of the `preview` scheme.
+pub fn serve_preview(studio: &Studio, path: &str) -> Option<Served> {
+    preview::serve(studio, path)
+}

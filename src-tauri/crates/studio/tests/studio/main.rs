@@ -1,1 +1,6 @@
 //! Tests of mode-studio-core.
+
+mod commands;
+mod editor;
+mod files;
+mod support;

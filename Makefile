@@ -1,0 +1,53 @@
+# `make run` and `make test` install what is missing first. Without make, see docs/development.md.
+
+RUN_PACKAGES := build-essential pkg-config libwebkit2gtk-4.1-dev librsvg2-dev fonts-noto-cjk
+TEST_PACKAGES := webkit2gtk-driver xvfb xdotool python3 default-jdk-headless libjsoup-java
+NODE_MODULES := node_modules/.package-lock.json
+
+.PHONY: run test test-rust test-window test-model lint format bindings deb run-tools test-tools
+
+run: run-tools $(NODE_MODULES)
+	cargo build --release --locked --workspace
+	target/release/mode-studio --example travel
+
+test: test-rust test-window
+
+test-rust: test-tools
+	cargo test --locked --workspace --no-fail-fast
+
+test-window: test-tools $(NODE_MODULES)
+	cargo build --locked --workspace
+	npm run build
+	npm test
+
+# Against a real llama.cpp server.
+test-model: run-tools
+	cargo build --locked --workspace --bin modectl
+	python3 tests/real-model/check.py target/debug/modectl
+
+lint: run-tools $(NODE_MODULES)
+	cargo fmt --all --check
+	npm run lint
+	npm run check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+format: $(NODE_MODULES)
+	cargo fmt --all
+	npm run format
+
+# Regenerates ui/src/api from the commands in src-tauri/crates/studio.
+bindings:
+	cargo build --workspace --bin mode-studio
+	target/debug/mode-studio --write-bindings ui/src/api
+
+deb: run-tools $(NODE_MODULES)
+	npx tsx packaging/bundle.ts deb
+
+run-tools:
+	@packaging/set-up.sh $(RUN_PACKAGES)
+
+test-tools:
+	@packaging/set-up.sh $(RUN_PACKAGES) $(TEST_PACKAGES)
+
+$(NODE_MODULES): package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund

@@ -1,0 +1,64 @@
+//! Start-up, preferences and the window's own life.
+
+pub(crate) mod commands;
+
+use crate::Studio;
+use crate::files::OpenedWorkspace;
+use mode_syntax::Fault;
+use serde::Serialize;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use ts_rs::TS;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Startup {
+    /// Keys, each with its value as JSON text.
+    preferences: Vec<(String, String)>,
+    workspace: Option<OpenedWorkspace>,
+    open_fault: Option<Fault>,
+    store_fault: Option<Fault>,
+}
+
+/// Something went wrong in the background.
+#[derive(Serialize, TS)]
+pub struct Notice {
+    pub fault: Fault,
+}
+
+#[derive(Serialize, TS)]
+pub struct Dropped {
+    path: PathBuf,
+}
+
+#[derive(Serialize, TS)]
+pub struct CloseRequested;
+
+#[derive(Default)]
+struct Closing {
+    unanswered: AtomicBool,
+}
+
+impl Studio {
+    /// True if the window has to stay open while the UI asks about unsaved text. A UI that never saw the last
+    /// request is hung, and is not waited for again: the drafts keep its text.
+    pub fn ask_before_closing(&self) -> bool {
+        let has_unsaved = self.desk().is_ok_and(|desk| desk.has_unsaved());
+        let asks = has_unsaved && !self.state::<Closing>().unanswered.swap(true, Ordering::Relaxed);
+        if asks {
+            self.emit(&CloseRequested);
+        }
+        asks
+    }
+
+    /// Files were dragged onto the window.
+    pub fn dropped(&self, paths: &[PathBuf]) {
+        if let Some(path) = paths.iter().find(|path| path.to_str().is_some()) {
+            self.emit(&Dropped { path: path.clone() });
+        }
+    }
+
+    pub(crate) fn notice(&self, fault: Fault) {
+        self.emit(&Notice { fault });
+    }
+}

@@ -1,0 +1,139 @@
+//! Problems, placeholder colours and the outline, ready to draw.
+
+use super::Subject;
+use crate::files::Desk;
+use crate::files::edits::{EditorRange, TextEdit};
+use mode_analysis::{Diagnostic, OutlineItem, OutlineKind, PlaceholderState, Severity};
+use mode_syntax::Msg;
+use mode_syntax::edge::Offsets;
+use mode_workspace::{SettingsError, Workspace};
+use serde::Serialize;
+use std::collections::HashMap;
+use ts_rs::TS;
+
+/// Of one file. The gravest are kept, and all are counted.
+const MOST_PROBLEMS: usize = 1000;
+
+#[derive(Serialize, TS)]
+#[ts(rename = "EditorProblem")]
+pub struct Problem {
+    #[serde(flatten)]
+    range: EditorRange,
+    /// From 1.
+    line: u32,
+    severity: Severity,
+    rule: String,
+    message: Msg,
+    /// Titles only; `fixesAt` gives the changes.
+    fixes: Vec<Msg>,
+}
+
+#[derive(Serialize, TS)]
+pub struct FileProblems {
+    file: String,
+    pub shown: Vec<Problem>,
+    omitted: usize,
+    errors: usize,
+    warnings: usize,
+}
+
+impl FileProblems {
+    pub fn new(file: &str, offsets: &Offsets, mut found: Vec<Diagnostic>) -> Self {
+        let count = |severity| found.iter().filter(|diagnostic| diagnostic.severity == severity).count();
+        let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+        let omitted = found.len().saturating_sub(MOST_PROBLEMS);
+        found.sort_by_key(|diagnostic| diagnostic.severity);
+        let shown = found.into_iter().take(MOST_PROBLEMS).map(|diagnostic| Problem {
+            range: EditorRange::new(offsets, diagnostic.span),
+            line: offsets.to_char_position(diagnostic.span.start as usize).line + 1,
+            severity: diagnostic.severity,
+            rule: diagnostic.rule.to_owned(),
+            message: diagnostic.message,
+            fixes: diagnostic.fixes.into_iter().map(|fix| fix.title).collect(),
+        });
+        Self { file: file.to_owned(), shown: shown.collect(), omitted, errors, warnings }
+    }
+}
+
+/// Broken settings, and files that cannot be read as text.
+pub fn of_loading(desk: &Desk, workspace: &Workspace) -> Vec<FileProblems> {
+    let errors = workspace.settings_error().into_iter().chain(workspace.unreadable());
+    let problems = errors.map(|SettingsError { loc, fault }| {
+        let text = desk.text(&loc.file).unwrap_or_default();
+        let (severity, message) = (Severity::Error, fault.message.clone());
+        let diagnostic = Diagnostic { rule: "unreadable-file", severity, span: loc.span, message, fixes: Vec::new() };
+        FileProblems::new(&loc.file, &Offsets::new(&text), vec![diagnostic])
+    });
+    problems.collect()
+}
+
+#[derive(Serialize, TS)]
+pub struct PlaceholderRange {
+    #[serde(flatten)]
+    range: EditorRange,
+    state: PlaceholderState,
+}
+
+#[derive(Serialize, TS)]
+pub struct OfferedFix {
+    rule: &'static str,
+    title: Msg,
+    changes: Vec<TextEdit>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct OutlineRow {
+    /// Survives edits elsewhere, so that a collapsed row stays so.
+    id: String,
+    depth: usize,
+    kind: OutlineKind,
+    name: String,
+    detail: String,
+    range: EditorRange,
+    name_range: EditorRange,
+}
+
+impl Subject<'_> {
+    pub fn problems(&self) -> FileProblems {
+        FileProblems::new(&self.source.name, &self.offsets, self.analysis.diagnostics())
+    }
+
+    pub fn placeholders(&self) -> Vec<PlaceholderRange> {
+        let marks = self.analysis.placeholders().into_iter().filter(|mark| !mark.span.is_empty());
+        marks.map(|mark| PlaceholderRange { range: self.range(mark.span), state: mark.state }).collect()
+    }
+
+    /// For the problems at `offset`, or else for those on its line. Real fixes come before silencing.
+    pub fn fixes(&self, offset: usize) -> Vec<OfferedFix> {
+        let line_of = |offset| self.offsets.to_utf16_position(offset).line;
+        let (here, elsewhere): (Vec<_>, Vec<_>) =
+            self.analysis.diagnostics().into_iter().partition(|diagnostic| diagnostic.span.touches(offset));
+        let on_line =
+            elsewhere.into_iter().filter(|diagnostic| line_of(diagnostic.span.start as usize) == line_of(offset));
+        let found = if here.is_empty() { on_line.collect() } else { here };
+        let fixes = found.iter().flat_map(|found| found.fixes.iter().map(|fix| (found.rule, fix.clone())));
+        let silences =
+            found.iter().filter_map(|found| Some((found.rule, self.analysis.silence(found.rule, found.span)?)));
+        let offered = fixes.chain(silences);
+        offered.map(|(rule, fix)| OfferedFix { rule, title: fix.title, changes: self.changes(fix.edits) }).collect()
+    }
+
+    /// Depth first.
+    pub fn outline(&self) -> Vec<OutlineRow> {
+        let mut rows = Vec::new();
+        self.add_rows(self.analysis.outline(), "", 0, &mut rows);
+        rows
+    }
+
+    fn add_rows(&self, items: Vec<OutlineItem>, parent: &str, depth: usize, rows: &mut Vec<OutlineRow>) {
+        let mut namesakes = HashMap::<String, usize>::new();
+        for OutlineItem { kind, name, detail, span, name_span, children } in items {
+            let earlier = namesakes.entry(name.clone()).and_modify(|count| *count += 1).or_default();
+            let id = format!("{parent}/{name}#{earlier}");
+            let (range, name_range) = (self.range(span), self.range(name_span));
+            rows.push(OutlineRow { id: id.clone(), depth, kind, name, detail, range, name_range });
+            self.add_rows(children, &id, depth + 1, rows);
+        }
+    }
+}

@@ -1,0 +1,184 @@
+use super::document::{DocumentStatus, SaveOutcome};
+use super::edits::{self, TextEdit};
+use super::opening;
+use super::views::{DiskChanged, OpenedDocument, OpenedWorkspace, Shelf, WorkspaceChanged, WorkspaceView};
+use crate::{Studio, commands};
+use mode_syntax::edge::FileFormat;
+use mode_syntax::{Fault, ProfileId, fault};
+use mode_workspace::write_atomically;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+const ENCODINGS: [&str; 3] = ["UTF-8", "UTF-16LE", "GBK"];
+
+/// A new mode is named after its file.
+fn from_template(template: &str, path: &Path) -> Result<String, Fault> {
+    Ok(crate::editor::template(template)?.new_file(&path.file_stem().unwrap_or_default().to_string_lossy()))
+}
+
+/// Refuses a name that is taken, and makes the folders on the way.
+fn make_room(path: &Path) -> Result<(), Fault> {
+    if path.symlink_metadata().is_ok() {
+        let name = path.file_name().unwrap_or_default().display();
+        return Err(fault!("file-exists", "{name} 已存在", "{name} already exists"));
+    }
+    path.parent().map_or(io::Result::Ok(()), fs::create_dir_all).map_err(|error| Fault::io(path, error))
+}
+
+commands!(
+    type Events = (DiskChanged, WorkspaceChanged);
+
+    async fn read_shelf(studio: &Arc<Studio>) -> Result<Shelf, Fault> {
+        Ok(opening::shelf(studio))
+    }
+
+    async fn pick_path(studio: &Arc<Studio>, folder: bool) -> Result<Option<PathBuf>, Fault> {
+        Ok(if folder { studio.native().pick_folder() } else { studio.native().pick_file(&["xml"]) })
+    }
+
+    /// The file's name within the open workspace, if it is one of its files.
+    async fn name_in_workspace(studio: &Arc<Studio>, path: PathBuf) -> Result<Option<String>, Fault> {
+        Ok(studio.desk().ok().and_then(|desk| desk.name_of(&path)))
+    }
+
+    async fn open_workspace(studio: &Arc<Studio>, path: PathBuf) -> Result<OpenedWorkspace, Fault> {
+        opening::open(studio, &path)
+    }
+
+    /// Opens the user's own copy, making it the first time.
+    async fn open_example(studio: &Arc<Studio>, name: String) -> Result<OpenedWorkspace, Fault> {
+        opening::open_example(studio, &name)
+    }
+
+    async fn close_workspace(studio: &Arc<Studio>) -> Result<(), Fault> {
+        opening::close(studio)
+    }
+
+    async fn look_at_disk(studio: &Arc<Studio>) -> Result<(), Fault> {
+        if let Ok(desk) = studio.desk() {
+            desk.refresh(studio, false);
+        }
+        Ok(())
+    }
+
+    /// Writes it to studio.toml.
+    async fn set_profile(studio: &Arc<Studio>, profile: ProfileId) -> Result<WorkspaceView, Fault> {
+        studio.workspace()?.set_profile(profile)?;
+        studio.refresh();
+        Ok(studio.desk()?.view())
+    }
+
+    async fn open_document(studio: &Arc<Studio>, file: String) -> Result<OpenedDocument, Fault> {
+        studio.desk()?.open_document(studio, &file)
+    }
+
+    /// Drops its unsaved text, and its draft.
+    async fn close_document(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {
+        studio.desk()?.close_document(studio, &file);
+        Ok(())
+    }
+
+    /// `length` is that of the editor's text afterwards.
+    async fn edit_document(
+        studio: &Arc<Studio>,
+        file: String,
+        changes: Vec<TextEdit>,
+        length: usize,
+    ) -> Result<DocumentStatus, Fault> {
+        studio.desk()?.change(studio, &file, |document| document.edit(&changes, length))
+    }
+
+    async fn replace_document(studio: &Arc<Studio>, file: String, text: String) -> Result<DocumentStatus, Fault> {
+        studio.desk()?.change(studio, &file, |document| {
+            document.replace(text);
+            Ok(())
+        })
+    }
+
+    async fn set_format(
+        studio: &Arc<Studio>,
+        file: String,
+        encoding: String,
+        bom: bool,
+        crlf: bool,
+    ) -> Result<DocumentStatus, Fault> {
+        studio.desk()?.change(studio, &file, |document| {
+            let encoding = ENCODINGS.into_iter().find(|name| *name == encoding).unwrap_or(document.format.encoding);
+            document.format = FileFormat { encoding, bom, crlf };
+            Ok(())
+        })
+    }
+
+    async fn save_document(studio: &Arc<Studio>, file: String) -> Result<SaveOutcome, Fault> {
+        studio.desk()?.save(studio, &file)
+    }
+
+    /// Asks where, and writes UTF-8, which holds any text.
+    async fn save_copy(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {
+        let text = studio.desk()?.text(&file)?;
+        let path = studio.native().pick_save_path(file.rsplit('/').next().unwrap_or(&file));
+        path.map_or(Ok(()), |path| write_atomically(&path, text.as_bytes()))
+    }
+
+    async fn text_on_disk(studio: &Arc<Studio>, file: String) -> Result<Option<String>, Fault> {
+        studio.desk()?.with_document(&file, |document| document.text_on_disk().map(|text| text.to_string()))
+    }
+
+    /// What turns the editor's text into the one on disk.
+    async fn reload_edits(
+        studio: &Arc<Studio>,
+        file: String,
+        only_if_unedited: bool,
+    ) -> Result<Option<Vec<TextEdit>>, Fault> {
+        let texts = studio.desk()?.with_document(&file, |document| {
+            let on_disk = document.text_on_disk().filter(|_| !(only_if_unedited && document.is_edited()))?;
+            Some((document.text.clone(), on_disk.clone()))
+        });
+        Ok(texts?.map(|(shown, on_disk)| edits::between(&shown, &on_disk)))
+    }
+
+    /// Lets the next save replace the version on disk that has this fingerprint.
+    async fn keep_mine(studio: &Arc<Studio>, file: String, fingerprint: String) -> Result<DocumentStatus, Fault> {
+        studio.desk()?.change(studio, &file, |document| {
+            document.supersede(&fingerprint);
+            Ok(())
+        })
+    }
+
+    async fn create_file(studio: &Arc<Studio>, file: String, template: Option<String>) -> Result<(), Fault> {
+        let path = studio.desk()?.path_of(&file)?;
+        let text = template.map(|template| from_template(&template, &path)).transpose()?.unwrap_or_default();
+        make_room(&path)?;
+        write_atomically(&path, text.as_bytes())?;
+        studio.refresh();
+        Ok(())
+    }
+
+    /// Asks where to put a new mode file, and writes it.
+    async fn pick_new_file(studio: &Arc<Studio>, template: String) -> Result<Option<PathBuf>, Fault> {
+        let Some(path) = studio.native().pick_save_path(&format!("{template}.xml")) else { return Ok(None) };
+        write_atomically(&path, from_template(&template, &path)?.as_bytes())?;
+        Ok(Some(path))
+    }
+
+    async fn rename_file(studio: &Arc<Studio>, file: String, to: String) -> Result<(), Fault> {
+        let desk = studio.desk()?;
+        let (old, new) = (desk.path_of(&file)?, desk.path_of(&to)?);
+        make_room(&new)?;
+        fs::rename(&old, &new).map_err(|error| Fault::io(&old, error))?;
+        studio.refresh();
+        Ok(())
+    }
+
+    async fn delete_file(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {
+        let path = studio.desk()?.path_of(&file)?;
+        fs::remove_file(&path).map_err(|error| Fault::io(&path, error))?;
+        studio.refresh();
+        Ok(())
+    }
+
+    async fn reveal_file(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {
+        studio.native().reveal(&studio.desk()?.path_of(&file)?)
+    }
+);

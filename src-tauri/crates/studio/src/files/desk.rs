@@ -1,0 +1,196 @@
+//! An open workspace, with the files that are open in it.
+
+use super::document::{Document, DocumentStatus, SaveOutcome};
+use super::drafts::Drafts;
+use super::listing::{self, FileEntry};
+use super::views::{DiskChanged, ModeEntry, OpenedDocument, WorkspaceChanged, WorkspaceView};
+use super::watcher::Watcher;
+use crate::Studio;
+use crate::states::States;
+use mode_syntax::{Fault, fault};
+use mode_workspace::Workspace;
+use parking_lot::{Mutex, MutexGuard};
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+/// Parsing happens under `snapshots` alone, so an edit, which takes only `documents`, never waits for it.
+pub struct Desk {
+    /// What was opened: the root, or a lone file in it.
+    pub path: PathBuf,
+    pub root: PathBuf,
+    pub states: States,
+    pub(super) documents: Mutex<BTreeMap<String, Document>>,
+    pub(super) drafts: Drafts,
+    pub(super) watcher: Mutex<Option<Watcher>>,
+    snapshots: Mutex<Snapshots>,
+}
+
+struct Snapshots {
+    files: Vec<FileEntry>,
+    on_disk: Arc<Workspace>,
+    /// `on_disk` with the `unsaved` texts laid over it.
+    current: Arc<Workspace>,
+    unsaved: BTreeMap<String, Arc<str>>,
+}
+
+impl Snapshots {
+    fn new(workspace: Workspace, files: Vec<FileEntry>) -> Self {
+        let on_disk = Arc::new(workspace);
+        Self { files, current: on_disk.clone(), on_disk, unsaved: BTreeMap::new() }
+    }
+}
+
+impl Desk {
+    /// A file that is part of a workspace opens the whole of it.
+    pub fn open(path: &Path) -> Result<Self, Fault> {
+        let mut workspace = Workspace::open(path)?;
+        if workspace.opened_file().is_some() && !workspace.shares_folder() {
+            workspace = Workspace::open(workspace.root())?;
+        }
+        let (path, root) = (workspace.opened_path(), workspace.root().to_owned());
+        let files = listing::list(&workspace);
+        let snapshots = Mutex::new(Snapshots::new(workspace, files));
+        let (states, documents, drafts, watcher) = Default::default();
+        Ok(Self { path, root, states, documents, drafts, watcher, snapshots })
+    }
+
+    pub fn is_lone(&self) -> bool {
+        self.path != self.root
+    }
+
+    /// Refuses a name that would lead out of the workspace.
+    pub fn path_of(&self, file: &str) -> Result<PathBuf, Fault> {
+        let is_inside = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+        match is_inside && !file.is_empty() {
+            true => Ok(self.root.join(file)),
+            false => Err(fault!("outside-workspace", "{file} 不在工作区内", "{file} is not inside the workspace")),
+        }
+    }
+
+    pub fn name_of(&self, path: &Path) -> Option<String> {
+        let name = listing::name_in(&self.root, &dunce::canonicalize(path).ok()?)?;
+        self.file_names().contains(&name).then_some(name)
+    }
+
+    pub fn file_names(&self) -> Vec<String> {
+        self.snapshots.lock().files.iter().filter(|entry| !entry.folder).map(|entry| entry.path.clone()).collect()
+    }
+
+    pub fn workspace(&self) -> Arc<Workspace> {
+        let mut snapshots = self.snapshots.lock();
+        let documents = self.documents.lock();
+        // A mode file that the workspace leaves out, such as a nested workspace's, joins it while it is open.
+        let is_guest = |file: &str| file.ends_with(".xml") && snapshots.on_disk.project().file(file).is_none();
+        let differing = documents.iter().filter(|(file, document)| document.differs_from_disk() || is_guest(file));
+        let unsaved: BTreeMap<_, _> = differing.map(|(file, document)| (file.clone(), document.text.clone())).collect();
+        drop(documents);
+        if snapshots.unsaved.keys().any(|file| !unsaved.contains_key(file)) {
+            snapshots.current = snapshots.on_disk.clone();
+            snapshots.unsaved.clear();
+        }
+        for (file, text) in &unsaved {
+            if !snapshots.unsaved.get(file).is_some_and(|known| Arc::ptr_eq(known, text)) {
+                snapshots.current = Arc::new(snapshots.current.with_text(file, text.clone()));
+            }
+        }
+        snapshots.unsaved = unsaved;
+        snapshots.current.clone()
+    }
+
+    pub fn view(&self) -> WorkspaceView {
+        let workspace = self.workspace();
+        WorkspaceView {
+            path: self.path.clone(),
+            root: self.root.clone(),
+            name: workspace.name(),
+            lone: self.is_lone(),
+            files: self.snapshots.lock().files.clone(),
+            modes: ModeEntry::list(workspace.project()),
+            profile: workspace.profile(),
+            profile_chosen: workspace.settings().profile.is_some() || workspace.settings_error().is_some(),
+        }
+    }
+
+    /// Looks at the disk again and tells the UI what changed; unless `always`, only if some file did.
+    pub fn refresh(&self, studio: &Studio, always: bool) {
+        let snapshots = self.snapshots.lock();
+        let mut is_stale = always;
+        for (file, document) in self.documents.lock().iter_mut() {
+            let before = document.status();
+            document.look_at_disk();
+            if document.status() != before {
+                is_stale = true;
+                studio.emit(&DiskChanged { file: file.clone() });
+            }
+        }
+        if is_stale || listing::list(&snapshots.on_disk) != snapshots.files {
+            self.reread(studio, snapshots);
+        }
+    }
+
+    fn reread(&self, studio: &Studio, mut snapshots: MutexGuard<Snapshots>) {
+        // Listed before it is read, so that a file written in between is seen to differ next time.
+        let files = listing::list(&snapshots.on_disk);
+        // If it was removed or cannot be read just now, open files say so, and the last snapshot stays usable.
+        let workspace = snapshots.on_disk.reopen().unwrap_or_else(|_| Workspace::clone(&snapshots.on_disk));
+        let files = if self.is_lone() { listing::list(&workspace) } else { files };
+        *snapshots = Snapshots::new(workspace, files);
+        drop(snapshots);
+        self.drafts.write(self, studio);
+        studio.emit(&WorkspaceChanged { view: self.view() });
+    }
+
+    /// The editor's text if the file is open, else the disk's.
+    pub fn text(&self, file: &str) -> Result<Arc<str>, Fault> {
+        self.with_document(file, |document| document.text.clone())
+            .or_else(|_| Ok(Document::open(self.path_of(file)?)?.text))
+    }
+
+    pub fn has_unsaved(&self) -> bool {
+        self.documents.lock().values().any(Document::is_edited)
+    }
+
+    pub fn with_document<T>(&self, file: &str, work: impl FnOnce(&mut Document) -> T) -> Result<T, Fault> {
+        let found = self.documents.lock().get_mut(file).map(work);
+        found.ok_or_else(|| fault!("not-open", "{file} 未打开", "{file} is not open"))
+    }
+
+    pub fn open_document(&self, studio: &Studio, file: &str) -> Result<OpenedDocument, Fault> {
+        let recovered = self.drafts.open(self, studio, file)?;
+        if let Some(watcher) = &mut *self.watcher.lock() {
+            watcher.cover(&self.root.join(file));
+        }
+        self.with_document(file, |document| OpenedDocument {
+            text: document.text.to_string(),
+            status: document.status(),
+            recovered,
+        })
+    }
+
+    pub fn close_document(&self, studio: &Studio, file: &str) {
+        self.documents.lock().remove(file);
+        self.drafts.write(self, studio);
+    }
+
+    pub fn change(
+        self: &Arc<Self>,
+        studio: &Arc<Studio>,
+        file: &str,
+        change: impl FnOnce(&mut Document) -> Result<(), Fault>,
+    ) -> Result<DocumentStatus, Fault> {
+        let status = self.with_document(file, |document| change(document).map(|()| document.status()))?;
+        Drafts::write_soon(self, studio);
+        status
+    }
+
+    pub fn save(&self, studio: &Studio, file: &str) -> Result<SaveOutcome, Fault> {
+        // Held until the workspace has been reread, or a snapshot taken in between would have the text from before.
+        let snapshots = self.snapshots.lock();
+        let outcome = self.with_document(file, Document::save)??;
+        if matches!(outcome, SaveOutcome::Saved) {
+            self.reread(studio, snapshots);
+        }
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,68 @@
+//! Changes to a text as the editor counts them, in UTF-16 units.
+
+use mode_syntax::Span;
+use mode_syntax::edge::Offsets;
+use serde::{Deserialize, Serialize};
+use similar::{DiffTag, TextDiff};
+use std::time::Duration;
+use ts_rs::TS;
+
+/// A list of these is in order, does not overlap, and counts in the text before any of them.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[ts(rename = "EditorChange")]
+pub struct TextEdit {
+    pub from: usize,
+    pub to: usize,
+    pub insert: String,
+}
+
+impl TextEdit {
+    pub fn new(offsets: &Offsets, span: Span, insert: impl Into<String>) -> Self {
+        let EditorRange { from, to } = EditorRange::new(offsets, span);
+        Self { from, to, insert: insert.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+pub struct EditorRange {
+    pub from: usize,
+    pub to: usize,
+}
+
+impl EditorRange {
+    pub fn new(offsets: &Offsets, span: Span) -> Self {
+        Self { from: offsets.to_utf16(span.start as usize), to: offsets.to_utf16(span.end as usize) }
+    }
+}
+
+/// `None` if the edits are out of order.
+pub fn apply(text: &str, edits: &[TextEdit]) -> Option<String> {
+    let offsets = Offsets::new(text);
+    let mut result = String::with_capacity(text.len() + edits.iter().map(|edit| edit.insert.len()).sum::<usize>());
+    let mut copied = 0;
+    for edit in edits {
+        result += text.get(copied..offsets.from_utf16(edit.from))?;
+        result += &edit.insert;
+        copied = offsets.from_utf16(edit.to);
+    }
+    Some(result + &text[copied..])
+}
+
+/// Only the lines that differ, so that the cursor, folds and breakpoints elsewhere stay where they are.
+pub fn between(before: &str, after: &str) -> Vec<TextEdit> {
+    let old: Vec<_> = before.split_inclusive('\n').collect();
+    let new: Vec<_> = after.split_inclusive('\n').collect();
+    let start_of = |line: usize| old.get(line).map_or(before.len(), |line| Span::of(line, before).start as usize);
+    let offsets = Offsets::new(before);
+    let diff = TextDiff::configure().timeout(Duration::from_millis(500)).diff_slices(&old, &new);
+    let mut edits = Vec::new();
+    let mut line = 0;
+    for (tag, removed, added) in diff.ops().iter().map(|operation| operation.as_tag_tuple()) {
+        let span = Span::new(start_of(line), start_of(line + removed.len()));
+        line += removed.len();
+        if tag != DiffTag::Equal {
+            edits.push(TextEdit::new(&offsets, span, new[added].concat()));
+        }
+    }
+    edits
+}

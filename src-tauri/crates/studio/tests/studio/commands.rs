@@ -1,0 +1,57 @@
+use crate::support::Bench;
+use serde_json::json;
+use std::path::Path;
+
+#[test]
+fn the_generated_typescript_is_current() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/api");
+    let stale: Vec<_> = mode_studio_core::bindings::stale(&folder).into_iter().map(|(path, _)| path).collect();
+    assert!(stale.is_empty(), "run `make bindings`: {stale:?}");
+}
+
+#[test]
+fn a_wrong_call_is_a_fault() {
+    let bench = Bench::with_files(&[]);
+    assert_eq!(bench.call("files.nothing", json!([])).unwrap_err().code, "unknown-command");
+    assert_eq!(bench.call("files.open_document", json!([7])).unwrap_err().code, "bad-argument");
+    bench.call("files.close_workspace", json!([])).unwrap();
+    assert_eq!(bench.call("files.open_document", json!(["a.xml"])).unwrap_err().code, "no-workspace");
+}
+
+#[test]
+fn a_panic_in_a_command_leaves_the_studio_and_unsaved_text_alone() {
+    let bench = Bench::with_files(&[("a.txt", "saved")]);
+    bench.call("files.open_document", json!(["a.txt"])).unwrap();
+    bench.call("files.replace_document", json!(["a.txt", "unsaved"])).unwrap();
+    bench.break_the_window();
+    assert_eq!(bench.call("app.quit", json!([])).unwrap_err().code, "panic");
+    bench.call("files.save_document", json!(["a.txt"])).unwrap();
+    assert_eq!(bench.read("a.txt"), b"unsaved");
+}
+
+#[test]
+fn preferences_and_the_open_workspace_outlive_the_process() {
+    let mut bench = Bench::with_files(&[("modes.xml", r#"<modes><mode name="one"/></modes>"#)]);
+    bench.call("app.set_preference", json!(["lang", "\"zh\""])).unwrap();
+    let startup = bench.restart();
+    assert_eq!(startup["preferences"], json!([["lang", "\"zh\""]]));
+    assert_eq!(startup["workspace"]["view"]["modes"][0]["name"], "one");
+
+    bench.call("files.close_workspace", json!([])).unwrap();
+    assert!(bench.restart()["workspace"].is_null());
+    assert_eq!(bench.call("files.read_shelf", json!([])).unwrap()["recent"][0]["name"], "workspace");
+}
+
+#[test]
+fn closing_asks_only_about_unsaved_text_and_never_waits_twice_for_a_hung_ui() {
+    let bench = Bench::with_files(&[("a.txt", "saved")]);
+    bench.call("files.open_document", json!(["a.txt"])).unwrap();
+    assert!(!bench.studio.ask_before_closing());
+
+    bench.call("files.replace_document", json!(["a.txt", "unsaved"])).unwrap();
+    assert!(bench.studio.ask_before_closing());
+    bench.call("app.close_request_seen", json!([])).unwrap();
+    assert!(bench.studio.ask_before_closing());
+    assert_eq!(bench.events("CloseRequested").len(), 2);
+    assert!(!bench.studio.ask_before_closing());
+}

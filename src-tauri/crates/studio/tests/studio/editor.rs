@@ -1,0 +1,91 @@
+use crate::support::Bench;
+use serde_json::{Value, json};
+
+const MODES: &str = r#"<modes><mode name="shop" description="😀导购😀">
+<step name="answer" description="回答"><prompts>
+<prompt name="role" role="system">😀 @city @EWA.HOST_BASE @api_token</prompt><prompt name="stock" sqlRef="goodz"/>
+</prompts></step>
+<sqls><sql name="goods">SELECT 1</sql></sqls>
+</mode></modes>"#;
+
+const ROUTER: &str =
+    r#"<modes><!-- 🚦 --><routerMode name="desk" default="shop"><route>shop</route></routerMode></modes>"#;
+
+/// The UTF-16 offset at which `needle` starts.
+fn at(text: &str, needle: &str) -> usize {
+    text[..text.find(needle).unwrap()].encode_utf16().count()
+}
+
+fn covered(text: &str, range: &Value) -> String {
+    let [from, to] = ["from", "to"].map(|end| range[end].as_u64().unwrap() as usize);
+    String::from_utf16(&text.encode_utf16().collect::<Vec<_>>()[from..to]).unwrap()
+}
+
+fn all_covered(text: &str, ranges: &Value) -> Vec<String> {
+    ranges.as_array().unwrap().iter().map(|range| covered(text, range)).collect()
+}
+
+#[test]
+fn places_stay_exact_after_emoji_and_chinese() {
+    let bench = Bench::with_files(&[("a.xml", MODES)]);
+    let analysis = bench.call("editor.analyse_file", json!(["a.xml"])).unwrap();
+    let gravest = &analysis["problems"]["shown"][0];
+    assert_eq!((covered(MODES, gravest).as_str(), &gravest["line"]), ("goodz", &json!(3)));
+    assert_eq!(all_covered(MODES, &analysis["marks"]), ["@city", "@EWA.HOST_BASE", "@api_token"]);
+
+    let fixes = bench.call("editor.fixes_at", json!(["a.xml", at(MODES, "goodz")])).unwrap();
+    assert_eq!(all_covered(MODES, &fixes[0]["changes"]), ["goodz"]);
+    assert_eq!(fixes[0]["changes"][0]["insert"], "goods");
+
+    let start = MODES.find("SELECT").unwrap();
+    let span = json!({ "start": start, "end": start + 6 });
+    let located =
+        bench.call("editor.locate", json!([[{ "file": "gone.xml", "span": span }, { "file": "a.xml", "span": span }]]));
+    let located = located.unwrap();
+    assert_eq!((&located[0], covered(MODES, &located[1]).as_str()), (&Value::Null, "SELECT"));
+}
+
+#[test]
+fn a_rename_counts_in_each_file_by_itself() {
+    let bench = Bench::with_files(&[("a.xml", MODES), ("b.xml", ROUTER)]);
+    let renamed = bench.call("editor.rename_at", json!(["a.xml", at(MODES, "shop"), "store"])).unwrap();
+    let changes = |file| &renamed.as_array().unwrap().iter().find(|found| found["file"] == file).unwrap()["changes"];
+    assert_eq!(all_covered(MODES, changes("a.xml")), ["shop"]);
+    assert_eq!(all_covered(ROUTER, changes("b.xml")), ["shop", "shop"]);
+}
+
+#[test]
+fn hover_gives_a_placeholders_value_but_not_a_secret() {
+    let settings = "host_base = \"https://shop.example/app\"\n[params]\ncity = \"杭州\"\napi_token = \"hunter2\"\n";
+    let bench = Bench::with_files(&[("a.xml", MODES), ("studio.toml", settings)]);
+    let hover = |needle| bench.call("editor.hover_at", json!(["a.xml", at(MODES, needle)])).unwrap().to_string();
+    assert!(hover("city").contains("杭州") && hover("city").contains("studio.toml"));
+    assert!(hover("HOST_BASE").contains("https://shop.example/app"));
+    assert!(hover("api_token").contains("@api_token") && !hover("api_token").contains("hunter2"));
+}
+
+#[test]
+fn broken_settings_are_a_problem_until_they_are_mended_in_the_editor() {
+    let settings = "# 说明 😀\nprofile = \"libary\"\n";
+    let bench = Bench::with_files(&[("studio.toml", settings)]);
+    let problems = || bench.call("editor.survey_workspace", json!([null])).unwrap()["files"].clone();
+    assert_eq!(all_covered(settings, &problems()[0]["shown"]), ["\"libary\""]);
+
+    bench.call("files.open_document", json!(["studio.toml"])).unwrap();
+    bench.call("files.replace_document", json!(["studio.toml", "profile = \"reference\""])).unwrap();
+    assert_eq!(problems(), json!([]));
+}
+
+#[test]
+fn search_reads_unsaved_text_in_any_letter_case() {
+    let bench = Bench::with_files(&[("a.txt", "nothing"), ("b.sql", "-- 😀\nSELECT (Price)")]);
+    bench.call("files.open_document", json!(["a.txt"])).unwrap();
+    bench.call("files.replace_document", json!(["a.txt", "😀 (PRICE)"])).unwrap();
+    assert_eq!(
+        bench.call("editor.search_files", json!(["(price"])).unwrap(),
+        json!([
+            { "file": "a.txt", "from": 3, "to": 9, "line": 1, "excerpt": "😀 (PRICE)" },
+            { "file": "b.sql", "from": 13, "to": 19, "line": 2, "excerpt": "SELECT (Price)" },
+        ])
+    );
+}

@@ -1,0 +1,125 @@
+import assert from 'node:assert/strict';
+import { SHOP } from './fixtures.ts';
+import { windowTest } from './harness/index.ts';
+
+const files = { 'modes.xml': SHOP };
+const SQUIGGLE = '.cm-lintRange-error';
+const SELECTED_COMPLETION = '.cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) [aria-selected]';
+
+windowTest('a mistake is flagged exactly, fixed with one click and saved', { files }, async (app) => {
+  await app.editor.placeAfter('sqlRef="good');
+  await app.editor.type('z');
+  await app.waitForText(SQUIGGLE, /^goodzs$/);
+  await app.waitForText('[data-testid=problems] [data-severity=error]', 'modes.xml:7');
+  assert.match(app.title(), /^• modes\.xml — workspace — Mode Studio$/);
+
+  await app.action('view.language');
+  await app.waitForText('[data-testid=problems] [data-severity=error]', '是不是想写 goods');
+  await app.click('[data-severity=error] .fix');
+  await app.waitForGone(SQUIGGLE);
+  assert.equal(await app.editor.text(), SHOP);
+
+  await app.editor.placeAfter('你是导购');
+  await app.editor.type('小明');
+  await app.press('Mod-s');
+  await app.until(() => app.read('modes.xml') === SHOP.replace('你是导购', '你是导购小明'));
+  await app.find('[data-file-tab="modes.xml"][data-edited=false]');
+});
+
+windowTest('completion, hover and colours know the format', { files }, async (app) => {
+  await app.waitForText('.cm-at-builtin', '@EWA.DATE.YEAR');
+  // Only a nested language gives these words elements of their own.
+  await app.waitForText('.cm-line span', /^SELECT$/m);
+  await app.waitForText('.cm-line span', /^class$/m);
+
+  await app.editor.placeAfter('<prompt name="stock"');
+  await app.editor.type(' showIn');
+  await app.click(SELECTED_COMPLETION, 'showInChat');
+  await app.editor.waitForText('<prompt name="stock" showInChat="');
+
+  await app.editor.placeAfter('年。');
+  await app.editor.type('@request_i');
+  await app.click(SELECTED_COMPLETION, 'request_id');
+  await app.editor.waitForText('年。@request_id]]>');
+
+  await app.editor.hover('sqlRef="goo');
+  await app.waitForText('[data-testid=hover]', 'SELECT name, price');
+});
+
+windowTest('definition, references, outline and rename', { files }, async (app) => {
+  await app.editor.placeAfter('sqlRef="go');
+  await app.press('F12');
+  await app.waitForText('[data-testid=cursor]', /^11:/);
+
+  await app.press('Shift-F12');
+  await app.click('[data-testid=quick-pick] [role=option]', 'modes.xml:7');
+  await app.waitForText('[data-testid=cursor]', /^7:/);
+
+  await app.press('F2');
+  await app.type('dialog input', 'stock_list\n');
+  await app.editor.waitForText('<sql name="stock_list">');
+  assert.equal(await app.editor.text(), SHOP.replaceAll('"goods"', '"stock_list"'));
+  await app.waitForText('[data-testid=outline]', 'stock_list');
+
+  await app.action('editor.undo');
+  assert.equal(await app.editor.text(), SHOP);
+  await app.clickText('answer', '[data-testid=outline]');
+  await app.waitForText('[data-testid=cursor]', /^4:/);
+});
+
+windowTest(
+  'search and replace, folding and formatting',
+  { files: { ...files, 'a.sql': 'SELECT 1 AS Price' } },
+  async (app) => {
+    await app.press('Mod-h');
+    await app.type('[name=search]', 'goods');
+    await app.waitForText('[data-testid=search]', '1 / 3');
+    await app.type('[name=replace]', '商品');
+    await app.clickText('Replace all');
+    assert.equal(await app.editor.text(), SHOP.replaceAll('goods', '商品'));
+    await app.action('file.revert');
+    await app.editor.waitForText(SHOP);
+
+    await app.editor.placeAfter('</step>\n');
+    await app.editor.type('   ');
+    await app.press('Shift-Alt-f');
+    await app.editor.waitForText('</step>\n    <sqls>');
+
+    await app.action('editor.foldAll');
+    await app.find('.cm-foldPlaceholder');
+
+    await app.press('Mod-Shift-f');
+    await app.type('[data-testid=quick-pick] input', 'price');
+    await app.waitForText('[data-testid=quick-pick]', /a\.sql:1[^]*modes\.xml:11/);
+    await app.press('Enter');
+    await app.until(async () => (await app.editor.selectedText()) === 'Price');
+  },
+);
+
+windowTest('nothing is redrawn, and no key is taken, while an IME composes', { files }, async (app) => {
+  const compose = (css: string, type: string) =>
+    app.browser.execute(
+      (css, type) => void document.querySelector(css)?.dispatchEvent(new CompositionEvent(type, { bubbles: true })),
+      css,
+      type,
+    );
+
+  await app.editor.placeAfter('sqlRef="good');
+  await compose('.cm-content', 'compositionstart');
+  await app.editor.type('z');
+  // The list beside the editor shows that analysis has answered; the text under the IME is left alone.
+  await app.find('[data-testid=problems] [data-severity=error]');
+  assert.deepEqual(await app.texts(SQUIGGLE), []);
+  await compose('.cm-content', 'compositionend');
+  await app.waitForText(SQUIGGLE, 'goodzs');
+
+  await app.press('F1');
+  await app.type('[data-testid=quick-pick] input', 'view.language');
+  await app.browser.execute(() => {
+    const confirm = new KeyboardEvent('keydown', { key: 'Enter', keyCode: 229, bubbles: true });
+    document.querySelector('dialog input')?.dispatchEvent(confirm);
+  });
+  assert.equal((await app.texts('[data-testid=quick-pick]')).length, 1);
+  await app.press('Enter');
+  await app.waitForText('[data-dock=bottom] [role=tab]', '问题');
+});

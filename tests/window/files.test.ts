@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import { readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { SHOP } from './fixtures.ts';
+import { type App, windowTest } from './harness/index.ts';
+
+const files = { 'modes.xml': SHOP };
+
+/** As vim and git do it. */
+function replaceOnDisk(app: App, text: string) {
+  app.write('modes.xml.tmp', text);
+  renameSync(app.path('modes.xml.tmp'), app.path('modes.xml'));
+}
+
+async function typeAfter(app: App, needle: string, text: string) {
+  await app.editor.placeAfter(needle);
+  await app.editor.type(text);
+  await app.find('[data-edited=true]');
+}
+
+windowTest('a change on disk reloads a clean file, and is compared with an edited one', { files }, async (app) => {
+  replaceOnDisk(app, SHOP.replace('欢迎', '欢迎光临'));
+  await app.editor.waitForText('欢迎光临');
+  await app.find('[data-edited=false]');
+
+  await typeAfter(app, '你是导购', '小明');
+  const theirs = SHOP.replace('欢迎', '再见');
+  replaceOnDisk(app, theirs);
+  await app.find('[data-testid=disk-changed]');
+  await app.press('Mod-s');
+  await app.waitForText('[data-testid=conflict-dialog]', /再见[^]*小明/);
+  assert.equal(app.read('modes.xml'), theirs);
+
+  await app.click('[data-choice=disk]');
+  await app.editor.waitForText(theirs);
+  await app.waitForGone('[data-testid=disk-changed]');
+  await app.action('editor.undo');
+  await app.editor.waitForText('小明');
+
+  replaceOnDisk(app, SHOP);
+  await app.find('[data-testid=disk-changed]');
+  await app.press('Mod-s');
+  await app.click('[data-choice=mine]');
+  await app.until(() => app.read('modes.xml').includes('小明'));
+});
+
+windowTest('unsaved text is recovered after a kill, and quitting asks about it', { files }, async (app) => {
+  await typeAfter(app, '你是导购', '，名叫小明');
+  await app.until(() => app.storeHolds('名叫小明'), 'the draft');
+  await app.restart(null);
+
+  await app.find('[data-testid=recovered]');
+  assert.equal(await app.editor.text(), SHOP.replace('你是导购', '你是导购，名叫小明'));
+  assert.equal(app.read('modes.xml'), SHOP);
+
+  await app.press('Mod-w');
+  await app.clickText('Cancel');
+  await app.editor.waitForText('名叫小明');
+
+  await app.press('Mod-q');
+  await app.find('[data-choice=save]');
+  // The window may be gone before the driver has answered.
+  await app.press('Enter').catch(() => undefined);
+  await app.until(() => app.read('modes.xml').includes('名叫小明'));
+});
+
+// <modes>␍␊<mode name="trip" description="为客人安排每天的行程"/>␍␊</modes>
+const GBK = Buffer.concat([
+  Buffer.from('<modes>\r\n<mode name="trip" description="'),
+  Buffer.from('ceaabfcdc8cbb0b2c5c5c3bfccecb5c4d0d0b3cc', 'hex'),
+  Buffer.from('"/>\r\n</modes>'),
+]);
+
+windowTest(
+  'a character that GBK cannot hold stops the save with a choice',
+  { files: { 'a.xml': GBK } },
+  async (app) => {
+    await app.waitForText('[data-testid=encoding]', 'GBK · CRLF');
+    await typeAfter(app, '行程', '✈');
+    await app.press('Mod-s');
+    await app.click('[data-choice=show]');
+    await app.until(async () => (await app.editor.selectedText()) === '✈');
+    assert.deepEqual(readFileSync(app.path('a.xml')), GBK);
+
+    await app.press('Mod-s');
+    await app.click('[data-choice=utf8]');
+    await app.until(() => app.read('a.xml').includes('为客人安排每天的行程✈"/>\r\n'));
+    await app.waitForText('[data-testid=encoding]', 'UTF-8 · CRLF');
+  },
+);
+
+windowTest('from the welcome page to a lone file, a folder and an example', { files, open: null }, async (app) => {
+  await app.click('[data-action="workspace.openFile"]');
+  await app.answerFileDialog(app.path('modes.xml'));
+  await app.waitForText('[data-testid=mode-picker]', 'shop');
+
+  await app.click('[data-testid=profile-picker]');
+  await app.clickText('emp-script-ai');
+  await app.until(() => app.read('studio.toml').includes('profile = "emp-script-ai"'));
+
+  await app.restart('');
+  await app.waitForText('[data-testid=profile-picker]', 'emp-script-ai');
+  await app.press('Mod-n');
+  await app.click('[data-testid=quick-pick] [role=option]');
+  await app.type('dialog input', 'more/desk.xml\n');
+  await app.editor.waitForText('name="desk"');
+  await app.click('[data-testid=mode-picker]');
+  await app.clickText('desk');
+
+  await app.action('workspace.close');
+  await app.find('[data-recent=workspace]');
+  await app.click('[data-example=travel]');
+  await app.waitForText('[data-testid=files]', 'modes.xml');
+  assert.equal(await app.editor.text(), readFileSync(join(app.dataDir, 'examples/travel/modes.xml'), 'utf8'));
+});
+
+windowTest(
+  'the layout, language, theme and tabs are remembered',
+  { files: { ...files, 'notes.txt': 'hello' } },
+  async (app) => {
+    const sidebarWidth = async () => (await app.find('[data-dock=side]')).getSize('width');
+    const handle = await app.find('[data-split=side]');
+    await app.browser.action('pointer').move({ origin: handle }).down().move({ x: 300, y: 400 }).up().perform();
+    assert.equal(await sidebarWidth(), 300);
+    await app.click('[data-node="notes.txt"]');
+    await app.editor.waitForText('hello');
+    await app.press('Mod-j');
+    await app.action('view.theme');
+    await app.pick('dark');
+    await app.action('view.language');
+    await app.until(() => app.storeHolds('window.lang'), 'the last preference');
+
+    await app.restart();
+    assert.equal(await app.editor.text(), 'hello');
+    assert.equal(await sidebarWidth(), 300);
+    assert.deepEqual(await app.texts('[data-file-tab]'), ['modes.xml', 'notes.txt']);
+    assert.deepEqual(await app.texts('[data-dock=bottom]'), []);
+    await app.find('html[data-theme=dark][lang=zh-CN]');
+  },
+);

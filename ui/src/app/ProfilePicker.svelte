@@ -1,0 +1,26 @@
+<script lang="ts">
+  import { BookOpen, Server } from 'lucide';
+  import { setProfile } from '../api/files';
+  import Picker from '../kit/Picker.svelte';
+  import { t } from './appearance.svelte';
+  import { describeProfiles } from './profiles';
+  import { workspace } from './workspace.svelte';
+
+  const profile = $derived(workspace.current?.profile ?? 'reference');
+
+  const items = () =>
+    describeProfiles().map(({ id, summary }) => ({
+      label: id,
+      hint: summary,
+      checked: id === profile,
+      run: async () => workspace.update(await setProfile(id)),
+    }));
+</script>
+
+<Picker
+  icon={profile === 'reference' ? BookOpen : Server}
+  label={profile}
+  title={t('行为配置：按手册，还是按 Java 库', 'Profile: as the manual says, or as the Java library does')}
+  data-testid="profile-picker"
+  {items}
+/>

@@ -1,0 +1,29 @@
+<script lang="ts">
+  import ActionButton from './ActionButton.svelte';
+  import BarGroup from './BarGroup.svelte';
+  import { registry } from './registry';
+</script>
+
+<footer class="row" data-testid="status">
+  <ActionButton id="view.side" small />
+  <BarGroup items={registry.status} group="left" />
+  <span class="grow"></span>
+  <BarGroup items={registry.status} group="right" />
+  <span class="row toggles"><ActionButton id="view.bottom" small /><ActionButton id="view.right" small /></span>
+</footer>
+
+<style>
+  footer {
+    flex: none;
+    gap: 4px;
+    height: 26px;
+    padding: 0 5px;
+    border-top: 1px solid var(--border);
+    color: var(--text-muted);
+    font-size: var(--text-sm);
+    white-space: nowrap;
+  }
+  .toggles {
+    gap: 0;
+  }
+</style>

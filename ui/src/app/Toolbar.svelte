@@ -1,0 +1,62 @@
+<script lang="ts">
+  import { Menu, Search } from 'lucide';
+  import Button from '../kit/Button.svelte';
+  import { showMenu } from '../kit/menu';
+  import { menuItemOf, runAction, tooltipOf, actionById } from './actions';
+  import { t } from './appearance.svelte';
+  import BarGroup from './BarGroup.svelte';
+  import { registry } from './registry';
+  import { workspace } from './workspace.svelte';
+
+  const MENU = [
+    ['file.new', 'workspace.openFile', 'workspace.openFolder', 'workspace.openRecent'],
+    ['file.save', 'file.saveAll'],
+    ['palette.commands', 'palette.files', 'editor.searchFiles'],
+    ['view.theme', 'view.language'],
+    ['workspace.close', 'app.quit'],
+  ];
+
+  const items = () => MENU.flatMap((group) => ['separator' as const, ...group.map(menuItemOf)]).slice(1);
+</script>
+
+<header data-testid="toolbar">
+  <div class="group left">
+    <Button icon={Menu} title={t('菜单', 'Menu')} data-testid="menu" onclick={(event) => showMenu(event, items())} />
+    {#if workspace.current}<BarGroup items={registry.toolbar} group="left" />{/if}
+  </div>
+  {#if workspace.current}<div class="group"><BarGroup items={registry.toolbar} group="center" /></div>{/if}
+  <div class="group right">
+    {#if workspace.current}<BarGroup items={registry.toolbar} group="right" />{/if}
+    <Button
+      icon={Search}
+      title={tooltipOf(actionById('palette.commands'))}
+      onclick={() => runAction('palette.commands')}
+    />
+  </div>
+</header>
+
+<style>
+  header {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 12px;
+    height: 38px;
+    padding: 0 6px;
+    border-bottom: 1px solid var(--border);
+  }
+  .group {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 2px;
+  }
+  .left {
+    flex: 1 1 460px;
+    min-width: 0;
+  }
+  .right {
+    flex: 1 0 auto;
+    justify-content: flex-end;
+  }
+</style>

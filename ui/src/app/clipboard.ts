@@ -1,0 +1,7 @@
+import { toast } from '../kit/toasts.svelte';
+import { t } from './appearance.svelte';
+
+export async function copyText(text: string) {
+  await navigator.clipboard.writeText(text);
+  toast(t('已复制', 'Copied'), { tone: 'success' });
+}

@@ -1,0 +1,12 @@
+export { default as ActionButton } from './ActionButton.svelte';
+export { menuItemOf, runAction } from './actions';
+export { appearance, describe, say, t } from './appearance.svelte';
+export { copyText } from './clipboard';
+export { failedWith, Failure, previewUrl } from './ipc';
+export { isComposing } from './keys';
+export { latest } from './latest';
+export { layout } from './layout.svelte';
+export { closePage, openPage } from './pages.svelte';
+export { register } from './registry';
+export { remembered } from './remembered.svelte';
+export { workspace } from './workspace.svelte';

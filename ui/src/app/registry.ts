@@ -1,0 +1,54 @@
+// How an area adds itself to the window. All registration happens at start-up, before the frame is mounted.
+import type { Extension } from '@codemirror/state';
+import type { IconNode } from 'lucide';
+import type { Component } from 'svelte';
+
+export type DockName = 'side' | 'right' | 'bottom';
+
+export interface Pane {
+  id: string;
+  dock: DockName;
+  order: number;
+  title: () => string;
+  icon?: IconNode;
+  load: () => Promise<{ default: Component }>;
+  badge?: () => number | string | null | undefined;
+}
+
+export interface BarItem {
+  group: 'left' | 'center' | 'right';
+  order: number;
+  component: Component;
+}
+
+export interface Action {
+  id: string;
+  title: () => string;
+  keys?: string | string[];
+  icon?: IconNode;
+  enabled?: () => boolean;
+  run: () => unknown;
+}
+
+export const registry = {
+  panes: [] as Pane[],
+  toolbar: [] as BarItem[],
+  status: [] as BarItem[],
+  actions: new Map<string, Action>(),
+  overlays: [] as Component[],
+  editorExtensions: [] as ((file: string) => Extension)[],
+};
+
+function addInOrder<T extends { order: number }>(list: T[], item: T) {
+  list.push(item);
+  list.sort((a, b) => a.order - b.order);
+}
+
+export const register = {
+  pane: (pane: Pane) => addInOrder(registry.panes, pane),
+  toolbar: (item: BarItem) => addInOrder(registry.toolbar, item),
+  status: (item: BarItem) => addInOrder(registry.status, item),
+  action: (action: Action) => void registry.actions.set(action.id, action),
+  overlay: (component: Component) => void registry.overlays.push(component),
+  editorExtension: (create: (file: string) => Extension) => void registry.editorExtensions.push(create),
+};

@@ -1,0 +1,49 @@
+import { setProfile } from '../api/files';
+import type { ModeEntry, WorkspaceView } from '../api/types';
+import { openDialog } from '../kit/dialogs';
+import ProfileDialog from './ProfileDialog.svelte';
+import { remembered } from './remembered.svelte';
+
+class Workspace {
+  current = $state.raw<WorkspaceView | null>(null);
+  /** Goes up when an edit has reached Rust, or a file or setting has changed. */
+  revision = $state(0);
+
+  readonly #chosenMode = $derived(remembered<string | null>(`mode.${this.current?.path}`, null));
+  readonly #mode = $derived.by(() => {
+    const modes = this.current?.modes ?? [];
+    return (modes.find(({ name }) => name === this.#chosenMode.value) ?? modes[0])?.name ?? null;
+  });
+
+  /** The mode that the toolbar shows, which a run starts with. */
+  get mode() {
+    return this.#mode;
+  }
+
+  set mode(name: string | null) {
+    this.#chosenMode.value = name;
+  }
+
+  update(view: WorkspaceView | null) {
+    this.current = view;
+    this.revision += 1;
+  }
+
+  /** Modes come and go as the user types. Only a change in the list wakes those who read `current`. */
+  updateModes(modes: ModeEntry[]) {
+    if (!this.current) return;
+    const labels = (list: ModeEntry[]) => JSON.stringify(list.map((mode) => ({ ...mode, loc: mode.loc.file })));
+    if (labels(modes) === labels(this.current.modes)) this.current.modes = modes;
+    else this.current = { ...this.current, modes };
+  }
+
+  /** Asks which profile applies, unless the workspace already says. False if the user backs out. */
+  async ensureProfile(): Promise<boolean> {
+    if (!this.current || this.current.profileChosen) return this.current !== null;
+    const profile = await openDialog(ProfileDialog, {});
+    if (profile) this.update(await setProfile(profile));
+    return profile !== undefined;
+  }
+}
+
+export const workspace = new Workspace();

@@ -1,0 +1,5 @@
+// Each area registers its panes, actions and bar items when it is imported.
+import './app/builtins';
+import './files';
+import './editor';
+import './settings';

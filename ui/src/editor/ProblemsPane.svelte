@@ -1,0 +1,99 @@
+<script lang="ts">
+  import { CircleAlert, CircleCheck, Lightbulb, TriangleAlert, WandSparkles } from 'lucide';
+  import type { Msg, EditorProblem } from '../api/types';
+  import { ActionButton, remembered, say, t } from '../app';
+  import { Banner, Bar, Button, EmptyState, Icon, Input, VirtualList } from '../kit';
+  import { analysis } from './analysis.svelte';
+  import { select } from './api';
+  import { documents } from './documents.svelte';
+  import { applyFix } from './refactoring';
+
+  type Row = EditorProblem & { file: string };
+
+  const STYLES = {
+    error: { icon: CircleAlert, color: 'var(--danger)' },
+    warning: { icon: TriangleAlert, color: 'var(--warning)' },
+    hint: { icon: Lightbulb, color: 'var(--blue)' },
+  };
+  const ORDER = Object.keys(STYLES);
+  const showsHints = remembered('problems.hints', true);
+  let filter = $state('');
+
+  const all = $derived(analysis.files.flatMap(({ file, shown }) => shown.map((problem) => ({ ...problem, file }))));
+  const leftOut = $derived(analysis.files.reduce((sum, { omitted }) => sum + omitted, 0));
+  const rows = $derived(
+    all
+      .filter(({ severity }) => showsHints.value || severity !== 'hint')
+      .filter((row) => `${say(row.message)} ${row.rule} ${row.file}`.toLowerCase().includes(filter.toLowerCase()))
+      .sort((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity)),
+  );
+
+  async function fix(event: Event, row: Row, title: Msg) {
+    event.stopPropagation();
+    await select(row.file, row);
+    await applyFix(await documents.load(row.file), row.from, row.rule, title);
+  }
+</script>
+
+{#if all.length === 0}
+  <EmptyState icon={CircleCheck} title={t('没有发现问题', 'No problems found')} data-testid="no-problems" />
+{:else}
+  <Bar>
+    <Input bind:value={filter} placeholder={t('筛选', 'Filter')} style="width: 200px" />
+    <Button
+      small
+      variant="ghost"
+      icon={Lightbulb}
+      active={showsHints.value}
+      onclick={() => (showsHints.value = !showsHints.value)}
+    >
+      {t('提示', 'Hints')}
+    </Button>
+    <span class="grow"></span>
+    <ActionButton id="editor.fixAll" label small />
+  </Bar>
+  <VirtualList items={rows} rowHeight={26} data-testid="problems" onactivate={(row) => select(row.file, row)}>
+    {#snippet row(problem)}
+      {const [title] = $derived(problem.fixes)}
+      <div class="row grow problem" data-rule={problem.rule} data-severity={problem.severity}>
+        <Icon {...STYLES[problem.severity]} />
+        <span class="ellipsis" title={say(problem.message)}>{say(problem.message)}</span>
+        {#if title}
+          <button class="row fix" title={say(title)} onclick={(event) => fix(event, problem, title)}>
+            <Icon icon={WandSparkles} size={12} /><span class="ellipsis">{say(title)}</span>
+          </button>
+        {/if}
+        <small class="rule">{problem.rule}</small>
+        <small>{problem.file}:{problem.line}</small>
+      </div>
+    {/snippet}
+  </VirtualList>
+  {#if leftOut > 0}<Banner>{t(`另有 ${leftOut} 条未列出。`, `${leftOut} more are not listed.`)}</Banner>{/if}
+{/if}
+
+<style>
+  .problem {
+    gap: 8px;
+    padding: 0 10px;
+  }
+  .fix {
+    flex: none;
+    gap: 4px;
+    max-width: 220px;
+    padding: 0 6px;
+    border-radius: 4px;
+    color: var(--accent);
+    font-size: var(--text-sm);
+  }
+  .fix:hover {
+    background: var(--accent-soft);
+  }
+  small {
+    flex: none;
+    color: var(--text-faint);
+    font-size: var(--text-sm);
+  }
+  .rule {
+    margin-left: auto;
+  }
+</style>

@@ -1,0 +1,73 @@
+// Completion, hover and click-to-definition for a mode file. Rust works out all three.
+import {
+  acceptCompletion,
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  snippetCompletion,
+} from '@codemirror/autocomplete';
+import type { Extension } from '@codemirror/state';
+import { EditorView, hoverTooltip, keymap, type Tooltip } from '@codemirror/view';
+import { mount, unmount } from 'svelte';
+import { completionsAt, hoverAt } from '../api/editor';
+import { say } from '../app/appearance.svelte';
+import { hasMod } from '../app/keys';
+import type { OpenDocument } from './document.svelte';
+import { goToDefinition } from './navigation';
+
+type Option = Completion & { reopen: boolean };
+
+/** A name being typed, or one of the characters after which a list is useful. */
+const TRIGGER = /[\p{L}\d_</ "'@,.]$/u;
+
+async function complete({ file }: OpenDocument, context: CompletionContext): Promise<CompletionResult | null> {
+  if (!context.explicit && !context.matchBefore(TRIGGER)) return null;
+  const found = await completionsAt(file, context.pos);
+  if (!found) return null;
+  // An open list would take the Enter that was meant to end the line.
+  const typed = context.state.sliceDoc(found.from, context.pos);
+  const before = context.state.doc.lineAt(context.pos);
+  if (!context.explicit && !context.state.sliceDoc(before.from, context.pos).trim()) return null;
+  if (!context.explicit && found.items.every(({ label, snippet }) => label === typed && snippet === typed)) return null;
+  const options = found.items.map(({ label, detail, snippet, reopen }, index) => ({
+    ...snippetCompletion(snippet, { label, detail: say(detail), sortText: String(index).padStart(5, '0') }),
+    reopen,
+  }));
+  return { from: found.from, to: found.to, options };
+}
+
+async function hover(document: OpenDocument, offset: number): Promise<Tooltip | null> {
+  const [found, { default: HoverCard }] = await Promise.all([
+    document.unlessEdited(hoverAt(document.file, offset)),
+    import('./HoverCard.svelte'),
+  ]);
+  if (!found) return null;
+  return {
+    pos: found.from,
+    end: found.to,
+    above: true,
+    create() {
+      const dom = window.document.createElement('div');
+      const card = mount(HoverCard, { target: dom, props: { hover: found.hover } });
+      return { dom, destroy: () => void unmount(card) };
+    },
+  };
+}
+
+export const assistance = (document: OpenDocument): Extension => [
+  autocompletion({
+    override: [(context) => complete(document, context)],
+    activateOnTypingDelay: 30,
+    activateOnCompletion: (option) => (option as Option).reopen,
+    icons: false,
+  }),
+  keymap.of([{ key: 'Tab', run: acceptCompletion }]),
+  hoverTooltip((_, offset) => hover(document, offset), { hideOnChange: true }),
+  EditorView.clickAddsSelectionRange.of((event) => event.altKey),
+  EditorView.domEventHandlers({
+    click(event, view) {
+      if (hasMod(event) && view.state.selection.main.empty) void goToDefinition(document);
+    },
+  }),
+];

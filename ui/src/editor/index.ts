@@ -1,0 +1,31 @@
+import { CircleAlert } from 'lucide';
+import { onDiskChanged } from '../api/files';
+import { t } from '../app/appearance.svelte';
+import { register } from '../app/registry';
+import { workspace } from '../app/workspace.svelte';
+import './actions';
+import { analysis } from './analysis.svelte';
+import { documents } from './documents.svelte';
+import DocumentStatus from './DocumentStatus.svelte';
+import { paintAll } from './marks';
+import ProblemCount from './ProblemCount.svelte';
+import { extensionsFor } from './setup';
+
+export { editor } from './api';
+
+documents.extensions = extensionsFor;
+documents.opened.listen(paintAll);
+documents.textChanged.listen(() => (workspace.revision += 1));
+onDiskChanged(({ file }) => void documents.find(file)?.refresh());
+
+register.pane({
+  id: 'problems',
+  dock: 'bottom',
+  order: 10,
+  title: () => t('问题', 'Problems'),
+  icon: CircleAlert,
+  load: () => import('./ProblemsPane.svelte'),
+  badge: () => analysis.count('errors') + analysis.count('warnings'),
+});
+register.status({ group: 'left', order: 10, component: DocumentStatus });
+register.status({ group: 'left', order: 20, component: ProblemCount });

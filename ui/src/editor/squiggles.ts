@@ -1,0 +1,34 @@
+// Draws what analysis found: problems, and placeholders coloured by whether they will resolve.
+import { type Diagnostic, setDiagnosticsEffect, linter } from '@codemirror/lint';
+import { StateEffect, StateField } from '@codemirror/state';
+import { Decoration, type DecorationSet, EditorView } from '@codemirror/view';
+import type { PlaceholderRange, EditorProblem } from '../api/types';
+import { say } from '../app/appearance.svelte';
+import type { OpenDocument } from './document.svelte';
+import { applyFix } from './refactoring';
+
+const setPlaceholders = StateEffect.define<DecorationSet>();
+
+const placeholders = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (marks, { effects, changes }) =>
+    effects.find((effect) => effect.is(setPlaceholders))?.value ?? marks.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export const squiggles = [placeholders, linter(null)];
+
+export function showAnalysis(document: OpenDocument, problems: EditorProblem[], marks: PlaceholderRange[]) {
+  const diagnostics = problems.map(({ from, to, severity, rule, message, fixes }): Diagnostic => ({
+    from,
+    to,
+    severity: severity === 'hint' ? 'info' : severity,
+    message: say(message),
+    source: rule,
+    actions: fixes.map((title) => ({ name: say(title), apply: (_, at) => void applyFix(document, at, rule, title) })),
+  }));
+  const ranges = marks.map(({ from, to, state }) => Decoration.mark({ class: `cm-at cm-at-${state}` }).range(from, to));
+  document.view.dispatch({
+    effects: [setDiagnosticsEffect.of(diagnostics), setPlaceholders.of(Decoration.set(ranges, true))],
+  });
+}

@@ -1,0 +1,20 @@
+<script lang="ts">
+  import type { HTMLInputAttributes } from 'svelte/elements';
+
+  let { checked = $bindable(false), children, title, ...rest }: HTMLInputAttributes = $props();
+</script>
+
+<label {title}><input type="checkbox" bind:checked {...rest} />{@render children?.()}</label>
+
+<style>
+  label {
+    display: inline-flex;
+    align-items: center;
+    gap: 6px;
+  }
+  input {
+    flex: none;
+    margin: 0;
+    accent-color: var(--accent);
+  }
+</style>

@@ -1,0 +1,100 @@
+<!-- A virtual list whose nodes, given depth first, can be collapsed. -->
+<script lang="ts" generics="Node extends { id: string; depth: number }">
+  import { ChevronDown, ChevronRight } from 'lucide';
+  import type { Snippet } from 'svelte';
+  import type { HTMLAttributes } from 'svelte/elements';
+  import { t } from '../app/appearance.svelte';
+  import Icon from './Icon.svelte';
+  import VirtualList from './VirtualList.svelte';
+
+  interface Props extends HTMLAttributes<HTMLDivElement> {
+    nodes: readonly Node[];
+    /** The id to mark. If it is collapsed away, its nearest visible ancestor is. */
+    current?: string | null;
+    startsCollapsed?: (node: Node) => boolean;
+    /** Nodes that only hold others: a click opens or closes them. */
+    isContainer?: (node: Node) => boolean;
+    onactivate: (node: Node) => unknown;
+    onmenu?: (node: Node, at: MouseEvent) => unknown;
+    row: Snippet<[Node]>;
+  }
+
+  const { nodes, current, startsCollapsed, isContainer, onactivate, onmenu, row: content, ...rest }: Props = $props();
+  const toggled = $state<Record<string, boolean>>({});
+
+  const visible = $derived.by(() => {
+    const rows = [];
+    let hiddenBelow = Infinity;
+    let currentRow = null;
+    for (const [index, node] of nodes.entries()) {
+      if (node.depth <= hiddenBelow) {
+        const hasChildren = (nodes[index + 1]?.depth ?? 0) > node.depth;
+        const collapsed = hasChildren && (toggled[node.id] ?? startsCollapsed?.(node) ?? false);
+        hiddenBelow = collapsed ? node.depth : Infinity;
+        rows.push({ node, hasChildren, collapsed });
+      }
+      if (node.id === current) currentRow = rows.length - 1;
+    }
+    return { rows, currentRow };
+  });
+
+  type Row = (typeof visible.rows)[number];
+  const currentRow = $derived(visible.currentRow);
+  let selected = $derived(currentRow);
+  const toggle = ({ node, collapsed }: Row) => (toggled[node.id] = !collapsed);
+
+  function onkeydown(event: KeyboardEvent) {
+    const row = visible.rows[selected ?? -1];
+    if (row?.hasChildren && event.key === (row.collapsed ? 'ArrowRight' : 'ArrowLeft')) toggle(row);
+  }
+</script>
+
+<VirtualList
+  items={visible.rows}
+  bind:selected
+  onactivate={(row) => (isContainer?.(row.node) ? toggle(row) : onactivate(row.node))}
+  {onkeydown}
+  {...rest}
+>
+  {#snippet row(item)}
+    {const { node, hasChildren, collapsed } = $derived(item)}
+    <div
+      class="row grow node"
+      role="presentation"
+      style:padding-left="{18 + node.depth * 12}px"
+      data-node={node.id}
+      oncontextmenu={(event) => onmenu?.(node, event)}
+    >
+      {#if hasChildren}
+        <button
+          tabindex="-1"
+          aria-expanded={!collapsed}
+          aria-label={collapsed ? t('展开', 'Expand') : t('折叠', 'Collapse')}
+          onclick={(event) => (event.stopPropagation(), toggle(item))}
+        >
+          <Icon icon={collapsed ? ChevronRight : ChevronDown} size={12} />
+        </button>
+      {/if}
+      {@render content(node)}
+    </div>
+  {/snippet}
+</VirtualList>
+
+<style>
+  .node {
+    gap: 5px;
+    height: 100%;
+    padding-right: 8px;
+    -webkit-user-select: none;
+    user-select: none;
+  }
+  button {
+    display: grid;
+    flex: none;
+    place-items: center;
+    width: 16px;
+    height: 100%;
+    margin: 0 -5px 0 -16px;
+    color: var(--text-faint);
+  }
+</style>
