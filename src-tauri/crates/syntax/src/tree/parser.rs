@@ -41,8 +41,8 @@ impl Parser<'_> {
             let token = Span::new(start, base + reader.buffer_position() as usize);
             let end = match (&self.text.as_bytes()[start..], event) {
                 ([b'<', b'/', ..], _) => self.end_tag(start),
-                ([b'<', b'!' | b'?', ..], Ok(event)) => self.section(&event, token),
-                ([b'<', b'!' | b'?', ..], Err(_)) => return self.broken_section(start),
+                ([b'<', b'!' | b'?', ..], Ok(event)) if !self.runs_on(&event, token) => self.section(&event, token),
+                ([b'<', b'!' | b'?', ..], _) => return self.broken_section(start),
                 ([b'<', ..], _) => self.start_tag(start),
                 (_, Ok(_)) => token.end as usize,
                 (_, Err(_)) => return start + 1,
@@ -200,6 +200,20 @@ impl Parser<'_> {
                 self.error(ErrorKind::UnclosedElement, self.open_name(index));
             }
             self.close(Span::empty(at));
+        }
+    }
+
+    /// Whether a section lacks its own end, and has taken that of a later one. No well-formed file has such a section.
+    fn runs_on(&self, event: &Event<'_>, token: Span) -> bool {
+        let inside = || &self.text[token.range()][2..];
+        match (event, self.parent()) {
+            (Event::Comment(_), _) => inside().contains("<!--") && !inside().ends_with("<!-->"),
+            (Event::CData(_), Some(parent)) => {
+                let name = &self.text[self.open_name(parent).range()];
+                let next = self.text[token.end as usize..].trim_ascii_start().strip_prefix("</");
+                next.is_some_and(|next| leading_name(next) != name) && inside().contains(&format!("</{name}>"))
+            }
+            _ => false,
         }
     }
 

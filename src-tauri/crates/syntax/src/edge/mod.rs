@@ -1,9 +1,14 @@
 //! The one place where bytes, line endings and UTF-16 offsets are converted. Inside, text is UTF-8 with LF.
 
+mod offsets;
+mod splice;
+
+pub use offsets::{LineWalk, Offsets, Position, utf16_len};
+pub use splice::splice;
+
 use crate::{Fault, fault};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EncoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use line_index::{LineCol, LineIndex, WideEncoding, WideLineCol};
 use serde::Serialize;
 use std::borrow::Cow;
 use ts_rs::TS;
@@ -49,13 +54,27 @@ pub fn check_size(bytes: u64) -> Result<(), Fault> {
 pub fn decode(bytes: impl Into<Vec<u8>>) -> Result<Decoded, Fault> {
     let bytes = bytes.into();
     check_size(bytes.len() as u64)?;
-    let (encoding, bom) = Encoding::for_bom(&bytes).unwrap_or_else(|| (guess_encoding(&bytes), 0));
+    let (encoding, bom, text) = read(&bytes)?;
+    let format = FileFormat { encoding: encoding.name(), bom: bom > 0, crlf: starts_with_crlf(&text) };
+    Ok(Decoded { text: to_lf(&text).into_owned(), format })
+}
+
+fn starts_with_crlf(text: &str) -> bool {
+    text.find('\n').is_some_and(|at| text[..at].ends_with('\r'))
+}
+
+/// The encoding, the length of the BOM, and the text with its line endings as they are.
+fn read(bytes: &[u8]) -> Result<(&'static Encoding, usize, Cow<'_, str>), Fault> {
+    let marked = Encoding::for_bom(bytes);
+    if let (None, Ok(text)) = (marked, simdutf8::basic::from_utf8(bytes)) {
+        return Ok((UTF_8, 0, text.into()));
+    }
+    let (encoding, bom) = marked.unwrap_or_else(|| (guess_encoding(bytes), 0));
     let name = encoding.name();
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[bom..]).ok_or_else(|| {
         fault!("bad-encoding", "文件含有不是有效 {name} 的字节", "The file has bytes that are not valid {name}")
     })?;
-    let crlf = text.find('\n').is_some_and(|at| text[..at].ends_with('\r'));
-    Ok(Decoded { text: to_lf(&text).into_owned(), format: FileFormat { encoding: name, bom: bom > 0, crlf } })
+    Ok((encoding, bom, text))
 }
 
 /// For bytes that have no BOM and declare nothing.
@@ -70,10 +89,19 @@ pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
 }
 
 pub fn to_lf(text: &str) -> Cow<'_, str> {
-    match memchr::memchr(b'\r', text.as_bytes()) {
-        Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
-        None => text.into(),
+    let mut returns = memchr::memchr_iter(b'\r', text.as_bytes()).peekable();
+    if returns.peek().is_none() {
+        return text.into();
     }
+    let (mut lines, mut copied) = (String::with_capacity(text.len()), 0);
+    for at in returns {
+        lines += &text[copied..at];
+        copied = at + 1;
+        if !text[copied..].starts_with('\n') {
+            lines.push('\n');
+        }
+    }
+    (lines + &text[copied..]).into()
 }
 
 /// The first character of a text that the file's encoding cannot hold.
@@ -101,65 +129,4 @@ pub fn encode(text: &str, format: FileFormat) -> Result<Vec<u8>, Unencodable> {
         }
         _ => Ok(bytes),
     }
-}
-
-/// A line and a column, both from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Position {
-    pub line: u32,
-    pub column: u32,
-}
-
-/// Converts the offsets of one text. Whatever lies outside it, or inside a character, moves to the nearest boundary.
-pub struct Offsets<'t> {
-    text: &'t str,
-    lines: LineIndex,
-    /// The UTF-16 offset at which each line starts.
-    wide_starts: Vec<usize>,
-}
-
-impl<'t> Offsets<'t> {
-    pub fn new(text: &'t str) -> Self {
-        let starts = text.split('\n').scan(0, |at, line| Some(std::mem::replace(at, *at + utf16_len(line) + 1)));
-        Self { text, lines: LineIndex::new(text), wide_starts: starts.collect() }
-    }
-
-    /// For the editor, which counts UTF-16 units from the start of the text.
-    pub fn to_utf16(&self, offset: usize) -> usize {
-        let position = self.to_utf16_position(offset);
-        self.wide_starts[position.line as usize] + position.column as usize
-    }
-
-    pub fn from_utf16(&self, offset: usize) -> usize {
-        let line = self.wide_starts.partition_point(|&start| start <= offset) - 1;
-        let column = u32::try_from(offset - self.wide_starts[line]).unwrap_or(u32::MAX);
-        self.from_utf16_position(Position { line: line as u32, column })
-    }
-
-    /// For the language server.
-    pub fn to_utf16_position(&self, offset: usize) -> Position {
-        self.position(offset, WideEncoding::Utf16)
-    }
-
-    pub fn from_utf16_position(&self, position: Position) -> usize {
-        let Some(line) = self.lines.line(position.line) else { return self.text.len() };
-        let content = self.text[line].trim_end_matches('\n').len() as u32;
-        let wide = WideLineCol { line: position.line, col: position.column.min(content) };
-        let column = self.lines.to_utf8(WideEncoding::Utf16, wide).map_or(content, |found| found.col.min(content));
-        self.text.floor_char_boundary(usize::from(line.start()) + column as usize)
-    }
-
-    /// For people: the column counts characters.
-    pub fn to_char_position(&self, offset: usize) -> Position {
-        self.position(offset, WideEncoding::Utf32)
-    }
-
-    fn position(&self, offset: usize, encoding: WideEncoding) -> Position {
-        let narrow @ LineCol { line, col } = self.lines.line_col((self.text.floor_char_boundary(offset) as u32).into());
-        Position { line, column: self.lines.to_wide(encoding, narrow).map_or(col, |wide| wide.col) }
-    }
-}
-
-pub fn utf16_len(text: &str) -> usize {
-    text.bytes().map(|byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
 }
