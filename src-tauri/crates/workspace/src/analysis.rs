@@ -1,17 +1,17 @@
-//! What the analysis is told about a workspace.
+//! What the analysis is told about a workspace, and the checks of its templates.
 
-use crate::Workspace;
-use mode_analysis::{ExtractedTags, Settings};
+use crate::{Stage, StageOptions, Workspace};
+use mode_analysis::{CurrentValue, Diagnostic, Edit, ExtractedTags, Fix, Settings, Severity};
+use mode_engine::secrets::{MASK, is_secret_name};
+use mode_engine::{Chat, TurnInput, ValueSource, Values};
 use mode_extract::Selector;
 use mode_practice::Step;
+use mode_syntax::{Builtin, BuiltinGroup, msg, same_name};
 
 impl Workspace {
     pub fn analysis_settings(&self) -> Settings {
         let settings = self.settings();
-        let actions = self.stand_ins().actions.iter().filter_map(|(name, step)| {
-            Some((name.clone(), serde_json::from_value(serde_json::to_value(step).ok()?).ok()?))
-        });
-        let actions: indexmap::IndexMap<String, Step> = actions.collect();
+        let actions = &self.stand_ins().actions;
         let in_environments = settings.environments.values().flat_map(|environment| environment.params.keys());
         let steps = actions.values().flat_map(with_inner_steps);
         let saved = steps.filter_map(|step| step.save.as_ref()).flat_map(|values| values.keys());
@@ -24,6 +24,61 @@ impl Workspace {
             parameters: settings.params.keys().chain(in_environments).chain(saved).cloned().collect(),
             extractions: actions.iter().map(extraction).collect(),
         }
+    }
+
+    /// What a placeholder would be if a turn began now, in the named environment or else in none.
+    /// `None` for what only a run decides, such as `@request_id` or a tool's argument.
+    pub fn current_value(&self, environment: &str, mode: &str, name: &str) -> Option<CurrentValue> {
+        let builtin = Builtin::find(name, self.profile().profile().names);
+        if builtin.is_some_and(|builtin| builtin.group() == BuiltinGroup::Chat && builtin != Builtin::Mode) {
+            return None;
+        }
+        let chosen = self.settings().environments.get(environment).cloned().unwrap_or_default();
+        let is_from_environment = chosen.params.keys().any(|known| same_name(known, name));
+        let options = StageOptions { host_base: chosen.host_base, params: chosen.params, ..Default::default() };
+        let stage = Stage::new(self, options, None).ok()?;
+        let input = stage.complete_input(TurnInput { mode: mode.to_owned(), ..TurnInput::default() }).ok()?;
+        let now = jiff::ZonedDateTime::now();
+        let resolved = Values::new(stage.deployment(), &Chat::default(), &input, now, uuid::Uuid::nil()).lookup(name);
+        let origin = match resolved.source? {
+            ValueSource::Builtin => msg!("内置", "Built in"),
+            _ if is_from_environment => {
+                msg!("环境 {environment} 的参数", "A parameter of the environment {environment}")
+            }
+            _ => msg!("studio.toml 中的参数", "A parameter in studio.toml"),
+        };
+        Some(CurrentValue { value: if is_secret_name(name) { MASK.to_owned() } else { resolved.value? }, origin })
+    }
+
+    /// The files that stand-ins use as templates.
+    pub fn template_names(&self) -> std::collections::BTreeSet<&str> {
+        mode_practice::template_files(&self.stand_ins().actions).into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// What is wrong with the slots of a template. Empty for a file that is not one.
+    pub fn template_diagnostics(&self, name: &str, text: &str) -> Vec<Diagnostic> {
+        let supplied = self.analysis_settings().parameters;
+        let is_parameter = |slot: &str| {
+            let mut modes = self.project().files.iter().flat_map(|file| file.document.modes());
+            supplied.iter().any(|known| known == slot) || modes.any(|mode| mode.param_check(slot).is_some())
+        };
+        let (actions, settings) = (&self.stand_ins().actions, self.settings());
+        let problems = mode_practice::check_template(name, text, actions, &settings.shapes, &is_parameter).into_iter();
+        let diagnostic = |mode_practice::SlotProblem { code, span, message, suggestion }| {
+            let fix = |meant: String| Fix {
+                title: msg!("改为 {meant}", "Change to {meant}"),
+                edits: vec![Edit::replace(span, meant)],
+                safe: false,
+            };
+            Diagnostic {
+                rule: code,
+                severity: Severity::Warning,
+                span,
+                message,
+                fixes: suggestion.into_iter().map(fix).collect(),
+            }
+        };
+        problems.filter(|problem| !settings.allow.iter().any(|rule| rule == problem.code)).map(diagnostic).collect()
     }
 
     fn extracted_tags(&self, action: &Step) -> Vec<String> {

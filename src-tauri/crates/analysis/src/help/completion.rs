@@ -48,6 +48,16 @@ impl CompletionItem {
         Self { label: label.into(), kind, detail, snippet: literal(label), reopen: false }
     }
 
+    /// For an editor without snippets: each place holds its default.
+    pub fn plain_text(&self) -> String {
+        let mut parts = self.snippet.split("${");
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |text, part| {
+            let (place, rest) = part.split_once('}').unwrap_or(("", part));
+            text + place.split_once(':').map_or("", |(_, default)| default) + rest
+        })
+    }
+
     fn writing(self, snippet: String) -> Self {
         Self { snippet, ..self }
     }
