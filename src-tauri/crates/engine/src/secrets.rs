@@ -1,6 +1,7 @@
 //! Keeps keys and cookies out of the trace. The `World` gets them; the event that records the call does not.
 
 use crate::effect::{Effect, HttpRequest};
+use mode_syntax::{Attr, Document, Span, Tag};
 
 pub const MASK: &str = "***";
 
@@ -65,4 +66,36 @@ impl Effect {
             other => other.clone(),
         }
     }
+}
+
+/// A file's text with the credentials written in it turned into asterisks, one for each byte.
+pub fn mask_source(document: &Document) -> String {
+    let mut text = document.text().to_owned();
+    for span in written_secrets(document) {
+        text.replace_range(span.range(), &"*".repeat(span.len()));
+    }
+    text
+}
+
+/// Where a file spells out a credential: in `key`, a header, a form field or a query.
+pub fn written_secrets(document: &Document) -> Vec<Span> {
+    let mut values: Vec<&str> = Vec::new();
+    for element in document.elements() {
+        let raw = |kind| element.given(kind).map(|attribute| attribute.raw());
+        match element.tag() {
+            Tag::Api | Tag::Tool => {
+                let queries = [raw(Attr::Url), raw(Attr::Parameters)].into_iter().flatten();
+                let pairs = queries.flat_map(|query| query.split(['?', '&'])).filter_map(|pair| pair.split_once('='));
+                values.extend(
+                    pairs.filter(|(name, _)| is_secret_name(name.trim_start_matches("amp;"))).map(|(_, value)| value),
+                );
+                values.extend(raw(Attr::Key));
+            }
+            Tag::Header | Tag::Field if is_secret_name(&element.name()) => values.extend(raw(Attr::Value)),
+            _ => {}
+        }
+    }
+    // `Bearer @token` spells out nothing.
+    let is_placeholder = |value: &str| value.rsplit([' ', '=']).next().is_some_and(|last| last.starts_with('@'));
+    values.into_iter().filter(|value| !is_placeholder(value)).map(|value| Span::of(value, document.text())).collect()
 }

@@ -1,1 +1,23 @@
 //! A folder of mode files with its settings and stand-ins, the store, and running a turn in it.
+
+mod analysis;
+mod atomic;
+pub mod connections;
+mod discovery;
+mod editing;
+pub mod environments;
+pub mod examples;
+mod run;
+mod settings;
+mod stage;
+pub mod store;
+pub mod trust;
+mod workspace;
+
+pub use atomic::write_atomically;
+pub use discovery::{find_workspaces, is_mode_file};
+pub use run::{Run, RunKind, Source, parse_time};
+pub use settings::{SETTINGS_FILE, Settings, SettingsError};
+pub use stage::{Stage, StageOptions};
+pub use store::{Store, data_dir};
+pub use workspace::Workspace;

@@ -1,0 +1,117 @@
+//! A run: one chat, with the trace and the source of each of its turns.
+
+use crate::Stage;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
+use mode_engine::secrets::mask_source;
+use mode_engine::{Chat, Event, EventId, Sink, Turn, TurnInput, TurnRecord, World};
+use mode_syntax::{Fault, Project, SourceFile, fault};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use ts_rs::TS;
+use uuid::Uuid;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum RunKind {
+    #[default]
+    Chat,
+    Fork,
+    Imported,
+    /// Made by a suite.
+    Test,
+}
+
+/// A mode file as a turn saw it. Credentials written in it are masked, at their own length, so spans still fit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub name: Arc<str>,
+    pub text: Arc<str>,
+}
+
+impl Source {
+    pub fn all_of(project: &Project) -> Arc<[Self]> {
+        project
+            .files
+            .iter()
+            .map(|file| Self { name: file.name.clone(), text: mask_source(&file.document).into() })
+            .collect()
+    }
+
+    pub fn project(sources: &[Self]) -> Project {
+        Project {
+            files: sources.iter().map(|source| Arc::new(SourceFile::from_text(&source.name, &*source.text))).collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Run {
+    /// Its own, since a fork keeps the chat's `request_id`.
+    pub id: String,
+    pub kind: RunKind,
+    /// The root of its workspace.
+    pub workspace: String,
+    /// The run that it is a fork of, and the event at which it left it.
+    pub forked_from: Option<(String, EventId)>,
+    pub chat: Chat,
+    pub turns: Vec<TurnRecord>,
+    /// One entry for each turn.
+    pub sources: Vec<Arc<[Source]>>,
+    /// What it has written, as a SQLite file.
+    pub database: Option<Vec<u8>>,
+}
+
+impl Run {
+    /// A new chat, with a fresh `request_id` unless one is given.
+    pub fn new(workspace: &crate::Workspace, request_id: Option<&str>) -> Result<Self, Fault> {
+        let id = Uuid::new_v4().to_string();
+        let chat = Chat::new(request_id.unwrap_or(&id))?;
+        Ok(Self { id, workspace: workspace.root().display().to_string(), chat, ..Self::default() })
+    }
+
+    /// Plays one more turn. `world` is the stage, or something wrapped around it. It is cut short if `stop` finishes first.
+    pub async fn play(
+        &mut self,
+        stage: &Stage,
+        world: &dyn World,
+        input: TurnInput,
+        sink: &mut dyn Sink,
+        stop: impl Future<Output = ()>,
+    ) -> Result<&TurnRecord, Fault> {
+        let (workspace, input) = (stage.workspace(), stage.complete_input(input)?);
+        let mut turn = Turn::new(workspace.project(), stage.deployment(), self.chat.clone(), input, world, sink);
+        tokio::select! {
+            () = turn.play() => {}
+            () = stop => {}
+        }
+        let (chat, record) = turn.finish();
+        (self.chat, self.database) = (chat, stage.snapshot());
+        self.sources.push(workspace.sources());
+        Ok(self.turns.push_mut(record))
+    }
+
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> {
+        self.turns.iter().flat_map(|turn| &turn.events)
+    }
+
+    pub fn event(&self, id: EventId) -> Option<&Event> {
+        self.turns.iter().find_map(|turn| turn.event(id))
+    }
+}
+
+/// RFC 3339, whose offset then is the time zone; or a time as a `TurnRecord` holds it.
+pub fn parse_time(text: &str) -> Result<ZonedDateTime, Fault> {
+    let with_offset = || {
+        let offset = Pieces::parse(text).ok()?.to_numeric_offset()?;
+        Some(ZonedDateTime::new(text.parse::<Timestamp>().ok()?, TimeZone::fixed(offset)))
+    };
+    text.parse().ok().or_else(with_offset).ok_or_else(|| {
+        fault!(
+            "bad-time",
+            "“{text}”不是带时区的时间，应形如 2026-06-02T09:05:07+08:00",
+            "\"{text}\" is not a time with an offset, such as 2026-06-02T09:05:07+08:00"
+        )
+    })
+}
