@@ -1,0 +1,189 @@
+//! `modectl run`: one turn of a chat.
+
+mod json;
+mod watcher;
+
+use crate::output::print_json;
+use crate::stage_flags::{StageFlags, block_on, interrupted};
+use mode_debugger::share::{self, RunFile};
+use mode_engine::{Chat, Sink, TurnInput, Unwatched};
+use mode_syntax::{Fault, fault};
+use mode_workspace::{Run, RunKind, Stage, StageOptions, Store, Workspace, write_atomically};
+use mode_world::replay::Replay;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use watcher::{Verbosity, Watcher};
+
+/// Run one turn, and show each step of it
+///
+/// A second call with the same --request-id goes on with the chat.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A mode file, or a workspace's folder
+    file: PathBuf,
+    /// The user's message
+    #[arg(long, short, required_unless_present = "replay", allow_hyphen_values = true)]
+    prompt: Option<String>,
+    /// A mode or a router [default: the first]
+    #[arg(long, value_name = "NAME")]
+    mode: Option<String>,
+    /// Runs only this step
+    #[arg(long, value_name = "NAME")]
+    step: Option<String>,
+    /// The chat to begin or go on with [default: a new one]
+    #[arg(long, value_name = "UUID")]
+    request_id: Option<String>,
+    /// Begins the chat as a child of the stored chat with this request id
+    #[arg(long, value_name = "UUID")]
+    parent: Option<String>,
+    /// A header of the caller, which refRequest may forward; may be repeated
+    #[arg(long = "header", value_name = "NAME: VALUE", value_parser = header)]
+    headers: Vec<(String, String)>,
+    /// Writes the chat so far to a run file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Answers every request from a run file, and fails at the first that differs. Without --prompt, plays all its turns
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Writes the chat so far as an HTML report
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Prints one JSON object, with the whole trace
+    #[arg(long)]
+    json: bool,
+    /// Prints only the reply
+    #[arg(long, short, conflicts_with_all = ["json", "verbose"])]
+    quiet: bool,
+    /// Prints every message, query and response whole
+    #[arg(long, short, conflicts_with = "json")]
+    verbose: bool,
+    #[command(flatten)]
+    stage: StageFlags,
+}
+
+fn header(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once(':')
+        .map(|(name, value)| (name.trim().into(), value.trim().into()))
+        .ok_or("write it as 'Name: value'")
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Fault> {
+    let result = block_on(play(&args));
+    if let (Err(fault), true) = (&result, args.json) {
+        print_json(&json::Report::of_fault(fault));
+    }
+    result
+}
+
+async fn play(args: &Args) -> Result<ExitCode, Fault> {
+    let workspace = Workspace::open(&args.file)?;
+    let store = args.stage.open_store()?;
+    let options = args.stage.options(&store, &workspace)?;
+    let recorded = args.replay.as_deref().map(RunFile::read).transpose()?.map(|file| file.into_run(&workspace));
+    let mut run = find_run(args, &store, &workspace, recorded.as_ref())?;
+    let verbosity = if args.quiet {
+        Verbosity::Reply
+    } else if args.verbose {
+        Verbosity::Whole
+    } else {
+        Verbosity::Steps
+    };
+    let mut watcher = Watcher::new(workspace.project(), verbosity);
+    let sink: &mut dyn Sink = if args.json { &mut Unwatched } else { &mut watcher };
+    match &recorded {
+        Some(recorded) => replay(args, &workspace, options, recorded, &mut run, sink).await?,
+        None => {
+            let stage = Stage::new(&workspace, options, run.database.clone())?;
+            run.play(&stage, &stage, args.laid_over(TurnInput::default()), sink, interrupted()).await?;
+        }
+    }
+    let Some(turn) = run.turns.last() else { return Ok(ExitCode::SUCCESS) };
+    // The reply is printed even if it cannot be kept.
+    let kept = keep(args, &store, &run);
+    if args.json {
+        print_json(&json::Report::of_turn(&run, turn, kept.as_ref().err()));
+    } else {
+        watcher.conclude(&run, turn);
+    }
+    if let Err(fault) = kept {
+        crate::output::print_fault(&fault);
+        return Ok(ExitCode::from(2));
+    }
+    Ok(ExitCode::from(u8::from(turn.outcome.error.is_some())))
+}
+
+impl Args {
+    fn laid_over(&self, input: TurnInput) -> TurnInput {
+        TurnInput {
+            mode: self.mode.clone().unwrap_or(input.mode),
+            step: self.step.clone().or(input.step),
+            message: self.prompt.clone().unwrap_or(input.message),
+            params: input.params.into_iter().chain(self.stage.params.iter().cloned()).collect(),
+            headers: if self.headers.is_empty() { input.headers } else { self.headers.clone() },
+        }
+    }
+}
+
+fn find_run(args: &Args, store: &Store, workspace: &Workspace, recorded: Option<&Run>) -> Result<Run, Fault> {
+    let stored = args.request_id.as_deref().map(|id| store.chat(id)).transpose()?.flatten();
+    match (stored, recorded) {
+        (Some(run), None) => return Ok(run),
+        // A replay goes on with a stored chat only while the recording has turns left for it.
+        (Some(run), Some(recorded)) if args.prompt.is_some() && run.turns.len() < recorded.turns.len() => {
+            return Ok(run);
+        }
+        _ => {}
+    }
+    let mut run = Run::new(workspace, args.request_id.as_deref().or(recorded.map(|run| run.chat.request_id.as_str())))?;
+    if let Some(recorded) = recorded {
+        run.chat = Chat { request_id: run.chat.request_id, ..share::chat_before(recorded) };
+        if args.request_id.is_none() {
+            run.kind = RunKind::Fork;
+        }
+    }
+    if let Some(id) = &args.parent {
+        let parent = store.chat(id)?.ok_or_else(|| {
+            fault!("unknown-run", "没有 request_id 为 {id} 的对话", "There is no chat with the request id {id}")
+        })?;
+        run.chat = run.chat.child_of(parent.chat);
+    }
+    Ok(run)
+}
+
+async fn replay(
+    args: &Args,
+    workspace: &Workspace,
+    options: StageOptions,
+    recorded: &Run,
+    run: &mut Run,
+    sink: &mut dyn Sink,
+) -> Result<(), Fault> {
+    let turns = recorded.turns.iter().skip(run.turns.len());
+    // With a message, it is the turn that had that message: the earlier ones are played first, to rebuild the history.
+    let wanted = |message: &String| {
+        turns.clone().position(|turn| turn.input.message == *message).filter(|_| args.request_id.is_none())
+    };
+    let count = args.prompt.as_ref().map_or(turns.len(), |message| wanted(message).unwrap_or(0) + 1);
+    for (index, turn) in turns.take(count).enumerate() {
+        let stage = Stage::new(workspace, options.clone().pinned_to(turn)?, run.database.clone())?;
+        let world = Replay::new(&recorded.turns, &stage, None);
+        let input = if index + 1 == count { args.laid_over(turn.input.clone()) } else { turn.input.clone() };
+        run.play(&stage, &world, input, sink, interrupted()).await?;
+        if let Some((mismatch, played)) = world.mismatch(run.chat.turns).zip(run.turns.last_mut()) {
+            played.outcome.error = Some(mismatch);
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn keep(args: &Args, store: &Store, run: &Run) -> Result<(), Fault> {
+    store.save_run(run)?;
+    if let Some(path) = &args.record {
+        write_atomically(path, RunFile::of(run).to_json().as_bytes())?;
+    }
+    if let Some(path) = &args.report {
+        write_atomically(path, share::report(&RunFile::of(run), crate::output::lang()).as_bytes())?;
+    }
+    Ok(())
+}

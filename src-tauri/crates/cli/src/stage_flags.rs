@@ -1,0 +1,96 @@
+//! The flags that say what a turn runs against. They override the workspace's settings.
+
+use crate::output::print_notice;
+use mode_syntax::{Fault, Msg, ProfileId};
+use mode_workspace::connections::{self, ModelFlags};
+use mode_workspace::trust::Trust;
+use mode_workspace::{StageOptions, Store, Workspace, environments, parse_time};
+use mode_world::database::SampleData;
+use std::path::PathBuf;
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct StageFlags {
+    /// reference or emp-script-ai [default: the workspace's, or reference]
+    #[arg(long)]
+    pub profile: Option<ProfileId>,
+    /// A request parameter; may be repeated
+    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = parameter)]
+    pub params: Vec<(String, String)>,
+    /// Sample data in place of the workspace's: an SQL script, a SQLite file, a CSV file or a folder; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub data: Vec<PathBuf>,
+    /// Fixes the clock and the time zone, as in 2026-06-02T09:05:07+08:00
+    #[arg(long, value_name = "RFC3339")]
+    pub now: Option<String>,
+    /// The value of @EWA.HOST_BASE
+    #[arg(long, value_name = "URL")]
+    pub host_base: Option<String>,
+    /// One of the environments in studio.toml
+    #[arg(long = "env", value_name = "NAME")]
+    pub environment: Option<String>,
+    /// Allows every HTTP call and command of the file
+    #[arg(long)]
+    pub trust: bool,
+    /// Calls allowed endpoints and commands even where they have a stand-in
+    #[arg(long)]
+    pub live: bool,
+    /// A preset, such as openai_compat, or a connection saved in the window. With none, scripted replies answer
+    #[arg(long, value_name = "NAME")]
+    pub provider: Option<String>,
+    /// The model's name at the provider
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    /// The provider's endpoint. The key is read from MODE_STUDIO_API_KEY
+    #[arg(long, value_name = "URL")]
+    pub llm_url: Option<String>,
+    /// The folder that keeps runs [default: the studio's own]
+    #[arg(long, value_name = "DIR")]
+    pub store: Option<PathBuf>,
+}
+
+fn parameter(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("write it as NAME=VALUE")
+}
+
+impl StageFlags {
+    pub fn open_store(&self) -> Result<Store, Fault> {
+        let store = Store::open(&self.store.clone().unwrap_or_else(mode_workspace::data_dir))?;
+        store.notice().iter().for_each(print_notice);
+        Ok(store)
+    }
+
+    pub fn options(&self, store: &Store, workspace: &Workspace) -> Result<StageOptions, Fault> {
+        let model =
+            ModelFlags { provider: self.provider.clone(), model: self.model.clone(), url: self.llm_url.clone() };
+        let load_sample = || SampleData::load(&self.data, workspace.settings().dialect);
+        let options = StageOptions {
+            profile: self.profile,
+            provider: connections::from_flags(store, &model)?,
+            trust: if self.trust { Trust::All } else { Trust::granted(store, workspace.root())? },
+            prefer_live: self.live,
+            host_base: self.host_base.clone(),
+            login: self.host_base.as_deref().and_then(environments::login_from_variables),
+            params: self.params.iter().cloned().collect(),
+            sample: (!self.data.is_empty()).then(load_sample).transpose()?,
+            now: self.now.as_deref().map(parse_time).transpose()?,
+            ..StageOptions::default()
+        };
+        match &self.environment {
+            Some(name) => options.in_environment(store, workspace, name),
+            None => Ok(options),
+        }
+    }
+}
+
+/// One thread is enough: a turn mostly waits.
+pub fn block_on<T>(work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.map_err(|error| Fault::new("io", Msg::verbatim(error)))?.block_on(work)
+}
+
+/// Finishes at Ctrl-C, so that what has happened until then can be kept.
+pub async fn interrupted() {
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending::<()>().await;
+    }
+}

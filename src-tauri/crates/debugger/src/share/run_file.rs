@@ -1,0 +1,190 @@
+//! One versioned JSON file that holds a run whole, and replays with no network.
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use mode_engine::secrets::{MASK, is_secret_name};
+use mode_engine::{Chat, Effect, Output, TurnRecord};
+use mode_syntax::{Fault, Msg, fault};
+use mode_workspace::{Run, RunKind, Source, Workspace};
+use mode_world::files::read_text;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+use ts_rs::TS;
+
+const FORMAT: &str = "mode-studio-run";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RunFile {
+    format: String,
+    version: u32,
+    pub chat: Chat,
+    pub turns: Vec<TurnRecord>,
+    /// Each version of the mode files, once.
+    sources: Vec<Arc<[Source]>>,
+    /// For each turn, its entry in `sources`.
+    turn_sources: Vec<usize>,
+    /// The tables that the run wrote to: a SQLite file, in Base64.
+    database: Option<String>,
+}
+
+/// What a run file gives away, for its sender to see first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+#[ts(rename = "ExportContents")]
+#[serde(rename_all = "camelCase")]
+pub struct Contents {
+    pub bytes: u32,
+    pub files: BTreeSet<String>,
+    /// The user's messages.
+    pub messages: Vec<String>,
+    pub params: BTreeSet<(String, String)>,
+    /// Each query, with the number of rows that it gave.
+    pub queries: Vec<(String, u32)>,
+    /// Each endpoint or command, with the size of its response.
+    pub responses: Vec<(String, u32)>,
+    pub model_replies: u32,
+    /// It holds the whole of every table that the run wrote to.
+    pub has_database: bool,
+    /// The names of the credentials that are masked.
+    pub masked: BTreeSet<String>,
+}
+
+impl RunFile {
+    /// A run holds no credential of its own: they are masked as it is recorded.
+    pub fn of(run: &Run) -> Self {
+        let mut sources: Vec<Arc<[Source]>> = Vec::new();
+        let mut index_of = |files: &Arc<[Source]>| {
+            sources.iter().position(|known| known == files).unwrap_or_else(|| {
+                sources.push(files.clone());
+                sources.len() - 1
+            })
+        };
+        let turn_sources = run.sources.iter().map(&mut index_of).collect();
+        let mut chat = run.chat.clone();
+        chat.params.iter_mut().filter(|param| is_secret_name(&param.name)).for_each(|param| param.value = MASK.into());
+        let database = run.database.as_ref().map(|bytes| BASE64.encode(bytes));
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            chat,
+            turns: run.turns.clone(),
+            sources,
+            turn_sources,
+            database,
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Fault> {
+        Self::parse(&read_text(path)?.text).map_err(|fault| fault.within(Msg::verbatim(path.display())))
+    }
+
+    /// Tells a run file from other JSON, such as exported messages.
+    pub fn is_one(text: &str) -> bool {
+        Header::of(text).is_some()
+    }
+
+    pub fn parse(text: &str) -> Result<Self, Fault> {
+        if let Some(Header { version, .. }) = Header::of(text).filter(|header| header.version > VERSION) {
+            return Err(fault!(
+                "newer-format",
+                "这个运行文件是第 {version} 版格式，请升级 Mode Studio",
+                "This run file is of format version {version}: upgrade Mode Studio"
+            ));
+        }
+        let unreadable = |cause: &dyn std::fmt::Display| {
+            fault!("bad-run-file", "不是完整的运行文件：{cause}", "This is not a whole run file: {cause}")
+        };
+        let file: Self = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
+        let events = file.turns.iter().flat_map(|turn| &turn.events);
+        let first = events.clone().next().map_or(0, |event| event.id);
+        let is_in_order =
+            events.zip(first..).all(|(event, id)| event.id == id && event.parent.is_none_or(|parent| parent < id));
+        let has_sources = file.turn_sources.len() == file.turns.len()
+            && file.turn_sources.iter().all(|&index| index < file.sources.len());
+        if file.format != FORMAT || file.turns.is_empty() || !is_in_order || !has_sources {
+            return Err(unreadable(&"format, turns, turnSources"));
+        }
+        file.database.as_ref().map(|text| BASE64.decode(text)).transpose().map_err(|error| unreadable(&error))?;
+        Ok(file)
+    }
+
+    /// A run of this workspace, with an id of its own.
+    pub fn into_run(self, workspace: &Workspace) -> Run {
+        Run {
+            id: uuid::Uuid::new_v4().to_string(),
+            kind: RunKind::Imported,
+            workspace: workspace.root().display().to_string(),
+            forked_from: None,
+            sources: self.turn_sources.iter().map(|&index| self.sources[index].clone()).collect(),
+            database: self.database.and_then(|text| BASE64.decode(text).ok()),
+            chat: self.chat,
+            turns: self.turns,
+        }
+    }
+
+    /// The mode files of the last turn.
+    pub fn last_sources(&self) -> &[Source] {
+        self.turn_sources.last().map_or(&[], |&index| &self.sources[index])
+    }
+
+    pub fn contents(&self) -> Contents {
+        let mut contents = Contents {
+            bytes: self.to_json().len() as u32,
+            files: self.sources.iter().flat_map(|files| files.iter()).map(|file| file.name.to_string()).collect(),
+            messages: self.turns.iter().map(|turn| turn.input.message.clone()).collect(),
+            has_database: self.database.is_some(),
+            ..Contents::default()
+        };
+        let given =
+            self.turns.iter().flat_map(|turn| turn.input.params.clone().into_iter().chain(turn.input.headers.clone()));
+        let (masked, params): (Vec<_>, _) = given
+            .chain(self.chat.params.iter().map(|param| (param.name.clone(), param.value.clone())))
+            .partition(|(name, _)| is_secret_name(name));
+        contents.params.extend(params);
+        contents.masked.extend(masked.into_iter().map(|(name, _)| name));
+        for event in self.turns.iter().flat_map(|turn| &turn.events) {
+            if let Some((_, Effect::Http(request), _)) = event.effect() {
+                contents
+                    .masked
+                    .extend(request.headers.iter().filter(|(_, value)| value == MASK).map(|(name, _)| name.clone()));
+            }
+            match event.output() {
+                Some(Output::Model(_)) => contents.model_replies += 1,
+                Some(Output::Sql(result)) => contents.queries.push((event.name.clone(), result.rows.rows.len() as u32)),
+                Some(Output::Http(response)) => {
+                    contents.responses.push((event.name.clone(), response.body.len() as u32))
+                }
+                Some(Output::Command(result)) => {
+                    contents.responses.push((event.name.clone(), result.output.len() as u32))
+                }
+                _ => {}
+            }
+        }
+        contents
+    }
+}
+
+#[derive(Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+}
+
+impl Header {
+    fn of(text: &str) -> Option<Self> {
+        serde_json::from_str(text).ok().filter(|header: &Self| header.format == FORMAT)
+    }
+}
+
+/// A run's chat as it was before its first turn: where a replay or a fork starts.
+pub fn chat_before(run: &Run) -> Chat {
+    let Chat { ai_id, request_id, parent, .. } = run.chat.clone();
+    Chat { ai_id, request_id, parent_id: parent.as_ref().map(|parent| parent.ai_id), parent, ..Chat::default() }
+}
