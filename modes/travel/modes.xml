@@ -14,7 +14,7 @@
       <prompts>
         <prompt name="screen" role="system"><![CDATA[
 你是旅行社的接待员。在收到「行程规划师」的指示之前，只做一件事：判断用户是否在咨询行程。
-只输出 JSON，不要解释。没有提到的值写 null，不要猜。今天是 @EWA.DATE.STR
+只输出 JSON，不要解释。没有提到的键不要写，不要猜。今天是 @EWA.DATE.STR
 例如：{"RST": true, "params": {"people": 8, "start_date": "2027-03-06", "trip_type": "TEAM"}}
 trip_type 取 STUDY（研学）、FAMILY（亲子）或 TEAM（团建）。
 与出行无关时输出：{"RST": false, "message": "一句礼貌的说明"}

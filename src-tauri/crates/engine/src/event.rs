@@ -26,6 +26,9 @@ pub struct Event {
     pub detail: Detail,
     pub placeholders: Vec<Resolved>,
     pub findings: Vec<Finding>,
+    /// The parameters that the sink changed here.
+    #[serde(default)]
+    pub edits: indexmap::IndexMap<String, String>,
     /// Set on the event where a turn failed, not on those around it.
     pub failure: Option<Fault>,
     /// Not counting time spent paused in a sink. Absent until the event ends.

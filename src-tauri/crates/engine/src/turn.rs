@@ -31,6 +31,8 @@ pub struct Turn<'a> {
     pub(crate) outcome: Outcome,
     /// The mode whose declarations are in scope: during `useMode`, the other one.
     pub(crate) mode: Option<Mode<'a>>,
+    /// False only for a new chat's first step.
+    pub(crate) has_history: bool,
     /// Prompts that a tool check has already fetched.
     pub(crate) appended: Vec<(Element<'a>, Traced)>,
     /// As much as has arrived of the reply being streamed.
@@ -60,6 +62,7 @@ impl<'a> Turn<'a> {
             world,
             sink,
             values: Values::new(deployment, &chat, &input, world.now(), world.uuid()),
+            has_history: !chat.created.is_empty(),
             input,
             chat,
             outcome: Outcome::default(),
@@ -181,6 +184,7 @@ impl<'a> Turn<'a> {
             detail,
             placeholders: Vec::new(),
             findings: Vec::new(),
+            edits: Default::default(),
             failure: None,
             elapsed_ms: None,
         });
@@ -191,7 +195,7 @@ impl<'a> Turn<'a> {
     async fn announce(&mut self, id: EventId) -> Result<(), Fault> {
         let waiting = Instant::now();
         let control = self.sink.begin(&self.events[(id - self.chat.events) as usize], &self.chat).await;
-        self.obey(control, waiting)
+        self.obey(id, control, waiting)
     }
 
     /// Closes an event, and passes on the result of its work.
@@ -205,7 +209,7 @@ impl<'a> Turn<'a> {
         while self.open.last().is_some_and(|&(open, ..)| open >= id) && self.close_innermost() {}
         let waiting = Instant::now();
         let control = self.sink.end(&self.events[index], &self.chat).await;
-        let obeyed = self.obey(control, waiting);
+        let obeyed = self.obey(id, control, waiting);
         result.and_then(|value| obeyed.map(|()| value))
     }
 
@@ -216,11 +220,15 @@ impl<'a> Turn<'a> {
         true
     }
 
-    fn obey(&mut self, control: Control, waiting_since: Instant) -> Result<(), Fault> {
+    fn obey(&mut self, id: EventId, control: Control, waiting_since: Instant) -> Result<(), Fault> {
         self.paused += waiting_since.elapsed();
         match control {
             Control::Go => {}
-            Control::Override(values) => self.values.overrides.extend(values),
+            Control::Override(mut values) => {
+                self.values.overrides.extend(values.clone());
+                mask_values(&mut values);
+                self.event(id).edits.extend(values);
+            }
             Control::Stop => return Err(stopped()),
         }
         Ok(())

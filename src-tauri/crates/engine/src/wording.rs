@@ -5,9 +5,11 @@ use crate::text::{Origin, Traced};
 use crate::turn::Turn;
 use mode_syntax::Lang;
 
-/// The library has these two in Chinese only.
+/// The library has these in Chinese only.
 pub(crate) const TOOL_DATA: &str = "数据:\n";
 pub(crate) const NEW_RECORD: &str = "【新建记录】";
+pub(crate) const EARLIER_INPUTS: &str = "【历史对话】\n";
+pub(crate) const CURRENT_INPUT: &str = "【当前输入】\n";
 
 pub(crate) struct Labels {
     pub tools: &'static str,
@@ -15,10 +17,6 @@ pub(crate) struct Labels {
     pub input: &'static str,
     /// Before, between and after the things asked for.
     pub question: [&'static str; 3],
-    pub earlier_inputs: &'static str,
-    /// Around the number of a turn.
-    pub numbered_input: [&'static str; 2],
-    pub current_input: &'static str,
     pub options: &'static str,
     pub conversation: &'static str,
     routing: &'static str,
@@ -30,9 +28,6 @@ const CHINESE: Labels = Labels {
     time: "当前时间：",
     input: "用户输入：",
     question: ["请确认：", "和", "？"],
-    earlier_inputs: "【历史对话】\n",
-    numbered_input: ["第", "轮用户输入："],
-    current_input: "【当前输入】\n",
     options: "可选值：",
     conversation: "对话：\n",
     routing: "从下列模式中选出最适合处理用户输入的一个。只回答 JSON：{\"mode\": \"模式名\"}。都不合适时，模式名留空。",
@@ -45,9 +40,6 @@ const ENGLISH: Labels = Labels {
     time: "Current time: ",
     input: "User input: ",
     question: ["Please confirm: ", " and ", "?"],
-    earlier_inputs: "[Earlier inputs]\n",
-    numbered_input: ["Turn ", ": "],
-    current_input: "[Current input]\n",
     options: "one of: ",
     conversation: "Conversation:\n",
     routing: "Pick the mode below that best handles the user's input. \

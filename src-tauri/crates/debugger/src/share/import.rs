@@ -148,7 +148,8 @@ fn import_chat(rows: &[Row], workspace: &Workspace) -> Result<Run, Fault> {
             .unwrap_or_else(jiff::Timestamp::now);
         let (now, uuid) = (now.to_zoned_datetime(jiff::tz::TimeZone::system()).to_string(), chat.request_id.clone());
         run.turns.push(TurnRecord { input, deployment: deployment.clone(), now, uuid, outcome, events });
-        run.sources.push(workspace.sources());
+        // The table does not say which source it ran on.
+        run.sources.push(Default::default());
     }
     let time = |message: Option<&StoredMessage>| {
         message.map(|m| m.time.clone()).filter(|time| !time.is_empty()).unwrap_or("1970-01-01 00:00:00".into())
@@ -210,6 +211,7 @@ impl TurnBuilder {
             detail,
             placeholders,
             findings,
+            edits: Default::default(),
             failure: None,
             elapsed_ms: Some(0.0),
         });

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 const INPUT: Row = Row(16, |profile| profile.prepares_action_input);
 
 impl<'a> Turn<'a> {
-    fn action_named(&self, name: &str) -> Result<Action<'a>, Fault> {
+    pub(super) fn action_named(&self, name: &str) -> Result<Action<'a>, Fault> {
         self.scope()?.action(name).ok_or_else(|| undeclared("action", name))
     }
 

@@ -19,7 +19,17 @@ pub(super) struct Wanted<'a> {
 #[derive(Default)]
 pub(super) struct Extracted(pub Map<String, Value>);
 
+/// An answer with no JSON object in it.
+pub(super) struct Unreadable;
+
+/// How many of the latest messages the model is shown.
+const CONVERSATION_LENGTH: usize = 30;
+
 impl Extracted {
+    pub fn values(&self) -> impl Iterator<Item = (String, String)> {
+        self.0.keys().filter_map(|name| Some((name.clone(), self.get(name)?)))
+    }
+
     /// A blank, a null and the text "null" are no value.
     pub fn get(&self, name: &str) -> Option<String> {
         let value =
@@ -31,19 +41,23 @@ impl Extracted {
 }
 
 impl<'a> Turn<'a> {
-    /// Nothing for a hole. An answer that cannot be read has no values.
-    pub(super) async fn extract(&mut self, at: Element<'a>, wanted: &[Wanted<'a>]) -> Result<Option<Extracted>, Fault> {
+    /// Nothing for a hole.
+    pub(super) async fn extract(
+        &mut self,
+        at: Element<'a>,
+        wanted: &[Wanted<'a>],
+    ) -> Result<Option<Result<Extracted, Unreadable>>, Fault> {
         let text = self.extraction_text(wanted);
         let (_, reply) = self.ask_helper(Purpose::Params, at, vec![Message { role: Role::User, text }]).await?;
         Ok(reply.map(|reply| match self.read_json(&reply.text, Value::is_object) {
-            Ok((Value::Object(values), _)) => Extracted(values),
+            Ok((Value::Object(values), _)) => Ok(Extracted(values)),
             _ => {
                 let message = msg!(
                     "模型的回答里没有 JSON 对象，未提取到任何参数。",
                     "The model's answer has no JSON object, so nothing was extracted."
                 );
                 self.record(Finding::new("unreadable-json", message, None));
-                Extracted::default()
+                Err(Unreadable)
             }
         }))
     }
@@ -69,7 +83,8 @@ impl<'a> Turn<'a> {
         text.push_wording(format!("\n\n{}", labels.conversation));
         let stored = self.chat.messages.iter().filter(|message| !message.skip && !message.text.is_empty());
         let current = (!self.has_stored_input()).then(|| (Role::User, Traced::new(&self.input.message, Origin::User)));
-        let lines = stored.map(|message| (message.role, message.traced())).chain(current);
+        let older = (stored.clone().count() + usize::from(current.is_some())).saturating_sub(CONVERSATION_LENGTH);
+        let lines = stored.skip(older).map(|message| (message.role, message.traced())).chain(current);
         let line = |(role, said): (Role, Traced)| Traced::join([Traced::new(role.name(), Origin::Wording), said], ": ");
         text.append(Traced::join(lines.map(line), "\n"));
         text
@@ -98,12 +113,12 @@ impl<'a> Turn<'a> {
         }
         let id = self.begin("paramChecks", Some(block), Detail::Gate { verdicts: Vec::new(), question: None }).await?;
         let result = match self.extract(*mode, &wanted).await {
-            Ok(Some(extracted)) => {
+            Ok(Some(Ok(extracted))) => {
                 let verdicts = self.replace_saved(&wanted, &extracted);
                 self.event(id).detail = Detail::Gate { verdicts, question: None };
                 Ok(())
             }
-            Ok(None) => Ok(()),
+            Ok(_) => Ok(()),
             Err(fault) if fault.code == crate::STOPPED => Err(fault),
             // The user already has the reply, so the turn has not failed.
             Err(fault) => {

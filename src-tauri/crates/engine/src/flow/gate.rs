@@ -59,7 +59,7 @@ impl<'a> Turn<'a> {
         let verdicts = self.check_params(step, &names).await;
         let passed = verdicts.map(|verdicts| self.conclude_gate(verdicts));
         if passed == Ok(false) && !self.has_stored_input() {
-            self.store_user_message(step);
+            self.store_user_message(step, self.input.message.clone());
         }
         self.end(id, passed).await
     }
@@ -105,7 +105,7 @@ impl<'a> Turn<'a> {
         }
         if candidates.iter().any(|candidate| candidate.verdict.state != ParamState::Valid) {
             let wanted: Vec<_> = candidates.iter().map(|candidate| candidate.wanted.clone()).collect();
-            let extracted = self.extract(*step, &wanted).await?;
+            let extracted = self.extract(*step, &wanted).await?.map(Result::unwrap_or_default);
             for candidate in candidates.iter_mut().filter(|candidate| !candidate.is_firm) {
                 match extracted.as_ref().map(|found| found.get(&candidate.verdict.name)) {
                     Some(Some(value)) => {

@@ -12,6 +12,8 @@ use mode_syntax::{Attr, Mode, Msg, Role, Source, Step, estimate_tokens, msg, sam
 pub(super) struct History {
     pub kept: Vec<usize>,
     pub dropped: Vec<Dropped>,
+    /// The prompts that count as sent, though the token budget has dropped them.
+    pub over_budget: Vec<usize>,
 }
 
 /// Stands in a stored message for the name of a prompt, which the response of a step's `api` does not have.
@@ -56,8 +58,13 @@ impl History {
 
 impl<'a> Turn<'a> {
     pub(super) fn history(&mut self, mode: Mode<'a>, step: Step<'a>) -> History {
-        let visible = self.chat.messages.iter().enumerate().filter(|(_, message)| !message.skip);
-        let mut history = History { kept: visible.map(|(index, _)| index).collect(), dropped: Vec::new() };
+        let visible = self
+            .chat
+            .messages
+            .iter()
+            .enumerate()
+            .filter(|(_, message)| !message.skip && !message.text.trim().is_empty());
+        let mut history = History { kept: visible.map(|(index, _)| index).collect(), ..History::default() };
         self.retire_stale_prompts(step, &mut history);
         self.leave_out_by_profile(step, &mut history);
         self.fit(mode, &mut history);
@@ -69,15 +76,9 @@ impl<'a> Turn<'a> {
         let name = step.name();
         let messages = &self.chat.messages;
         let before = history.kept.clone();
-        let systems = || messages.iter().rev().filter(|message| !message.skip && message.role == Role::System);
-        let is_written = |message: &&StoredMessage| {
-            step.prompts().any(|prompt| !prompt.is_tool_check() && message.is_prompt(&name, &prompt.name()))
-        };
-        let age = systems()
-            .find(is_written)
-            .or(systems().next())
-            .map(|m| self.values.now().timestamp().as_second() - m.unix_time);
-        if let Some(limit) = step.cached_seconds().filter(|&limit| age.is_some_and(|age| age > limit)) {
+        let newest = messages.iter().rfind(|message| message.role == Role::System && message.turn < self.chat.turns);
+        let age = newest.map(|message| self.values.now().timestamp().as_second() - message.unix_time);
+        if let Some(limit) = step.cached_seconds().filter(|&limit| age.is_none_or(|age| age > limit)) {
             let reason = msg!(
                 "已超过 cachedSeconds（{limit} 秒），重新生成。",
                 "Older than cachedSeconds ({limit}), so built again."
@@ -143,11 +144,15 @@ impl<'a> Turn<'a> {
             "历史超过了 {budget} 个 token（maxHistoryTokensK）。",
             "The history is over {budget} tokens (maxHistoryTokensK)."
         );
+        let (in_window, mut remaining) = (history.kept.clone(), history.kept.len());
         let by_size = history.drop_where(messages, over, |message| {
-            let goes = tokens > budget && message.role != Role::System;
+            let goes = tokens > budget && remaining > 1 && message.role != Role::System;
+            remaining -= usize::from(goes);
             tokens -= if goes { estimate_tokens(&message.text) } else { 0 };
             goes
         });
+        history.over_budget =
+            in_window.into_iter().filter(|index| history.kept.binary_search(index).is_err()).collect();
         for (count, kind) in [(by_count, Attr::MaxHistoryMessages), (by_size, Attr::MaxHistoryTokensK)] {
             if count > 0 {
                 let limit = kind.name();

@@ -41,31 +41,48 @@ impl<'a> Turn<'a> {
                 return Ok(true);
             }
         }
-        let params = nested(&object, "params");
-        for name in params.0.keys() {
-            if let Some(value) = params.get(name) {
-                self.save(name, &value);
-                self.values.gate.shift_remove(name);
-            }
+        let (params, people, top) = (nested(&object, "params"), nested(&object, "people"), Extracted(object));
+        if self.profile.gates_any_step {
+            self.save_inner_params(&params);
         }
-        if object.get("RST").is_some_and(|verdict| argument_text(verdict).eq_ignore_ascii_case("false")) {
-            self.answer(object.get("message").map(argument_text).unwrap_or_default(), event, true);
+        let passes = top.get("RST").is_some_and(|verdict| verdict.eq_ignore_ascii_case("true"));
+        if let Some(message) = top.0.get("message").map(argument_text).filter(|text| !passes && !text.is_empty()) {
+            self.answer(message, event, true);
             return Ok(false);
         }
-        if self.profile.gates_any_step || step.validated_params().is_empty() {
+        if self.profile.gates_any_step {
             return Ok(true);
         }
-        let id = self.begin_gate(step).await?;
-        let places = [nested(&object, "people"), params, Extracted(object)];
-        let verdicts = step.validated_params().iter().map(|name| self.presence(name, &places)).collect();
-        let passed = self.conclude_gate(verdicts);
-        self.end(id, Ok(passed)).await
+        if !step.validated_params().is_empty() {
+            let id = self.begin_gate(step).await?;
+            let places = [&top, &people, &params];
+            let passed =
+                self.conclude_gate(step.validated_params().iter().map(|name| self.presence(name, &places)).collect());
+            if !self.end(id, Ok(passed)).await? {
+                return Ok(false);
+            }
+        }
+        // The library takes the values only once they have passed, and takes a travel tool's raw answer for `params`.
+        let is_raw =
+            params.0.is_empty() && ["people", "departure_date", "cities"].iter().any(|key| top.0.contains_key(*key));
+        let given = if is_raw { &top } else { &params };
+        self.save_inner_params(given);
+        self.values.gate.extend(given.values().chain(nested(&given.0, "people").values()));
+        Ok(true)
+    }
+
+    fn save_inner_params(&mut self, params: &Extracted) {
+        for (name, value) in params.values().filter(|(_, value)| !value.starts_with('{')) {
+            self.chat.save_param(&name, &value, "validate");
+            self.values.gate.shift_remove(&name);
+            self.values.saved.insert(name, value);
+        }
     }
 
     /// The library's check: there, and neither blank nor zero.
-    fn presence(&self, name: &str, places: &[Extracted]) -> ParamVerdict {
+    fn presence(&self, name: &str, places: &[&Extracted]) -> ParamVerdict {
         let verdict = self.missing_verdict(name, self.mode.and_then(|mode| mode.param_check(name)));
-        match places.iter().rev().filter_map(|place| place.get(name)).find(|value| parse_number(value) != Some(0.0)) {
+        match places.iter().filter_map(|place| place.get(name)).find(|value| parse_number(value) != Some(0.0)) {
             Some(value) => {
                 let reason = msg!("来自隐藏步骤的回复，未检查类型", "From the hidden reply; its type is not checked");
                 ParamVerdict { value: Some(value), state: ParamState::Unchecked, reason, ..verdict }

@@ -33,7 +33,7 @@ impl<'a> Turn<'a> {
             Some(name) => Some(mode.step(name).ok_or_else(|| undeclared("step", name))?),
             None => None,
         };
-        let is_new = self.chat.created.is_empty();
+        let is_new = !self.has_history;
         let plans = self.plan_steps(mode, named, is_new, self.profile)?;
         self.enter(mode);
         self.contrast_plans(mode, named, is_new, &plans);
@@ -44,6 +44,7 @@ impl<'a> Turn<'a> {
                 StepEnd::Replied(text) => last_reply = Some((text, plan.step)),
                 StepEnd::Silent => {}
             }
+            self.has_history |= plan.step.has_prompts();
         }
         let Some((reply, step)) = last_reply else { return Ok(()) };
         self.complete(mode, &reply, step).await?;

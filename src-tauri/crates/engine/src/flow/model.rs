@@ -74,14 +74,17 @@ impl<'a> Turn<'a> {
             let row = Row(15, |profile| profile.sends_response_format);
             self.library_loses(row, "format-not-sent", message, self.attribute_loc(*mode, Attr::ResponseFormat));
         }
+        // The request's overrides are for the chat's own mode.
+        let is_own = purpose != Purpose::UseMode;
         let budget = self.values.setting("ai_thinking_budget").and_then(|budget| budget.parse().ok());
+        let budget = budget.filter(|&budget| is_own && budget > 0);
         ModelRequest {
             purpose,
             name: name.into(),
             temperature,
             top_p,
             json_object: mode.wants_json() && (self.profile.sends_response_format || purpose == Purpose::UseMode),
-            thinking: self.thinks(mode),
+            thinking: if is_own { self.thinks(mode) } else { mode.flag(Attr::Thinking) },
             thinking_budget: budget.or(mode.thinking_budget()),
             enable_search: mode.flag(Attr::EnableSearch),
             ..ModelRequest::default()

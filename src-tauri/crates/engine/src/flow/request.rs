@@ -1,6 +1,7 @@
 //! Assembles a step's request: the history, the prompts that it lacks, tool results, and the user's message.
 
 use super::history::{History, STEP_API, excerpt};
+use super::tool_check::Use;
 use crate::chat::StoredMessage;
 use crate::effect::Message;
 use crate::event::{Detail, Dropped, PromptSource};
@@ -8,6 +9,7 @@ use crate::record::ShownKind;
 use crate::text::{Origin, Traced};
 use crate::turn::{Row, Turn};
 use crate::values::Place;
+use crate::wording::{CURRENT_INPUT, EARLIER_INPUTS};
 use mode_syntax::{Attr, Fault, Msg, Prompt, Role, Source, Step, msg, same_name, split_list};
 
 const TWICE: Row = Row(14, |profile| profile.checks_tools_twice);
@@ -30,17 +32,17 @@ impl<'a> Turn<'a> {
         let mut draft = Draft { step, history, messages };
 
         let last_check = step.prompts().rfind(|prompt| prompt.is_tool_check());
-        if let Some(check) = last_check.filter(|_| !draft.history.kept.is_empty()) {
+        if let Some(check) = last_check.filter(|_| self.has_history) {
             let message = msg!(
                 "有了历史之后，库每轮把工具检查和选中的工具各运行两次。",
                 "Once the chat has a history, the library runs the tool check, and the tools that it picks, twice a turn."
             );
             self.library_loses(TWICE, "tools-run-twice", message, self.tag_loc(*check));
             if self.profile.checks_tools_twice {
-                draft.messages.extend(self.check_tools(step).await?);
+                draft.messages.extend(self.check_tools(step, Use::AfterHistory).await?);
             }
         }
-        let results = self.check_tools(step).await?;
+        let results = self.check_tools(step, Use::AsPrompt).await?;
         for prompt in step.prompts().filter(|prompt| !prompt.is_tool_check()).collect::<Vec<_>>() {
             self.add_prompt(&mut draft, prompt).await?;
         }
@@ -61,7 +63,8 @@ impl<'a> Turn<'a> {
 
     fn is_in_history(&self, draft: &Draft<'a>, prompt: Prompt<'a>) -> bool {
         let (step, name) = (draft.step.name(), prompt.name());
-        !name.is_empty() && draft.history.kept.iter().any(|&index| self.chat.messages[index].is_prompt(&step, &name))
+        let mut sent = draft.history.kept.iter().chain(&draft.history.over_budget);
+        sent.any(|&index| self.chat.messages[index].is_prompt(&step, &name))
     }
 
     fn leave_out(&self, draft: &mut Draft<'a>, prompt: Prompt<'a>, text: &str, reason: Msg) {
@@ -149,34 +152,39 @@ impl<'a> Turn<'a> {
     }
 
     fn add_user_message(&mut self, draft: &mut Draft<'a>) {
-        let mut text = Traced::default();
-        if draft.step.flag(Attr::MultiOnlyUserMsg)
-            && !self.profile.omits_earlier_replies
-            && self.chat.parent_id.is_some()
-        {
-            let mut own: Vec<_> = self.chat.messages.iter().filter(|m| m.by_user && m.turn < self.chat.turns).collect();
-            own.dedup_by_key(|message| message.turn);
-            let earlier: Vec<Traced> = self.parent_inputs().chain(own.into_iter().map(StoredMessage::traced)).collect();
-            let labels = self.labels();
-            if !earlier.is_empty() {
-                text.push_wording(labels.earlier_inputs);
-                for (index, input) in earlier.into_iter().enumerate() {
-                    text.push_wording(format!("{}{}{}", labels.numbered_input[0], index + 1, labels.numbered_input[1]));
-                    text.append(input);
-                    text.push_wording("\n");
-                }
-                text.push_wording(labels.current_input);
-            }
+        if self.input.message.trim().is_empty() {
+            return;
         }
+        let folds = draft.step.flag(Attr::MultiOnlyUserMsg) && !self.profile.omits_earlier_replies;
+        let mut text = if folds && self.chat.parent_id.is_some() { self.folded_inputs() } else { Traced::default() };
         text.push(&self.input.message, Origin::User);
-        if !self.input.message.trim().is_empty() {
-            self.store_user_message(draft.step);
-            draft.messages.push(Message { role: Role::User, text });
-        }
+        self.store_user_message(draft.step, text.to_string());
+        draft.messages.push(Message { role: Role::User, text });
     }
 
-    pub(super) fn store_user_message(&mut self, step: Step<'a>) {
-        let stored = self.step_message(step, Role::User, self.input.message.clone());
+    /// The earlier inputs, as the library lists them in front of a child chat's message.
+    fn folded_inputs(&self) -> Traced {
+        let own = self.chat.messages.iter().filter(|message| message.by_user);
+        let own = own.map(|message| {
+            let input = message.text.rsplit(CURRENT_INPUT).next().unwrap_or_default();
+            Traced::new(input, Origin::History { turn: message.turn, event: message.event })
+        });
+        let mut earlier: Vec<Traced> = self.parent_inputs().chain(own).collect();
+        earlier.dedup_by_key(|input| input.to_string());
+        let mut text = Traced::default();
+        for (index, input) in earlier.into_iter().enumerate() {
+            text.push_wording(format!("{}第{}轮用户输入：", if index == 0 { EARLIER_INPUTS } else { "" }, index + 1));
+            text.append(input);
+            text.push_wording("\n");
+        }
+        if !text.0.is_empty() {
+            text.push_wording(CURRENT_INPUT);
+        }
+        text
+    }
+
+    pub(super) fn store_user_message(&mut self, step: Step<'a>, text: String) {
+        let stored = self.step_message(step, Role::User, text);
         self.chat.messages.push(StoredMessage { by_user: true, ..stored });
     }
 
@@ -189,7 +197,7 @@ impl<'a> Turn<'a> {
     }
 }
 
-pub(super) fn put_system_first(messages: &mut [Message]) {
+fn put_system_first(messages: &mut [Message]) {
     if messages.first().is_some_and(|first| first.role != Role::System) {
         messages.sort_by_key(|message| message.role != Role::System);
     }

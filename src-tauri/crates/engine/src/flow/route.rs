@@ -1,9 +1,10 @@
 //! Finds the mode of a turn, asking the model if the name is a router's.
 
-use crate::effect::{Message, Output, Purpose};
+use crate::effect::{Message, Purpose};
 use crate::event::{Detail, Finding};
 use crate::text::Origin;
-use crate::turn::Turn;
+use crate::turn::{Row, Turn};
+use crate::values::Place;
 use mode_syntax::{Attr, Fault, Mode, Msg, Role, Router, fault, msg, same_name};
 use serde_json::Value;
 
@@ -88,42 +89,45 @@ impl<'a> Turn<'a> {
         }
         text.push_wording(format!("\n{}", self.labels().input));
         text.push(&self.input.message, Origin::User);
-        let reply = match self.ask_helper(Purpose::Route, *router, vec![Message { role: Role::User, text }]).await {
-            Ok((_, Some(reply))) => reply,
-            Ok((_, None)) => return Ok(None),
-            // A provider's failure is an unusable answer. With no model at all, a fallback would only hide that.
-            Err(fault) if fault.code == crate::STOPPED || self.last_output_was_missing() => return Err(fault),
-            Err(fault) => {
-                let message = msg!("路由请求失败", "The routing request failed").because(&fault.message);
-                self.record(Finding::new("routing-failed", message, None));
-                return Ok(None);
-            }
+        let (_, Some(reply)) =
+            self.ask_helper(Purpose::Route, *router, vec![Message { role: Role::User, text }]).await?
+        else {
+            return Ok(None);
         };
         let found = self.read_json(&reply.text, |value| value.get("mode").is_some());
+        if found.is_ok() && !reply.text.trim_start().starts_with(['{', '`']) {
+            let message = msg!(
+                "JSON 前面有其他文字，库读不出这个选择。",
+                "The library cannot read a choice that has prose before its JSON."
+            );
+            self.library_loses(Row(14, |profile| profile.finds_wrapped_json), "wrapped-json", message, None);
+            if !self.profile.finds_wrapped_json {
+                return Ok(None);
+            }
+        }
         Ok(found.ok().and_then(|(value, _)| value.get("mode").and_then(Value::as_str).map(|name| name.trim().into())))
     }
 
-    fn last_output_was_missing(&self) -> bool {
-        matches!(self.events.last().and_then(|event| event.output()), Some(Output::Missing(_)))
-    }
-
+    /// The response of the reminder's API, or else its own text.
     async fn reminder(&mut self, router: Router<'a>) -> Result<Msg, Fault> {
-        let mut parts = Vec::new();
+        let mut text = String::new();
         if let Some(reminder) = router.reminder() {
-            parts.push(reminder.text().into_string().into_owned());
-            if let Some(api) =
-                reminder.value(Attr::Api).or(reminder.value(Attr::Tool)).and_then(|name| router.api(&name))
-            {
-                parts.push(self.fetch(api, None).await?.to_string());
-            }
+            let api = reminder.value(Attr::Api).or(reminder.value(Attr::Tool)).and_then(|name| router.api(&name));
+            text = match api.filter(|api| api.tool_attribute(Attr::UseMode).is_none()) {
+                Some(api) => {
+                    let response = self.fetch(api, None).await?;
+                    self.values.fill_data(response).to_string()
+                }
+                None => self.values.fill(&self.written(reminder, reminder.text()), Place::Field).to_string(),
+            };
+            self.keep_notes();
         }
-        parts.retain(|part| !part.is_empty());
-        Ok(match parts.is_empty() {
+        Ok(match text.trim().is_empty() {
             true => msg!(
                 "模型没有选出任何路由，路由器也没有 default",
                 "The model picked no route, and the router has no default"
             ),
-            false => Msg::verbatim(parts.join("\n")),
+            false => Msg::verbatim(text),
         })
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::chat::StoredMessage;
 use crate::effect::{ModelReply, Purpose};
-use crate::event::{Detail, EventId, Finding};
+use crate::event::{Detail, EventId};
 use crate::record::{Shown, ShownKind};
 use crate::turn::Turn;
-use mode_syntax::{Attr, Fault, Role, Step, msg};
+use mode_syntax::{Attr, Fault, Role, Step, fault};
 
 /// A step, and how this turn runs it.
 #[derive(Clone, Copy)]
@@ -36,16 +36,20 @@ impl<'a> Turn<'a> {
 
     async fn step_body(&mut self, plan: Plan<'a>) -> Result<StepEnd, Fault> {
         let step = plan.step;
+        // The library loads the action first, so an undeclared one costs no call.
+        step.value(Attr::Action).map(|name| self.action_named(&name)).transpose()?;
         if !self.pass_gate(step).await? {
             return Ok(StepEnd::Asked);
         }
         if !step.has_prompts() {
-            if step.given(Attr::Action).is_none() && !(plan.hidden && self.profile.gates_any_step) {
-                let message = msg!(
-                    "这个步骤没有提示词也没有动作，什么都没做。",
-                    "This step has no prompt and no action, and did nothing."
-                );
-                self.record(Finding::new("idle-step", message, self.tag_loc(*step)));
+            let is_gate = plan.hidden || (self.profile.gates_any_step && !step.validated_params().is_empty());
+            if step.given(Attr::Action).is_none() && !is_gate {
+                let name = step.name();
+                return Err(fault!(
+                    "idle-step",
+                    "步骤 {name} 既没有提示词，也没有动作",
+                    "The step {name} has neither a prompt nor an action"
+                ));
             }
             self.export(step).await?;
             return Ok(StepEnd::Silent);

@@ -1,6 +1,5 @@
 //! Runs one API or tool, of whichever kind, with what is declared to follow it.
 
-use super::request::put_system_first;
 use crate::effect::{Message, Purpose};
 use crate::event::{Detail, ToolCall};
 use crate::record::ShownKind;
@@ -121,7 +120,7 @@ impl<'a> Turn<'a> {
             None => Traced::new(&self.input.message, Origin::User),
         };
         messages.push(Message { role: Role::User, text });
-        put_system_first(&mut messages);
+
         let mut request = self.sampled(other, Purpose::UseMode, &other.name());
         request.messages = messages;
         Ok(match self.ask_model(request, Some(*other), Vec::new()).await? {

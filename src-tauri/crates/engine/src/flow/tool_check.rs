@@ -12,9 +12,18 @@ use serde_json::Value;
 
 const MERGED: Row = Row(14, |profile| profile.merges_tool_results);
 
+/// What becomes of a check's results.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Use {
+    /// They are treated as the check prompt's text: filtered, and searched for placeholders.
+    AsPrompt,
+    /// The library's extra run, whose results go in as they are.
+    AfterHistory,
+}
+
 impl<'a> Turn<'a> {
     /// Runs a step's checks in order, and gives the message that their results make, if any.
-    pub(super) async fn check_tools(&mut self, step: Step<'a>) -> Result<Option<Message>, Fault> {
+    pub(super) async fn check_tools(&mut self, step: Step<'a>, purpose: Use) -> Result<Option<Message>, Fault> {
         let checks: Vec<_> = step.prompts().filter(|prompt| prompt.is_tool_check()).collect();
         let Some(&last) = checks.last() else { return Ok(None) };
         let mut results: Vec<(Prompt<'a>, Traced)> = Vec::new();
@@ -30,8 +39,16 @@ impl<'a> Turn<'a> {
                 results.push((check, result));
             }
         }
-        results.retain(|&(check, _)| (self.profile.merges_tool_results || check == last) && self.is_selected(check));
-        let prefixed = |(check, result)| self.with_prefix(check, Place::Prompt, |turn| turn.values.fill_data(result));
+        results.retain(|&(check, _)| {
+            (self.profile.merges_tool_results || check == last)
+                && (purpose == Use::AfterHistory || self.is_selected(check))
+        });
+        let prefixed = |(check, result)| match purpose {
+            Use::AsPrompt => self.with_prefix(check, Place::Prompt, |turn| turn.values.fill_data(result)),
+            Use::AfterHistory => {
+                Traced::join([Self::verbatim(&self.written_attribute(*check, Attr::Prefix)), result], "")
+            }
+        };
         let text = Traced::join(results.into_iter().map(prefixed).collect::<Vec<_>>(), ",\n");
         self.keep_notes();
         let role = if self.profile.merges_tool_results { Role::System } else { last.role() };
