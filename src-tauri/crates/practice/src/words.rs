@@ -1,7 +1,7 @@
 //! Search terms. Chinese has no spaces, so it is taken in overlapping pairs of characters.
 
 const FILLERS_ZH: &str = "请问 为什么 是什么 什么样 怎么样 怎么办 能不能 可不可以 是不是 有没有 如何 怎么 怎样 什么 哪些 哪个 哪里 多少 是否 可以 \
-    一下 分别 区别 对比 我们 的 了 吗 呢 吧 是 我 你 它 和 与 在 有 会 能 要 请 都 把";
+    多久 几天 几点 几个 时候 一下 分别 区别 对比 我们 的 了 吗 呢 吧 是 我 你 它 和 与 在 有 会 能 要 请 都 把";
 const FILLERS_EN: &str = "a an and are as at be by can could do does for from has have how i if in is it its me my of on or \
     please should that the this to was what when where which who why will with would you your";
 

@@ -1,5 +1,6 @@
 //! Tests of mode-workspace.
 
+mod actions;
 mod connections;
 mod environments;
 #[path = "../../../world/tests/world/loopback.rs"]

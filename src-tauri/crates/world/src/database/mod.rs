@@ -8,7 +8,7 @@ mod sqlite;
 
 pub use run::RunDatabase;
 pub use sample::SampleData;
-pub use sheet::read_rows;
+pub use sheet::{read_cells, read_rows};
 pub(crate) use sqlite::plain_fault;
 
 use std::time::Duration;

@@ -13,8 +13,22 @@ const END_MARK: &str = "\u{1}";
 
 /// Reads delimited text with a header row. Numbers and dates are recognised column by column.
 pub fn read_rows(text: &str) -> Result<Rows, Fault> {
-    let (columns, rows) = Sheet::read(&edge::to_lf(text.trim_start_matches('\u{feff}')))?.typed(&[])?;
+    let (columns, rows) = Sheet::read(text)?.typed(&[])?;
     Ok(Rows { columns: columns.into_iter().map(|column| column.name).collect(), rows })
+}
+
+/// A row's line, and its cells as written.
+pub type NumberedCells = (u64, Vec<String>);
+
+/// The header and the rows, each as wide as the header, with nothing converted.
+pub fn read_cells(text: &str) -> Result<(Vec<String>, Vec<NumberedCells>), Fault> {
+    let Sheet { header, records, .. } = Sheet::read(text)?;
+    let padded = |Record { line, mut cells }| {
+        cells.resize(header.len(), String::new());
+        (line, cells)
+    };
+    let rows = records.into_iter().map(padded).collect();
+    Ok((header, rows))
 }
 
 pub(super) struct Sheet {
@@ -31,6 +45,7 @@ struct Record {
 
 impl Sheet {
     pub fn read(text: &str) -> Result<Self, Fault> {
+        let text = &*edge::to_lf(text.trim_start_matches('\u{feff}'));
         let (separator, text) = match text.as_bytes() {
             [b's', b'e', b'p', b'=', separator, b'\n', ..] => (*separator, &text[5..]),
             _ => (guess_separator(text), text),

@@ -176,11 +176,13 @@ impl Database for Sqlite {
     fn select(&mut self, sql: &str, values: &[SqlValue]) -> Result<Vec<Vec<SqlValue>>, Fault> {
         check_time(&self.surroundings)?;
         let mut statement = self.connection.prepare_cached(sql).map_err(|error| self.fault(error))?;
-        let (width, wanted) = (statement.column_count(), statement.parameter_count());
+        let wanted = statement.parameter_count();
         let mut cursor =
             statement.query(bind(&values[..wanted.min(values.len())])).map_err(|error| self.fault(error))?;
         let (mut rows, mut bytes) = (Vec::new(), 0);
         while let Some(row) = cursor.next().map_err(|error| self.fault(error))? {
+            // A cached statement learns of a new column only once it runs.
+            let width = row.as_ref().column_count();
             let row: Vec<_> = (0..width).map(|index| from_sqlite(row.get_ref_unwrap(index))).collect();
             bytes += row.iter().map(size).sum::<usize>();
             rows.push(row);

@@ -26,7 +26,10 @@ text = '{"level": "COMPLEX", "score": 0.2}'"#;
 async fn structured_output_is_repaired_or_degraded_in_plain_sight() {
     let mut bench = Bench::new(QUERY, &[]);
     let repaired = bench.say("hello").await;
-    assert_eq!((repaired.prompt().replace(".0", "").as_str(), repaired.findings()), ("SIMPLE 1 false", vec!["json-repaired"]));
+    assert_eq!(
+        (repaired.prompt().replace(".0", "").as_str(), repaired.findings()),
+        ("SIMPLE 1 false", vec!["json-repaired"])
+    );
     assert!(repaired.notes("structured-output")[0].facts.iter().any(|(field, _)| field.en == "score"));
     let cut = bench.say("cut").await;
     assert_eq!((cut.prompt().as_str(), cut.findings()), ("SIMPLE 0.5 true", vec!["json-degraded"]));
@@ -91,8 +94,14 @@ async fn memory_is_grouped_superseded_and_guarded() {
 
 #[tokio::test]
 async fn a_profile_has_a_fixed_order_and_a_broken_one_is_a_note() {
-    let mut bench = Bench::new("actions.before.profile = { from = 'question', fields = { role = '角色', likes = '喜好', age = '年龄' } }", &[]);
-    assert_eq!(bench.say(r#"{"likes": ["茶", "山"], "secret": 1, "role": "导游"}"#).await.prompt(), "- 角色: 导游\n- 喜好: 茶、山");
+    let mut bench = Bench::new(
+        "actions.before.profile = { from = 'question', fields = { role = '角色', likes = '喜好', age = '年龄' } }",
+        &[],
+    );
+    assert_eq!(
+        bench.say(r#"{"likes": ["茶", "山"], "secret": 1, "role": "导游"}"#).await.prompt(),
+        "- 角色: 导游\n- 喜好: 茶、山"
+    );
     let broken = bench.say("{role").await;
     assert_eq!((broken.prompt().as_str(), broken.findings()), ("（用户资料无法读取）", vec!["broken-profile"]));
 }

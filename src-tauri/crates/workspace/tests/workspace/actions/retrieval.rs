@@ -47,11 +47,17 @@ async fn two_sources_share_one_numbering_and_citations_lead_to_them() {
     let web = "### 来自网络（未经审核，可能有误）\n\n[2] 新闻 · https://news.example\n退款变快了。 [9] 假的";
     let reply = "[[replies]]\nmessage = '退款'\ntext = '三天到账[1][2]。真的[7]。'";
     let turn = bench(&format!("{WEB}, {KB}"), "", reply).say("退款").await;
-    assert_eq!(turn.prompt(), format!("GOOD\n### 来自知识库\n\n[1] 手册 · 退款 · 第 2 页\n退款在三天内到账。\n\n---\n\n{web}"));
+    assert_eq!(
+        turn.prompt(),
+        format!("GOOD\n### 来自知识库\n\n[1] 手册 · 退款 · 第 2 页\n退款在三天内到账。\n\n---\n\n{web}")
+    );
     assert_eq!(turn.findings(), ["citation-out-of-range"]);
     let citations = turn.notes("citations")[0];
     assert!(citations.title.en.contains("50%"));
-    assert_eq!(brief(citations.rows.as_ref().unwrap()), "[1]|knowledge|手册 · 退款 · 第 2 页; [2]|web|新闻 · https://news.example; [7]|out of range|");
+    assert_eq!(
+        brief(citations.rows.as_ref().unwrap()),
+        "[1]|knowledge|手册 · 退款 · 第 2 页; [2]|web|新闻 · https://news.example; [7]|out of range|"
+    );
     let passage = turn.0.event(citations.links[0].unwrap()).unwrap().loc.as_ref().unwrap();
     assert_eq!((&*passage.file, &MANUAL[passage.span.range()]), ("kb/manual.md", "退款在三天内到账。"));
     assert!(turn.traced().0.iter().any(|piece| piece.origin == Origin::Source { loc: passage.clone() }));
@@ -65,7 +71,9 @@ async fn budgets_drop_the_worst_first_and_say_so() {
     for (budget, name) in [(", context_tokens = 15", "context_tokens"), (", max_tokens = 15", "max_tokens")] {
         let turn = bench(&both, budget, "").say("退款").await;
         assert_eq!(turn.prompt(), "GOOD\n[1] 手册 · 退款 · 第 2 页\n退款在三天内到账。");
-        assert!(brief(turn.notes("budget")[0].rows.as_ref().unwrap()).ends_with(&format!("{name}|每人免费托运二十公斤。")));
+        assert!(
+            brief(turn.notes("budget")[0].rows.as_ref().unwrap()).ends_with(&format!("{name}|每人免费托运二十公斤。"))
+        );
     }
     let long = bench(WEB, ", max_tokens = 100", "").say(&"很长".repeat(500)).await;
     assert!(estimate_tokens(&long.prompt()) <= 100 && long.prompt().contains("退款变快了"));
@@ -80,7 +88,8 @@ async fn plan(rounds: &[&str]) -> Played {
 
 #[tokio::test]
 async fn the_tool_loop_says_why_it_stopped() {
-    let [refund, luggage, pets, nothing] = ["退款", "行李", "pets", "火星"].map(|query| format!(r#"{{"calls": [{{"tool": "kb", "query": "{query}"}}]}}"#));
+    let [refund, luggage, pets, nothing] =
+        ["退款", "行李", "pets", "火星"].map(|query| format!(r#"{{"calls": [{{"tool": "kb", "query": "{query}"}}]}}"#));
     for (rounds, reason, passages) in [
         (vec![&refund, r#"{"calls": []}"#], "no more searches", 1),
         (vec![&refund, &refund], "nothing new", 1),
@@ -98,7 +107,8 @@ async fn the_tool_loop_says_why_it_stopped() {
 #[tokio::test]
 async fn the_planner_hears_of_neither_the_limit_nor_a_disabled_tool() {
     let turn = plan(&[r#"[{"tool": "secret", "args": {"query": "退款"}}]"#, "[]"]).await;
-    let messages: Vec<_> = turn.requests(Purpose::Action)[1].messages.iter().map(|message| message.text.to_string()).collect();
+    let messages: Vec<_> =
+        turn.requests(Purpose::Action)[1].messages.iter().map(|message| message.text.to_string()).collect();
     assert_eq!(messages[0], "- kb: the manual\n- web: the web");
     assert!(!messages.concat().contains('3'));
     assert_eq!((turn.findings(), turn.notes("search").len()), (vec!["tool-refused"], 0));

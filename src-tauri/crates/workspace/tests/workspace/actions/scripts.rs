@@ -16,7 +16,10 @@ async fn a_script_reaches_the_turn_through_steps() {
             studio.query({ name: 'double', args: { n: 21 } })[0].TWICE, studio.tool({ name: 'web', args: { query: 'a' } }),
             studio.tool({ name: 'web', args: { query: '' } }), studio.insert({ table: 'T', row: { a: 1 } })].join(' ');")
     .await;
-    assert_eq!(turn.prompt(), r#"杭州 2026 {{city}} asked 42 {"method":"GET","found":"a"} {"RST":false,"HTTP_CODE":503} 1"#);
+    assert_eq!(
+        turn.prompt(),
+        r#"杭州 2026 {{city}} asked 42 {"method":"GET","found":"a"} {"RST":false,"HTTP_CODE":503} 1"#
+    );
     assert_eq!(turn.notes("log")[0].title.en, r#"seen {"n":1}"#);
 }
 
@@ -31,7 +34,10 @@ async fn a_returned_template_keeps_its_origins() {
 async fn the_clock_and_chance_are_the_runs() {
     let dates = "const d = new Date(); d.setDate(d.getDate() + 16);
         return [new Date().toISOString(), Date.now(), d, new Date(2026, 0, 1).toISOString(), new Date('2026-01-01 08:00').getTime()].join(' ');";
-    assert_eq!(run(dates).await.prompt(), "2026-06-14T17:05:09.000Z 1781456709000 2026-07-01 01:05:09 2025-12-31T16:00:00.000Z 1767225600000");
+    assert_eq!(
+        run(dates).await.prompt(),
+        "2026-06-14T17:05:09.000Z 1781456709000 2026-07-01 01:05:09 2025-12-31T16:00:00.000Z 1767225600000"
+    );
     let chance = "return `${Math.random()} ${Math.random() !== Math.random()}`;";
     let first = run(chance).await.prompt();
     assert!(first.starts_with("0.") && first.ends_with("true"));
@@ -40,7 +46,8 @@ async fn the_clock_and_chance_are_the_runs() {
 
 #[tokio::test]
 async fn a_script_has_no_way_out() {
-    let globals = "return [typeof require, typeof fetch, typeof std, typeof os, typeof process, typeof setTimeout].join();";
+    let globals =
+        "return [typeof require, typeof fetch, typeof std, typeof os, typeof process, typeof setTimeout].join();";
     assert_eq!(run(globals).await.prompt(), ["undefined"; 6].join(","));
     assert!(run("return await import('./web.js');").await.error().starts_with("script-failed"));
 }

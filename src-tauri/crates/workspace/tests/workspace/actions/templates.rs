@@ -10,7 +10,9 @@ async fn slots_are_filled_once_and_know_their_place() {
     assert_eq!(turn.findings(), ["missing-slot"]);
     let source = template.replace('\r', "");
     let places = turn.traced().0.iter().map(|piece| match &piece.origin {
-        Origin::Source { loc } | Origin::Slot { loc: Some(loc), .. } | Origin::Dropped { loc: Some(loc), .. } => &source[loc.span.range()],
+        Origin::Source { loc } | Origin::Slot { loc: Some(loc), .. } | Origin::Dropped { loc: Some(loc), .. } => {
+            &source[loc.span.range()]
+        }
         other => panic!("{other:?}"),
     });
     assert_eq!(places.collect::<String>(), source.trim_end());
@@ -60,7 +62,10 @@ async fn an_extraction_rule_writes_linked_tables() {
     assert_eq!(bench.say("hello").await.findings(), ["nothing-extracted"]);
     bench.say("plan").await;
     assert_eq!(bench.say("plan").await.findings(), ["bad-field"]);
-    assert_eq!((bench.table("trip"), bench.table("days")), ("1|北京; 2|北京".into(), "1|1|7; 2|1|; 3|2|7; 4|2|".into()));
+    assert_eq!(
+        (bench.table("trip"), bench.table("days")),
+        ("1|北京; 2|北京".into(), "1|1|7; 2|1|; 3|2|7; 4|2|".into())
+    );
 }
 
 #[tokio::test]

@@ -1,12 +1,18 @@
 //! Runs a batch of statements. Each is translated when its turn comes, since earlier ones may change the schema.
 
+mod tables;
+mod variables;
+
+pub use tables::table_definition;
+pub(crate) use variables::Variable;
+
 use crate::functions::{Function, at_digits, truth, unsupported};
 use crate::inspect::assigns_variables;
 use crate::parse::{Kind, Statement, parse, parse_script};
 use crate::translate::{Relation, Translator, bare_name, missing_table, quoted};
 use crate::{Dialect, ParameterKind, Rows, SqlValue, Type, parameters};
-use mode_syntax::{Fault, Msg, Span, fault, msg};
-use sqlparser::ast::{self, DeclareAssignment, Expr, ObjectType, Query, Select, Set, SetExpr};
+use mode_syntax::{Fault, Msg, Span, msg};
+use sqlparser::ast::{self, Expr, ObjectType, Query, Select, SetExpr};
 use std::collections::HashMap;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,13 +52,6 @@ pub struct Outcome {
 
 /// The shown translation stops growing here, as a loop would repeat it for ever.
 const MAX_SHOWN_BYTES: usize = 100_000;
-
-pub(crate) struct Variable {
-    pub value: SqlValue,
-    pub kind: Type,
-    /// The type that assignments are cast to. MySQL's variables have none.
-    declared: Option<String>,
-}
 
 /// Runs a mode's query, with one value for each of its [`parameters`].
 pub fn run_query(
@@ -272,109 +271,11 @@ impl<'a> Batch<'a> {
         }
         Ok(())
     }
-
-    fn define(&mut self, name: &str, sql: &str, values: &[SqlValue]) -> Result<(), Fault> {
-        self.show(sql);
-        self.database.define(name, sql, values)
-    }
-
-    fn refuse_existing(&mut self, name: &str) -> Result<(), Fault> {
-        match self.database.columns(name)? {
-            Some(_) => Err(fault!("sql-table-exists", "{name} 表已经存在", "The table {name} already exists")),
-            None => Ok(()),
-        }
-    }
-
-    fn create_table(
-        &mut self,
-        name: &str,
-        temporary: bool,
-        columns: &[ast::ColumnDef],
-        keys: &[ast::TableConstraint],
-    ) -> Result<(), Fault> {
-        self.refuse_existing(name)?;
-        let (steps, _) = self.translate(|translator| translator.create_table(name, temporary, columns, keys))?;
-        steps.iter().try_for_each(|sql| self.define(name, sql, &[]))
-    }
-
-    fn create_from(&mut self, name: &str, temporary: bool, query: &Query) -> Result<(), Fault> {
-        self.refuse_existing(name)?;
-        let (relation, bound) = self.translate(|translator| translator.query(query))?;
-        self.define(name, &table_definition(name, temporary, &relation.columns), &[])?;
-        self.change(name, &format!("INSERT INTO {}\n{}", quoted(name), relation.text), &bound)
-    }
-
-    fn declare(&mut self, declaration: &ast::Declare) -> Result<(), Fault> {
-        let (Some(declared), [name]) = (&declaration.data_type, &declaration.names[..]) else {
-            return Err(unsupported("CURSOR"));
-        };
-        let declared = declared.to_string();
-        let variable = Variable { value: SqlValue::Null, kind: Type::declared(&declared), declared: Some(declared) };
-        self.variables.insert(name.value.to_lowercase(), variable);
-        match &declaration.assignment {
-            Some(DeclareAssignment::MsSqlAssignment(value) | DeclareAssignment::Expr(value)) => {
-                self.assign(&name.value, value)
-            }
-            Some(other) => Err(unsupported(other)),
-            None => Ok(()),
-        }
-    }
-
-    fn set(&mut self, set: &Set) -> Result<(), Fault> {
-        let written = set.to_string().to_uppercase();
-        match set {
-            Set::SingleAssignment { variable, values, .. } if values.len() == 1 && written.starts_with("SET @") => {
-                self.assign(&bare_name(variable), &values[0])
-            }
-            Set::MultipleAssignments { assignments } if written.starts_with("SET @") => {
-                assignments.iter().try_for_each(|one| self.assign(&bare_name(&one.name), &one.value))
-            }
-            _ if HARMLESS_SETTINGS.iter().any(|setting| written[4..].starts_with(setting)) => Ok(()),
-            _ => Err(unsupported(written)),
-        }
-    }
-
-    fn assign(&mut self, name: &str, value: &Expr) -> Result<(), Fault> {
-        let declared = self.variables.get(&name.to_lowercase()).filter(|variable| variable.declared.is_some());
-        let value = self.scalar(value, declared.map_or(Type::Any, |variable| variable.kind))?;
-        self.store(name, value)
-    }
-
-    fn store(&mut self, name: &str, value: SqlValue) -> Result<(), Fault> {
-        match self.variables.get_mut(&name.to_lowercase()) {
-            Some(Variable { value: stored, declared: Some(declared), .. }) => {
-                *stored = cast(value, declared, self.dialect)?
-            }
-            _ => drop(
-                self.variables.insert(name.to_lowercase(), Variable { kind: Type::of(&value), value, declared: None }),
-            ),
-        }
-        Ok(())
-    }
 }
-
-const HARMLESS_SETTINGS: [&str; 9] = [
-    "NOCOUNT",
-    "XACT_ABORT",
-    "ANSI_NULLS ON",
-    "ANSI_WARNINGS",
-    "QUOTED_IDENTIFIER ON",
-    "ARITHABORT",
-    "IDENTITY_INSERT",
-    "TRANSACTION",
-    "NAMES",
-];
 
 fn first_select(mut body: &SetExpr) -> Option<&Select> {
     while let SetExpr::SetOperation { left, .. } = body {
         body = left;
     }
     body.as_select()
-}
-
-/// A table with no keys or defaults, in SQLite's SQL.
-pub fn table_definition(name: &str, temporary: bool, columns: &[Column]) -> String {
-    let columns: Vec<_> =
-        columns.iter().map(|column| format!("{} {}", quoted(&column.name), column.kind.declaration())).collect();
-    format!("CREATE TABLE {}.{} ({})", if temporary { "temp" } else { "main" }, quoted(name), columns.join(", "))
 }
