@@ -107,19 +107,27 @@ impl Sqlite {
             Surroundings { now: now.clone(), seed: hash(seed), deadline, time_limit, fault: None };
     }
 
-    pub fn batch(&mut self, sql: &str) -> Result<(), Fault> {
+    /// SQLite would keep a prepared statement on a sample's table even after the run's own copy has hidden it.
+    fn forget_schema(&mut self) {
         self.known_columns.clear();
+        self.connection.flush_prepared_statement_cache();
+    }
+
+    pub fn batch(&mut self, sql: &str) -> Result<(), Fault> {
+        self.forget_schema();
         self.connection.execute_batch(sql).map_err(|error| self.fault(error))
     }
 
     /// Keeps all that `work` does, or none of it.
     pub fn atomically<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
-        self.batch("BEGIN")?;
+        self.change("", "BEGIN", &[])?;
         let outcome = work(self);
         self.surroundings.lock().deadline = Instant::now() + super::LOAD_TIME_LIMIT;
-        // An interrupted write has already ended the transaction.
-        if !self.connection.is_autocommit() {
-            self.batch(if outcome.is_ok() { "COMMIT" } else { "ROLLBACK" })?;
+        if outcome.is_ok() {
+            self.change("", "COMMIT", &[])?;
+        } else {
+            // An interrupted write has already ended the transaction.
+            self.batch(if self.connection.is_autocommit() { "" } else { "ROLLBACK" })?;
         }
         outcome
     }
@@ -181,7 +189,6 @@ impl Database for Sqlite {
             statement.query(bind(&values[..wanted.min(values.len())])).map_err(|error| self.fault(error))?;
         let (mut rows, mut bytes) = (Vec::new(), 0);
         while let Some(row) = cursor.next().map_err(|error| self.fault(error))? {
-            // A cached statement learns of a new column only once it runs.
             let width = row.as_ref().column_count();
             let row: Vec<_> = (0..width).map(|index| from_sqlite(row.get_ref_unwrap(index))).collect();
             bytes += row.iter().map(size).sum::<usize>();
@@ -204,7 +211,7 @@ impl Database for Sqlite {
     }
 
     fn define(&mut self, name: &str, sql: &str, values: &[SqlValue]) -> Result<(), Fault> {
-        self.known_columns.clear();
+        self.forget_schema();
         self.change(name, sql, values).map(drop)
     }
 }

@@ -22,6 +22,14 @@ fn writes_are_private_and_outlast_a_snapshot() {
 }
 
 #[test]
+fn a_repeated_query_sees_the_writes_since() {
+    let run = RunDatabase::new(trips(SqlServer), None);
+    assert_eq!(answer(&run, SqlServer, "select count(*) from TRIP"), "3");
+    answer(&run, SqlServer, "delete from TRIP where ID = 1");
+    assert_eq!(answer(&run, SqlServer, "select count(*) from TRIP"), "2");
+}
+
+#[test]
 fn a_failed_query_leaves_nothing_behind() {
     let run = RunDatabase::new(trips(SqlServer), None);
     assert!(answer(&run, SqlServer, "delete from TRIP; select 1 / 0").starts_with("sql-division"));
