@@ -86,7 +86,7 @@ async fn memory_is_grouped_superseded_and_guarded() {
     let mut bench = Bench::new(settings, &files);
     let first = bench.say("I got a gold card and I like tea").await;
     assert_eq!(first.prompt(), "Facts:\n- #1 Has a silver card\nOther:\n- #2 Owns a cat");
-    assert!(first.findings().ends_with(&["memory-refused", "screened-out"]), "{:?}", first.findings());
+    assert_eq!(first.findings(), ["memory-refused", "json-repaired", "screened-out"]);
     let expected = "Preferences:\n- #4 Likes tea\nFacts:\n- #3 Has a gold card\nOther:\n- #2 Owns a cat";
     assert_eq!(bench.say("again").await.prompt(), expected);
     assert_eq!(bench.say("the same updates add nothing").await.prompt(), expected);
