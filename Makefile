@@ -1,7 +1,7 @@
 # `make run` and `make test` install what is missing first. Without make, see docs/development.md.
 
 RUN_PACKAGES := build-essential pkg-config libwebkit2gtk-4.1-dev librsvg2-dev fonts-noto-cjk
-TEST_PACKAGES := webkit2gtk-driver xvfb xdotool python3 default-jdk-headless libjsoup-java
+TEST_PACKAGES := webkit2gtk-driver xvfb xdotool python3 default-jdk-headless libjsoup-java neovim
 NODE_MODULES := node_modules/.package-lock.json
 
 .PHONY: run test test-rust test-window test-model lint format bindings deb run-tools test-tools

@@ -13,8 +13,7 @@ pub fn open(app: &App) -> Result<(), Box<dyn Error>> {
     let mut builder = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Mode Studio")
         .inner_size(1280.0, 800.0)
-        .min_inner_size(860.0, 520.0)
-        .enable_clipboard_access();
+        .min_inner_size(860.0, 520.0);
     // `tauri dev` loads the UI from Vite's server, which these guards would block.
     if !tauri::is_dev() {
         builder = builder.proxy_url(dead_proxy()?).on_navigation(is_own_page);

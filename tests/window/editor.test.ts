@@ -38,9 +38,9 @@ windowTest('completion, hover and colours know the format', { files }, async (ap
   await app.editor.waitForText('<prompt name="stock" showInChat="');
 
   await app.editor.placeAfter('年。');
-  await app.editor.type('@request_i');
-  await app.click(SELECTED_COMPLETION, 'request_id');
-  await app.editor.waitForText('年。@request_id]]>');
+  await app.editor.type('@EWA.DATE.MO');
+  await app.click(SELECTED_COMPLETION, 'EWA.DATE.MONTH');
+  await app.editor.waitForText('年。@EWA.DATE.MONTH]]>');
 
   await app.editor.hover('sqlRef="goo');
   await app.waitForText('[data-testid=hover]', 'SELECT name, price');
@@ -96,30 +96,24 @@ windowTest(
   },
 );
 
-windowTest('nothing is redrawn, and no key is taken, while an IME composes', { files }, async (app) => {
-  const compose = (css: string, type: string) =>
-    app.browser.execute(
-      (css, type) => void document.querySelector(css)?.dispatchEvent(new CompositionEvent(type, { bubbles: true })),
-      css,
-      type,
-    );
+// GTK's own input method composes a character from Ctrl+Shift+U and its code: a real composition, with no IME to install.
+const env = { GTK_IM_MODULE: 'gtk-im-context-simple' };
 
+windowTest('nothing is redrawn, and no key is taken, while an input method composes', { files, env }, async (app) => {
   await app.editor.placeAfter('sqlRef="good');
-  await compose('.cm-content', 'compositionstart');
-  await app.editor.type('z');
-  // The list beside the editor shows that analysis has answered; the text under the IME is left alone.
-  await app.find('[data-testid=problems] [data-severity=error]');
+  app.pressNatively('ctrl+shift+u', ...'4e2d');
+  // The list beside the editor shows that analysis has answered; the text being composed is left alone.
+  await app.waitForText('[data-testid=problems] [data-severity=error]', '4e2d');
   assert.deepEqual(await app.texts(SQUIGGLE), []);
-  await compose('.cm-content', 'compositionend');
-  await app.waitForText(SQUIGGLE, 'goodzs');
+  app.pressNatively('Return');
+  await app.waitForText(SQUIGGLE, /^good中s$/);
+  assert.equal(await app.editor.text(), SHOP.replace('sqlRef="goods', 'sqlRef="good中s'));
 
+  await app.action('view.language');
   await app.press('F1');
-  await app.type('[data-testid=quick-pick] input', 'view.language');
-  await app.browser.execute(() => {
-    const confirm = new KeyboardEvent('keydown', { key: 'Enter', keyCode: 229, bubbles: true });
-    document.querySelector('dialog input')?.dispatchEvent(confirm);
-  });
-  assert.equal((await app.texts('[data-testid=quick-pick]')).length, 1);
-  await app.press('Enter');
-  await app.waitForText('[data-dock=bottom] [role=tab]', '问题');
+  await app.find('[data-testid=quick-pick]');
+  app.pressNatively('ctrl+shift+u', ...'4e3b', 'Return');
+  await app.waitForText('[data-testid=quick-pick]', /^主题…/);
+  app.pressNatively('Return');
+  await app.waitForText('[data-testid=quick-pick]', '深色');
 });

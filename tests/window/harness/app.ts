@@ -229,6 +229,11 @@ export class App {
     }
   }
 
+  /** Through the X server and the input method, which WebDriver's keys bypass. The names are xdotool's. */
+  pressNatively(...keys: string[]) {
+    this.#xdotool('key', '--delay', '40', ...keys);
+  }
+
   async text(css: string) {
     await this.find(css);
     return (await this.texts(css)).join('\n');
@@ -269,6 +274,16 @@ export class App {
 
   async screenshot(file: string) {
     mkdirSync(dirname(file), { recursive: true });
+    // The driver waits for the next paint, which an idle page never makes.
+    await this.browser.execute(() => {
+      document.documentElement.animate(
+        { backgroundColor: ['black', 'white'] },
+        { duration: 1000, iterations: Infinity },
+      );
+    });
     await this.browser.saveScreenshot(file);
+    await this.browser.execute(() =>
+      document.documentElement.getAnimations().forEach((animation) => animation.cancel()),
+    );
   }
 }

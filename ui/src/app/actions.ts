@@ -1,4 +1,4 @@
-import type { MenuItem } from '../kit';
+import type { MenuEntry } from '../kit';
 import { formatKeys, isComposing, matches } from './keys';
 import { type Action, registry } from './registry';
 
@@ -22,7 +22,7 @@ export function tooltipOf(action: Action): string {
   return keys ? `${action.title()} (${formatKeys(keys)})` : action.title();
 }
 
-export function menuItemOf(id: string): MenuItem {
+export function menuItemOf(id: string): MenuEntry {
   const action = actionById(id);
   const { icon, run } = action;
   return { label: action.title(), icon, keys: keysOf(action)[0], disabled: !isEnabled(action), run };

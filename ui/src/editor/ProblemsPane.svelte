@@ -1,5 +1,6 @@
 <script lang="ts">
   import { CircleAlert, CircleCheck, Lightbulb, TriangleAlert, WandSparkles } from 'lucide';
+  import { aboutRule } from '../api/editor';
   import type { Msg, EditorProblem } from '../api/types';
   import { ActionButton, remembered, say, t } from '../app';
   import { Banner, Bar, Button, EmptyState, Icon, Input, VirtualList } from '../kit';
@@ -18,6 +19,7 @@
   const ORDER = Object.keys(STYLES);
   const showsHints = remembered('problems.hints', true);
   let filter = $state('');
+  let selected = $state<number | null>(null);
 
   const all = $derived(analysis.files.flatMap(({ file, shown }) => shown.map((problem) => ({ ...problem, file }))));
   const leftOut = $derived(analysis.files.reduce((sum, { omitted }) => sum + omitted, 0));
@@ -27,6 +29,15 @@
       .filter((row) => `${say(row.message)} ${row.rule} ${row.file}`.toLowerCase().includes(filter.toLowerCase()))
       .sort((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity)),
   );
+
+  /** The list cuts long messages short, so the selected one is given in full. */
+  const chosen = $derived(rows[selected ?? -1]);
+  const count = $derived(rows.length);
+
+  $effect(() => {
+    void count;
+    selected = null;
+  });
 
   async function fix(event: Event, row: Row, title: Msg) {
     event.stopPropagation();
@@ -52,7 +63,13 @@
     <span class="grow"></span>
     <ActionButton id="editor.fixAll" label small />
   </Bar>
-  <VirtualList items={rows} rowHeight={26} data-testid="problems" onactivate={(row) => select(row.file, row)}>
+  <VirtualList
+    items={rows}
+    rowHeight={26}
+    bind:selected
+    data-testid="problems"
+    onactivate={(row) => select(row.file, row)}
+  >
     {#snippet row(problem)}
       {const [title] = $derived(problem.fixes)}
       <div class="row grow problem" data-rule={problem.rule} data-severity={problem.severity}>
@@ -68,6 +85,12 @@
       </div>
     {/snippet}
   </VirtualList>
+  {#if chosen}
+    <div class="details" data-testid="problem-details">
+      {say(chosen.message)}
+      {#await aboutRule(chosen.rule) then about}{#if about}<div class="muted">{say(about)}</div>{/if}{/await}
+    </div>
+  {/if}
   {#if leftOut > 0}<Banner>{t(`另有 ${leftOut} 条未列出。`, `${leftOut} more are not listed.`)}</Banner>{/if}
 {/if}
 
@@ -75,6 +98,16 @@
   .problem {
     gap: 8px;
     padding: 0 10px;
+  }
+  .details {
+    flex: none;
+    max-height: 40%;
+    padding: 5px 10px 6px 32px;
+    overflow: auto;
+    border-top: 1px solid var(--border);
+    background: var(--bg-panel);
+    font-size: var(--text-sm);
+    overflow-wrap: anywhere;
   }
   .fix {
     flex: none;

@@ -85,7 +85,7 @@ onAnyFile('editor.nextProblem', '下一个问题', 'Next problem', command(nextD
 onAnyFile('editor.previousProblem', '上一个问题', 'Previous problem', command(previousDiagnostic), {
   keys: 'Shift-F8',
 });
-onModeFile('editor.fix', '快速修复…', 'Quick fix…', refactoring.offerFixes, { keys: ['Mod-.', 'Alt-Enter'] });
+onAnyFile('editor.fix', '快速修复…', 'Quick fix…', refactoring.offerFixes, { keys: ['Mod-.', 'Alt-Enter'] });
 onModeFile('editor.fixAll', '修复此文件', 'Fix this file', refactoring.fixEverything, { icon: WandSparkles });
 onModeFile('editor.rename', '重命名符号…', 'Rename symbol…', refactoring.rename, { keys: 'F2' });
 onModeFile('editor.format', '格式化', 'Format', refactoring.format, { keys: 'Shift-Alt-f' });

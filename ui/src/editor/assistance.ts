@@ -1,4 +1,4 @@
-// Completion, hover and click-to-definition for a mode file. Rust works out all three.
+// Completion, hover, click-to-definition and the context menu. Rust works out what they say.
 import {
   acceptCompletion,
   autocompletion,
@@ -13,13 +13,14 @@ import { mount, unmount } from 'svelte';
 import { completionsAt, hoverAt } from '../api/editor';
 import { say } from '../app/appearance.svelte';
 import { hasMod } from '../app/keys';
+import { showContextMenu } from './contextMenu';
 import type { OpenDocument } from './document.svelte';
 import { goToDefinition } from './navigation';
 
 type Option = Completion & { reopen: boolean };
 
 /** A name being typed, or one of the characters after which a list is useful. */
-const TRIGGER = /[\p{L}\d_</ "'@,.]$/u;
+const TRIGGER = /[\p{L}\d_</ "'@,.{]$/u;
 
 async function complete({ file }: OpenDocument, context: CompletionContext): Promise<CompletionResult | null> {
   if (!context.explicit && !context.matchBefore(TRIGGER)) return null;
@@ -69,5 +70,6 @@ export const assistance = (document: OpenDocument): Extension => [
     click(event, view) {
       if (hasMod(event) && view.state.selection.main.empty) void goToDefinition(document);
     },
+    contextmenu: (event, view) => showContextMenu(view, event),
   }),
 ];

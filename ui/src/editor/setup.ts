@@ -52,7 +52,8 @@ export function extensionsFor(opened: OpenDocument): Extension {
     squiggles,
     searchPanel,
     preferences(),
-    isModeFile(file) ? [assistance(opened), registry.editorExtensions.map((create) => create(file))] : [],
+    assistance(opened),
+    isModeFile(file) ? registry.editorExtensions.map((create) => create(file)) : [],
     keymap.of([
       ...closeBracketsKeymap,
       ...defaultKeymap,

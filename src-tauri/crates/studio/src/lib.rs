@@ -11,6 +11,7 @@ mod editor;
 mod files;
 mod preview;
 mod settings;
+mod tags;
 
 use command::{Area, areas, commands};
 
@@ -24,7 +25,9 @@ const AREAS: &[Area] = areas![
     app,
     editor,
     files,
+    preview,
     settings,
+    tags,
 ];
 
 /// Answers a request of the `preview` scheme.

@@ -1,12 +1,13 @@
 use super::findings::{FileProblems, OfferedFix, OutlineRow, PlaceholderRange};
 use super::places::{self, Place};
-use super::{changes, examine, examine_at, insist};
+use super::{changes, examine, examine_at, insist, templates};
 use crate::files::ModeEntry;
 use crate::files::edits::{EditorRange, TextEdit};
 use crate::{Studio, commands};
-use mode_analysis::{CompletionItem, Hover};
+use mode_analysis::{CompletionItem, Hover, Rule};
 use mode_syntax::edge::Offsets;
 use mode_syntax::{Fault, Loc, Msg};
+use mode_workspace::environments;
 use serde::Serialize;
 use std::sync::Arc;
 use ts_rs::TS;
@@ -26,7 +27,7 @@ pub struct WorkspaceSurvey {
 }
 
 #[derive(Serialize, TS)]
-pub struct CompletionList {
+pub struct CompletionsAt {
     #[serde(flatten)]
     range: EditorRange,
     items: Vec<CompletionItem>,
@@ -74,6 +75,7 @@ commands!(
             });
         }
         survey.files.extend(super::findings::of_loading(&desk, &workspace));
+        survey.files.extend(templates::problems(&desk, &workspace));
         survey.files.retain(|file| !file.shown.is_empty());
         Ok(survey)
     }
@@ -88,22 +90,32 @@ commands!(
         Ok(places::search(&*studio.desk()?, &text))
     }
 
-    async fn completions_at(studio: &Arc<Studio>, file: String, at: usize) -> Result<Option<CompletionList>, Fault> {
+    async fn completions_at(studio: &Arc<Studio>, file: String, at: usize) -> Result<Option<CompletionsAt>, Fault> {
+        let workspace = studio.workspace()?;
+        let found = if workspace.template_names().contains(file.as_str()) {
+            templates::completions(&workspace, &studio.desk()?.text(&file)?, at)
+        } else {
+            let found = examine_at(studio, &file, at, |it, offset| {
+                it.analysis.completions(offset).map(|found| (it.range(found.span), found.items))
+            });
+            found?.flatten()
+        };
+        Ok(found.map(|(range, items)| CompletionsAt { range, items }))
+    }
+
+    async fn hover_at(studio: &Arc<Studio>, file: String, at: usize) -> Result<Option<HoverAt>, Fault> {
+        let environment = environments::active(studio.store(), &studio.desk()?.root)?.unwrap_or_default();
         let found = examine_at(studio, &file, at, |it, offset| {
-            it.analysis
-                .completions(offset)
-                .map(|found| CompletionList { range: it.range(found.span), items: found.items })
+            let hover =
+                it.analysis.hover(offset, &|mode, name| it.workspace.current_value(&environment, mode, name))?;
+            Some(HoverAt { range: it.range(hover.span), hover })
         });
         Ok(found?.flatten())
     }
 
-    async fn hover_at(studio: &Arc<Studio>, file: String, at: usize) -> Result<Option<HoverAt>, Fault> {
-        let found = examine_at(studio, &file, at, |it, offset| {
-            let hover =
-                it.analysis.hover(offset, &|mode, name| super::values::current(studio, it.workspace, mode, name))?;
-            Some(HoverAt { range: it.range(hover.span), hover })
-        });
-        Ok(found?.flatten())
+    /// Why a rule exists, in a sentence or two.
+    async fn about_rule(_studio: &Arc<Studio>, rule: String) -> Result<Option<Msg>, Fault> {
+        Ok(Rule::find(&rule).map(Rule::about))
     }
 
     async fn definition_at(studio: &Arc<Studio>, file: String, at: usize) -> Result<Option<Place>, Fault> {
@@ -133,7 +145,10 @@ commands!(
     }
 
     async fn fixes_at(studio: &Arc<Studio>, file: String, at: usize) -> Result<Vec<OfferedFix>, Fault> {
-        Ok(examine_at(studio, &file, at, |it, offset| it.fixes(offset))?.unwrap_or_default())
+        match examine_at(studio, &file, at, |it, offset| it.fixes(offset))? {
+            Some(fixes) => Ok(fixes),
+            None => Ok(templates::fixes(&*studio.workspace()?, &file, &studio.desk()?.text(&file)?, at)),
+        }
     }
 
     /// Every fix that involves no guess.

@@ -1,9 +1,9 @@
 //! Problems, placeholder colours and the outline, ready to draw.
 
-use super::Subject;
+use super::{Subject, changes};
 use crate::files::Desk;
 use crate::files::edits::{EditorRange, TextEdit};
-use mode_analysis::{Diagnostic, OutlineItem, OutlineKind, PlaceholderState, Severity};
+use mode_analysis::{Diagnostic, Fix, OutlineItem, OutlineKind, PlaceholderState, Severity};
 use mode_syntax::Msg;
 use mode_syntax::edge::Offsets;
 use mode_workspace::{SettingsError, Workspace};
@@ -81,6 +81,24 @@ pub struct OfferedFix {
     changes: Vec<TextEdit>,
 }
 
+/// For the problems at `offset`, or else for those on its line. Real fixes come before silencing.
+pub fn fixes(
+    offsets: &Offsets,
+    all: Vec<Diagnostic>,
+    offset: usize,
+    silence: impl Fn(&Diagnostic) -> Option<Fix>,
+) -> Vec<OfferedFix> {
+    let line_of = |offset| offsets.to_utf16_position(offset).line;
+    let (mut found, elsewhere): (Vec<_>, Vec<_>) = all.into_iter().partition(|found| found.span.touches(offset));
+    if found.is_empty() {
+        found.extend(elsewhere.into_iter().filter(|found| line_of(found.span.start as usize) == line_of(offset)));
+    }
+    let mends = found.iter().flat_map(|found| found.fixes.iter().map(|fix| (found.rule, fix.clone())));
+    let silences = found.iter().filter_map(|found| Some((found.rule, silence(found)?)));
+    let offer = |(rule, fix): (_, Fix)| OfferedFix { rule, title: fix.title, changes: changes(offsets, fix.edits) };
+    mends.chain(silences).map(offer).collect()
+}
+
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct OutlineRow {
@@ -104,19 +122,8 @@ impl Subject<'_> {
         marks.map(|mark| PlaceholderRange { range: self.range(mark.span), state: mark.state }).collect()
     }
 
-    /// For the problems at `offset`, or else for those on its line. Real fixes come before silencing.
     pub fn fixes(&self, offset: usize) -> Vec<OfferedFix> {
-        let line_of = |offset| self.offsets.to_utf16_position(offset).line;
-        let (here, elsewhere): (Vec<_>, Vec<_>) =
-            self.analysis.diagnostics().into_iter().partition(|diagnostic| diagnostic.span.touches(offset));
-        let on_line =
-            elsewhere.into_iter().filter(|diagnostic| line_of(diagnostic.span.start as usize) == line_of(offset));
-        let found = if here.is_empty() { on_line.collect() } else { here };
-        let fixes = found.iter().flat_map(|found| found.fixes.iter().map(|fix| (found.rule, fix.clone())));
-        let silences =
-            found.iter().filter_map(|found| Some((found.rule, self.analysis.silence(found.rule, found.span)?)));
-        let offered = fixes.chain(silences);
-        offered.map(|(rule, fix)| OfferedFix { rule, title: fix.title, changes: self.changes(fix.edits) }).collect()
+        fixes(&self.offsets, self.analysis.diagnostics(), offset, |found| self.analysis.silence(found.rule, found.span))
     }
 
     /// Depth first.

@@ -3,7 +3,7 @@
 pub(crate) mod commands;
 mod findings;
 mod places;
-mod values;
+mod templates;
 
 use crate::Studio;
 use crate::files::edits::{EditorRange, TextEdit};

@@ -26,6 +26,17 @@ fn make_room(path: &Path) -> Result<(), Fault> {
     path.parent().map_or(io::Result::Ok(()), fs::create_dir_all).map_err(|error| Fault::io(path, error))
 }
 
+/// Keeps the list of mode files in studio.toml true, where there is one.
+fn relist(studio: &Studio, change: impl FnOnce(&mut Vec<String>)) -> Result<(), Fault> {
+    let workspace = studio.workspace()?;
+    let listed = workspace.settings().files.clone();
+    let mut files = listed.clone();
+    files.as_mut().map(change);
+    let written = if files == listed { Ok(()) } else { workspace.set_setting(&["files"], &files) };
+    studio.refresh();
+    written
+}
+
 commands!(
     type Events = (DiskChanged, WorkspaceChanged);
 
@@ -151,8 +162,7 @@ commands!(
         let text = template.map(|template| from_template(&template, &path)).transpose()?.unwrap_or_default();
         make_room(&path)?;
         write_atomically(&path, text.as_bytes())?;
-        studio.refresh();
-        Ok(())
+        relist(studio, |files| files.extend((!text.is_empty()).then_some(file)))
     }
 
     /// Asks where to put a new mode file, and writes it.
@@ -167,15 +177,13 @@ commands!(
         let (old, new) = (desk.path_of(&file)?, desk.path_of(&to)?);
         make_room(&new)?;
         fs::rename(&old, &new).map_err(|error| Fault::io(&old, error))?;
-        studio.refresh();
-        Ok(())
+        relist(studio, |files| files.iter_mut().filter(|name| **name == file).for_each(|name| name.clone_from(&to)))
     }
 
     async fn delete_file(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {
         let path = studio.desk()?.path_of(&file)?;
         fs::remove_file(&path).map_err(|error| Fault::io(&path, error))?;
-        studio.refresh();
-        Ok(())
+        relist(studio, |files| files.retain(|name| *name != file))
     }
 
     async fn reveal_file(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {

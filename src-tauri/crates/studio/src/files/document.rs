@@ -165,13 +165,12 @@ impl Document {
     pub fn save(&mut self) -> Result<SaveOutcome, Fault> {
         self.look_at_disk();
         match self.disk {
-            // Not writing is what keeps mixed line endings, and the modification time, as they were.
             Disk::Same | Disk::Changed(_) if !self.is_edited() => return Ok(SaveOutcome::Saved),
             Disk::Changed(_) | Disk::Unreadable(_) => return Ok(SaveOutcome::Conflict),
             Disk::Same | Disk::Missing => {}
         }
         let bytes = match edge::encode(&self.text, self.format) {
-            Ok(bytes) => bytes,
+            Ok(bytes) => self.spliced().unwrap_or(bytes),
             Err(edge::Unencodable { character, offset }) => {
                 let from = Offsets::new(&self.text).to_utf16(offset);
                 return Ok(SaveOutcome::Unencodable { character, from, to: from + character.len_utf16() });
@@ -182,6 +181,16 @@ impl Document {
         self.base = Contents { fingerprint: fingerprint(&bytes), text: Some(self.text.clone()), format: self.format };
         self.disk = Disk::Same;
         Ok(SaveOutcome::Saved)
+    }
+
+    /// Encoding afresh would alter lines that were not edited if, say, their endings are mixed. These bytes do not.
+    fn spliced(&self) -> Option<Vec<u8>> {
+        let before = self.base.text.as_ref().filter(|_| self.format == self.base.format)?;
+        let original =
+            fs::read(&self.path).ok().filter(|bytes| edge::encode(before, self.format).as_ref() != Ok(bytes))?;
+        let changes = edits::changed_lines(before, &self.text);
+        let bytes = edge::splice(&original, changes.iter().map(|(span, text)| (*span, text.as_str()))).ok()?;
+        edge::decode(bytes.as_slice()).is_ok_and(|decoded| decoded.text == *self.text).then_some(bytes)
     }
 }
 

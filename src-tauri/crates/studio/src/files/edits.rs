@@ -50,19 +50,24 @@ pub fn apply(text: &str, edits: &[TextEdit]) -> Option<String> {
 
 /// Only the lines that differ, so that the cursor, folds and breakpoints elsewhere stay where they are.
 pub fn between(before: &str, after: &str) -> Vec<TextEdit> {
+    let offsets = Offsets::new(before);
+    changed_lines(before, after).into_iter().map(|(span, text)| TextEdit::new(&offsets, span, text)).collect()
+}
+
+/// Spans of `before`, each with what replaces it.
+pub fn changed_lines(before: &str, after: &str) -> Vec<(Span, String)> {
     let old: Vec<_> = before.split_inclusive('\n').collect();
     let new: Vec<_> = after.split_inclusive('\n').collect();
     let start_of = |line: usize| old.get(line).map_or(before.len(), |line| Span::of(line, before).start as usize);
-    let offsets = Offsets::new(before);
     let diff = TextDiff::configure().timeout(Duration::from_millis(500)).diff_slices(&old, &new);
-    let mut edits = Vec::new();
+    let mut changes = Vec::new();
     let mut line = 0;
     for (tag, removed, added) in diff.ops().iter().map(|operation| operation.as_tag_tuple()) {
         let span = Span::new(start_of(line), start_of(line + removed.len()));
         line += removed.len();
         if tag != DiffTag::Equal {
-            edits.push(TextEdit::new(&offsets, span, new[added].concat()));
+            changes.push((span, new[added].concat()));
         }
     }
-    edits
+    changes
 }

@@ -34,8 +34,8 @@ fn places_stay_exact_after_emoji_and_chinese() {
     assert_eq!(all_covered(MODES, &analysis["marks"]), ["@city", "@EWA.HOST_BASE", "@api_token"]);
 
     let fixes = bench.call("editor.fixes_at", json!(["a.xml", at(MODES, "goodz")])).unwrap();
-    assert_eq!(all_covered(MODES, &fixes[0]["changes"]), ["goodz"]);
-    assert_eq!(fixes[0]["changes"][0]["insert"], "goods");
+    let fix = fixes.as_array().unwrap().iter().find(|fix| fix["changes"][0]["insert"] == "goods").unwrap();
+    assert_eq!(all_covered(MODES, &fix["changes"]), ["goodz"]);
 
     let start = MODES.find("SELECT").unwrap();
     let span = json!({ "start": start, "end": start + 6 });
@@ -56,7 +56,7 @@ fn a_rename_counts_in_each_file_by_itself() {
 
 #[test]
 fn hover_gives_a_placeholders_value_but_not_a_secret() {
-    let settings = "host_base = \"https://shop.example/app\"\n[params]\ncity = \"杭州\"\napi_token = \"hunter2\"\n";
+    let settings = "profile = \"emp-script-ai\"\nhost_base = \"https://shop.example/app\"\n[params]\ncity = \"杭州\"\napi_token = \"hunter2\"\n";
     let bench = Bench::with_files(&[("a.xml", MODES), ("studio.toml", settings)]);
     let hover = |needle| bench.call("editor.hover_at", json!(["a.xml", at(MODES, needle)])).unwrap().to_string();
     assert!(hover("city").contains("杭州") && hover("city").contains("studio.toml"));
@@ -88,4 +88,20 @@ fn search_reads_unsaved_text_in_any_letter_case() {
             { "file": "b.sql", "from": 13, "to": 19, "line": 2, "excerpt": "SELECT (Price)" },
         ])
     );
+}
+
+#[test]
+fn a_templates_slots_are_checked_fixed_and_completed() {
+    let template = "😀 {{qestion}}";
+    let settings = "[params]\ncity = \"杭州\"\n[actions.greet]\ntemplate = \"greet.txt\"\n";
+    let bench = Bench::with_files(&[("greet.txt", template), ("studio.toml", settings)]);
+    let survey = bench.call("editor.survey_workspace", json!([null])).unwrap();
+    assert_eq!((&survey["files"][0]["file"], &survey["files"][0]["warnings"]), (&json!("greet.txt"), &json!(1)));
+
+    let place = json!(["greet.txt", at(template, "stion")]);
+    let fixes = bench.call("editor.fixes_at", place.clone()).unwrap();
+    assert!(fixes[0]["changes"][0]["insert"].as_str().unwrap().contains("question"));
+    let completions = bench.call("editor.completions_at", place).unwrap();
+    assert_eq!(covered(template, &completions), "qestion");
+    assert!(completions["items"].as_array().unwrap().iter().any(|item| item["label"] == "city"));
 }

@@ -79,13 +79,16 @@ fn every_encoding_and_line_ending_is_saved_as_it_was_found() {
 }
 
 #[test]
-fn mixed_line_endings_survive_a_save_after_an_edit_was_undone() {
+fn mixed_line_endings_survive_on_lines_that_were_not_edited() {
     let bench = Bench::with_files(&[("a.txt", "one\r\ntwo\nthree\r")]);
     let mut editor = Editor::open(&bench, "a.txt");
     assert_eq!(editor.replace("two", "2")["edited"], true);
     assert_eq!(editor.replace("2", "two")["edited"], false);
     editor.save();
     assert_eq!(bench.read("a.txt"), b"one\r\ntwo\nthree\r");
+    editor.replace("one", "一");
+    editor.save();
+    assert_eq!(bench.read("a.txt"), "一\r\ntwo\nthree\r".as_bytes());
 }
 
 #[test]
@@ -231,4 +234,16 @@ fn a_copy_can_be_saved_elsewhere() {
     bench.will_pick(bench.path("../copy.txt"));
     bench.call("files.save_copy", json!(["a.txt"])).unwrap();
     assert_eq!((bench.read("a.txt"), bench.read("../copy.txt")), (b"base".into(), b"unsaved".into()));
+}
+
+#[test]
+fn a_list_of_mode_files_in_the_settings_follows_the_tree() {
+    let bench = Bench::with_files(&[("a.xml", XML), ("studio.toml", "files = [\"a.xml\"]\n")]);
+    let listed = || bench.studio.workspace().unwrap().settings().files.clone().unwrap();
+    let template = bench.call("editor.list_templates", json!([])).unwrap()[0]["id"].clone();
+    bench.call("files.create_file", json!(["b.xml", template])).unwrap();
+    bench.call("files.rename_file", json!(["a.xml", "c.xml"])).unwrap();
+    assert_eq!(listed(), ["c.xml", "b.xml"]);
+    bench.call("files.delete_file", json!(["c.xml"])).unwrap();
+    assert_eq!(bench.studio.workspace().unwrap().project().entry_names(), ["b"]);
 }

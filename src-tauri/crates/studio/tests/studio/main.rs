@@ -3,4 +3,6 @@
 mod commands;
 mod editor;
 mod files;
+mod preview;
 mod support;
+mod tags;
