@@ -11,6 +11,8 @@ pub struct Settings {
     pub allowed: Vec<String>,
     /// The names of the request parameters that the workspace gives a value.
     pub parameters: Vec<String>,
+    /// The tools and queries that actions call, with arguments of their own.
+    pub called_by_actions: Vec<String>,
     pub extractions: Vec<ExtractedTags>,
 }
 
@@ -22,6 +24,10 @@ pub struct ExtractedTags {
 }
 
 impl Settings {
+    pub(crate) fn is_called_by_action(&self, name: &str) -> bool {
+        self.called_by_actions.iter().any(|called| mode_syntax::same_name(called, name))
+    }
+
     pub(crate) fn tags_extracted_by(&self, action: &str) -> impl Iterator<Item = &str> + use<'_> {
         let extraction = self.extractions.iter().find(|known| mode_syntax::same_name(&known.action, action));
         extraction.into_iter().flat_map(|extraction| extraction.tags.iter().map(String::as_str))

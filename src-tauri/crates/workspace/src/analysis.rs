@@ -14,6 +14,8 @@ impl Workspace {
         let actions = &self.stand_ins().actions;
         let in_environments = settings.environments.values().flat_map(|environment| environment.params.keys());
         let steps = actions.values().flat_map(with_inner_steps);
+        let named = steps.clone().flat_map(|step| [&step.tool, &step.query]).flatten();
+        let searched = settings.sources.values().filter_map(|source| source.tool.clone());
         let saved = steps.filter_map(|step| step.save.as_ref()).flat_map(|values| values.keys());
         let extraction =
             |(action, step)| ExtractedTags { action: String::clone(action), tags: self.extracted_tags(step) };
@@ -22,6 +24,7 @@ impl Workspace {
             dialect: settings.dialect,
             allowed: settings.allow.clone(),
             parameters: settings.params.keys().chain(in_environments).chain(saved).cloned().collect(),
+            called_by_actions: named.map(|call| call.name.clone()).chain(searched).collect(),
             extractions: actions.iter().map(extraction).collect(),
         }
     }

@@ -29,12 +29,17 @@ pub fn rule_reference() -> String {
 
 fn section(rule: &Rule) -> String {
     let Rule { name, about: (zh, en), bad, good, .. } = rule;
+    let [zh, en] = [zh, en].map(|words| as_markdown(words));
     let mut text = format!("\n### {name}\n\n{en}\n\n{zh}\n");
     if let Level::Portability { row: Some(row), .. } = rule.level
         && let Some(Difference { reference, library, .. }) = Difference::row(row)
     {
-        let [reference, library] = [reference.en, library.en].map(|words| words.replace('<', "&lt;"));
+        let [reference, library] = [reference.en, library.en].map(|words| as_markdown(&words));
         text += &format!("\n- `reference`: {reference}\n- `emp-script-ai`: {library}\n");
     }
     text + &format!("\n```xml\n{bad}\n```\n\nInstead:\n\n```xml\n{good}\n```\n")
+}
+
+fn as_markdown(words: &str) -> String {
+    words.replace('&', "&amp;").replace('<', "&lt;")
 }

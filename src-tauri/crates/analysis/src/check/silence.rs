@@ -26,7 +26,10 @@ fn reach(document: &Document, comment: Leaf) -> [Option<Span>; 2] {
     let is_first = document.slice(Span { start: parent.content().start, end: comment.span.start }).trim_ascii_start();
     let mut after = document.text()[comment.span.end as usize..].trim_ascii_start();
     let ends_line = document.text()[comment.span.end as usize..].trim_start_matches([' ', '\t']).starts_with('\n');
-    if ends_line && let Some(previous) = sibling_at(before.len() - 1) {
+    if ends_line
+        && before.ends_with('>')
+        && let Some(previous) = sibling_at(before.len() - 1)
+    {
         return [Some(previous), None];
     }
     while let Some((_, rest)) = after.strip_prefix("<!--").and_then(|rest| rest.split_once("-->")) {

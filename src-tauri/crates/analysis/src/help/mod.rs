@@ -11,5 +11,6 @@ mod symbols;
 pub use completion::{CompletionItem, CompletionKind, Completions};
 pub use highlight::{Language, PlaceholderMark, Region};
 pub use hover::{CurrentValue, Excerpt, Hover};
+pub(crate) use outline::target_of;
 pub use outline::{OutlineItem, OutlineKind};
 pub use rename::FileEdits;

@@ -76,7 +76,7 @@ impl<'a> Analysis<'a> {
         mentions(text.as_str(), name).map(|found| text.written(Span::of(found, text.as_str()))).collect()
     }
 
-    pub(super) fn file_of(&self, element: Element<'_>) -> &'a SourceFile {
+    pub(crate) fn file_of(&self, element: Element<'_>) -> &'a SourceFile {
         self.project.file_of(element).map_or(self.file, |file| file)
     }
 

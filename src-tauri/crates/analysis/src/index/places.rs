@@ -45,7 +45,11 @@ impl Analysis<'_> {
             let around = element.parent().map(|parent| (parent, self.nodes[parent.index()]));
             self.nodes[index].scope = around.map_or(0, |(_, node)| node.scope);
             self.nodes[index].place = match around {
-                Some((_, node)) if !matches!(node.place, Place::Live | Place::Wrapper | Place::Unknown) => {
+                Some((_, node)) if matches!(node.place, Place::Markup | Place::Ignored) => Place::Ignored,
+                // One that is not yet closed has only swallowed its later siblings.
+                Some((parent, node))
+                    if matches!(node.place, Place::Misplaced | Place::Repeated) && parent.is_closed() =>
+                {
                     Place::Ignored
                 }
                 Some((parent, _)) if holds_only_text(parent.tag()) && parent.is_closed() => Place::Markup,
@@ -77,11 +81,13 @@ impl Analysis<'_> {
 
     fn find_holder(&mut self, element: Element<'_>) -> Place {
         let tag = element.tag();
-        let Some(holder) = element.ancestors().skip(1).find(|around| holders(tag).contains(&around.tag())) else {
+        let is_holder = |around: &Element<'_>| holders(tag).contains(&around.tag()) && self.is_live(*around);
+        let Some(holder) = element.ancestors().skip(1).find(is_holder) else {
             return Place::Misplaced;
         };
         self.nodes[element.index()].holder = holder.index() as u32;
-        if is_block(tag) {
+        // A block that is still being typed must not put the finished one out of use.
+        if is_block(tag) && !self.nodes[element.index()].is_damaged {
             let found = &mut self.nodes[holder.index()].slot;
             if *found & 1 << tag as u32 != 0 {
                 return Place::Repeated;

@@ -11,15 +11,22 @@ use rustc_hash::FxHashSet;
 const LIBRARY_PARAMETERS: [&str; 5] = ["ai_stream", "ai_thinking", "ai_thinking_budget", "prompts", "EWA_LANG"];
 
 impl Analysis<'_> {
-    /// Whether the workspace, a `paramCheck` or the model gives this name a value, where `at` is.
+    /// Whether the workspace, a `paramCheck`, the model or an action gives this name a value, where `at` is.
     pub(crate) fn is_supplied(&self, at: Element<'_>, name: &str) -> bool {
         let name = Modifier::split(name).filter(|_| self.profile.modifies_values).map_or(name, |(base, _)| base);
         let matches = |declared: &str| self.profile.names.matches(declared, name);
+        let is_called = |around: Element<'_>| {
+            matches!(around.tag(), Tag::Api | Tag::Tool | Tag::Sql) && self.settings.is_called_by_action(&around.name())
+        };
         match self.resolve(at, Symbol::Param, name) {
             Some(check) if matches(&check.name()) => true,
             _ if self.settings.parameters.iter().any(|parameter| matches(parameter)) => true,
             Some(_) => false,
-            None => LIBRARY_PARAMETERS.into_iter().any(matches) || self.is_told_to_model(at, name),
+            None => {
+                LIBRARY_PARAMETERS.into_iter().any(matches)
+                    || self.is_told_to_model(at, name)
+                    || at.ancestors().any(is_called)
+            }
         }
     }
 

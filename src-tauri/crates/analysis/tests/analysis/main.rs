@@ -1,1 +1,11 @@
-//! Tests of mode-analysis.
+//! Tests of the rules, their fixes, the formatter and the editing help.
+
+mod completion;
+mod fixes;
+mod format;
+mod half_typed;
+mod navigation;
+mod reference;
+mod rules;
+mod support;
+mod verdicts;

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     about: (
         "<complete> 的 test 是一个 SQL 条件；无法解析时，完成页永远不会出现。",
-        "The test of `<complete>` is an SQL condition. If it does not parse, the snippet never shows.",
+        "The test of <complete> is an SQL condition. If it does not parse, the snippet never shows.",
     ),
     bad: r#"<complete test="@fullText contains 'done'">Done</complete>"#,
     good: r#"<complete test="@fullText like '%done%'">Done</complete>"#,

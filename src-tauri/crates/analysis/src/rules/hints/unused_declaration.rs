@@ -39,7 +39,7 @@ fn check<'a>(cx: &mut Context<'a>, element: Element<'a>) {
             && cx.file.has_tool_check(element)
             && (!element.text().is_empty() || leading_word(&name) != name || cx.file.is_told_to_model(element, &name))
     };
-    if is_unreferenced(cx, element) && !is_offered() {
+    if is_unreferenced(cx, element) && !is_offered() && !cx.file.settings.is_called_by_action(&element.name()) {
         report(cx, element);
     }
 }

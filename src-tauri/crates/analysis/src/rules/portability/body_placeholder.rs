@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     level: Level::Portability { row: Some(11), as_written: |profile| profile.rewrites_body },
     about: (
         "emp-script-ai 原样发送 <body>，不替换其中的占位符。请改用 <form> 或 parameters 传值。",
-        "emp-script-ai sends a `<body>` as written, placeholders and all. Pass values in a `<form>` or in parameters.",
+        "emp-script-ai sends a <body> as written, placeholders and all. Pass values in a <form> or in parameters.",
     ),
     bad: r#"<body>{"city": "@city"}</body>"#,
     good: r#"<form><field name="city" value="@city"/></form>"#,

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     },
     about: (
         "emp-script-ai 没有 @text，它的 @EWA.HOST 只是主机名，日期数字会补零。请改用 @prompt、@EWA.HOST_BASE 和 @EWA.DATE.STR。",
-        "emp-script-ai has no `@text`, its `@EWA.HOST` is a bare name, and it pads a date's numbers. Use `@prompt`, `@EWA.HOST_BASE` and `@EWA.DATE.STR`.",
+        "emp-script-ai has no @text, its @EWA.HOST is a bare name, and it pads a date's numbers. Use @prompt, @EWA.HOST_BASE and @EWA.DATE.STR.",
     ),
     bad: r#"<field name="q" value="@text"/>"#,
     good: r#"<field name="q" value="@prompt"/>"#,

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     level: Level::Portability { row: Some(18), as_written: |profile| profile.completes_freely },
     about: (
         "emp-script-ai 只在流式步骤之后评估 test，只认 @fullText，而且回复里一有中文标点就判为不成立。不写 test 的 <complete> 总会显示。",
-        "emp-script-ai judges the test only after a streamed step, knows only `@fullText`, and finds it false if the reply has Chinese punctuation. A `<complete>` without a test always shows.",
+        "emp-script-ai judges the test only after a streamed step, knows only @fullText, and finds it false if the reply has Chinese punctuation. A <complete> without a test always shows.",
     ),
     bad: r#"<complete test="@fullText like '%done%'">Done</complete>"#,
     good: "<complete>Done</complete>",

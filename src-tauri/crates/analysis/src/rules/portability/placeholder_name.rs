@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     level: Level::Portability { row: Some(9), as_written: |profile| profile.names == Names::Exact },
     about: (
         "emp-script-ai 会把后面的 . : - 和汉字算进名称，不区分大小写，还会改写某些结尾的值。在名称后留一个空格，并按声明的大小写书写。",
-        "emp-script-ai takes a following `.`, `:`, `-` or Chinese character into the name, ignores letter case, and changes the values of names with certain endings. Leave a space after a name, and spell it as it is declared.",
+        "emp-script-ai takes a following ., :, - or Chinese character into the name, ignores letter case, and changes the values of names with certain endings. Leave a space after a name, and spell it as it is declared.",
     ),
     bad: r#"<prompt name="today" role="system">今天是@EWA.DATE.STR出发日</prompt>"#,
     good: r#"<prompt name="today" role="system">今天是 @EWA.DATE.STR 出发日</prompt>"#,

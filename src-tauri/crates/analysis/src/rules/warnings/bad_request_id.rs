@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     about: (
         "后端靠 request_id 找到对话，所以传过去的必须正好是 @request_id 这个 UUID。",
-        "The server finds the chat by its request id, so what is passed must be the UUID in `@request_id`, and nothing else.",
+        "The server finds the chat by its request id, so what is passed must be the UUID in @request_id, and nothing else.",
     ),
     bad: r#"<api name="save" url="/save" parameters="p_request_id=req_@timestamp"/>"#,
     good: r#"<api name="save" url="/save" parameters="p_request_id=@request_id"/>"#,

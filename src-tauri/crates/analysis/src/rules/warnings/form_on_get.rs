@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     about: (
         "GET 请求不发送 <form> 和 <body>，而 method 默认就是 get。",
-        "A GET sends neither a `<form>` nor a `<body>`, and get is the default method.",
+        "A GET sends neither a <form> nor a <body>, and get is the default method.",
     ),
     bad: r#"<api name="find" url="/find"><form><field name="q" value="@prompt"/></form></api>"#,
     good: r#"<api name="find" url="/find" method="post"><form><field name="q" value="@prompt"/></form></api>"#,

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     about: (
         "按 reference 的规定，提示词里只替换 @EWA… 内置值；请求参数会原样发给模型。",
-        "Under `reference` only the `@EWA…` built-ins are replaced in a prompt. A request parameter reaches the model as written.",
+        "Under reference only the @EWA… built-ins are replaced in a prompt. A request parameter reaches the model as written.",
     ),
     bad: r#"<prompt name="who" role="user">The group goes to @city</prompt>"#,
     good: r#"<prompt name="who" role="user" prefix="The group goes to " sqlRef="chosenCity"/>"#,

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     about: (
         "每个元素只在它所属的块里才会被读取，例如 <prompt> 必须在 <prompts> 里。",
-        "An element is read only inside its own block: a `<prompt>` outside `<prompts>` is never sent.",
+        "An element is read only inside its own block: a <prompt> outside <prompts> is never sent.",
     ),
     bad: r#"<step name="reply"><prompt name="role" role="system">Be brief.</prompt></step>"#,
     good: r#"<step name="reply"><prompts><prompt name="role" role="system">Be brief.</prompt></prompts></step>"#,

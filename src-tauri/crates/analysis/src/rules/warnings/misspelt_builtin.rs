@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     about: (
         "内置占位符的名称必须一字不差，大小写也要一致（@ewa.cp 除外）。",
-        "A built-in must be spelt exactly, letter case included (but `@ewa.cp` is fine).",
+        "A built-in must be spelt exactly, letter case included (but @ewa.cp is fine).",
     ),
     bad: r#"<prompt name="today" role="system">Today is @ewa.date.str</prompt>"#,
     good: r#"<prompt name="today" role="system">Today is @EWA.DATE.STR</prompt>"#,

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     about: (
         "页面用 innerHTML 插入片段，其中的 <script> 不会运行；onclick 之类的内联事件可以。",
-        "The page inserts a snippet through innerHTML, so its `<script>` never runs. Inline handlers such as onclick do.",
+        "The page inserts a snippet through innerHTML, so its <script> never runs. Inline handlers such as onclick do.",
     ),
     bad: "<welcome><![CDATA[<script>greet()</script>]]></welcome>",
     good: r#"<welcome><![CDATA[<a onclick="greet()">Hello</a>]]></welcome>"#,

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     about: (
         "完成条件或提取规则在等一个标签，却没有任何提示词要求模型输出它。",
-        "A `complete` test, or an action's extraction rule, waits for a tag that no prompt asks the model to write.",
+        "A complete test, or an action's extraction rule, waits for a tag that no prompt asks the model to write.",
     ),
     bad: r#"<step name="plan"><prompts><prompt name="task" role="system"><![CDATA[Put each day in <day>.]]></prompt></prompts></step>
 <ui><complete test="@fullText like '%&lt;prices&gt;%'">Done</complete></ui>"#,

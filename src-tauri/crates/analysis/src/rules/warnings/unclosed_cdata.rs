@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     about: (
         "漏写 ]]> 时文件可能仍然合法：这段 CDATA 会一直延续到下一段的结尾，吞掉中间的元素。",
-        "A file that lacks a `]]>` can still be well-formed: the section runs on to the end of the next one, and swallows the elements between.",
+        "A file that lacks a ]]> can still be well-formed: the section runs on to the end of the next one, and swallows the elements between.",
     ),
     bad: r#"<prompt name="role" role="system"><![CDATA[Be brief.</prompt>
 <prompt name="format" role="user"><![CDATA[Use a list.]]></prompt>"#,
@@ -24,14 +24,15 @@ fn check<'a>(cx: &mut Context<'a>, element: Element<'a>) {
         let content = leaf.content(document);
         let (text, tag) = (document.slice(content), element.tag_name());
         if let Some(next) = OPENING.find(text.as_bytes())
-            && let Some(end) = text[..next].find(&format!("</{tag}>"))
+            && let Some(end) = [format!("</{tag}>"), format!("<{tag} ")].iter().find_map(|mark| text[..next].find(mark))
         {
             let message = msg!(
-                "这段 CDATA 在 </{tag}> 之前没有结束，吞掉了后面的元素",
-                "This CDATA section does not end before </{tag}>, and swallows the elements after it"
+                "这段 CDATA 没有自己的 ]]>，吞掉了后面的元素",
+                "This CDATA section has no ]]> of its own, and swallows the elements after it"
             );
+            let closing = if text[end..].starts_with("</") { "]]>".into() } else { format!("]]></{tag}>") };
             cx.report(Span { start: leaf.span.start, end: content.start }, message)
-                .guess(addition_of("]]>"), [Edit::insert(content.start + end as u32, "]]>")]);
+                .guess(addition_of(&closing), [Edit::insert(content.start + end as u32, &closing)]);
         }
     }
 }

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     about: (
         "库会忽略不认识的元素。只起包裹作用的元素（例如 <steps>）没有问题。",
-        "The library ignores an element that it does not know. One that only wraps others, such as `<steps>`, is fine.",
+        "The library ignores an element that it does not know. One that only wraps others, such as <steps>, is fine.",
     ),
     bad: "<ui><welcom>Hello</welcom></ui>",
     good: "<ui><welcome>Hello</welcome></ui>",
