@@ -1,0 +1,28 @@
+import { getChoices } from '../api/settings';
+import type { Choices } from '../api/types';
+import { latest } from '../app';
+import { openDialog } from '../kit';
+
+export type SettingsPage = 'models' | 'environments' | 'trust';
+
+let choices = $state<Choices>({ models: [], activeModel: null, environments: [], activeEnvironment: null });
+
+/** What the toolbar offers, and what is chosen there. */
+export const settings = {
+  get choices() {
+    return choices;
+  },
+  get activeModel() {
+    return choices.activeModel;
+  },
+  reload: latest(async () => {
+    choices = await getChoices();
+  }),
+};
+
+/** Resolves when the dialog has closed. `add` starts on an empty form, and closes once that is saved. */
+export async function openSettings(page: SettingsPage, { add = false } = {}) {
+  const { default: SettingsDialog } = await import('./SettingsDialog.svelte');
+  await openDialog(SettingsDialog, { page, add });
+  choices = await getChoices();
+}
