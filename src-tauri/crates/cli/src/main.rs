@@ -1,12 +1,17 @@
 //! `modectl`: the studio's checks, runs and tests, with no window.
 
 mod check;
+mod completions;
 mod fmt;
+mod init;
 mod lsp;
 mod mode_files;
+mod extract;
 mod output;
 mod run;
+mod schema;
 mod stage_flags;
+mod suites;
 
 use clap::{Parser, Subcommand};
 use mode_syntax::Lang;
@@ -38,6 +43,12 @@ enum Command {
     /// Serve the Language Server Protocol on standard input and output
     Lsp(lsp::Args),
     Run(run::Args),
+    Test(suites::test::Args),
+    Ab(suites::ab::Args),
+    Extract(extract::Args),
+    Init(init::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -49,6 +60,12 @@ fn main() -> ExitCode {
         Command::Fmt(args) => fmt::run(args),
         Command::Lsp(args) => lsp::run(args),
         Command::Run(args) => run::run(args),
+        Command::Test(args) => suites::test::run(args),
+        Command::Ab(args) => suites::ab::run(args),
+        Command::Extract(args) => extract::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Schema(args) => schema::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     result.unwrap_or_else(|fault| {
         output::print_fault(&fault);

@@ -18,7 +18,7 @@ pub const STORE_FILE: &str = "studio.db";
 const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// The store's format version is the length of this list. A released entry never changes.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema.sql"))];
+const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema.sql")), M::up(include_str!("suites.sql"))];
 
 /// `MODE_STUDIO_DATA_DIR`, or else the user's data folder.
 pub fn data_dir() -> PathBuf {

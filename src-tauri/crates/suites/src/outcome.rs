@@ -1,0 +1,175 @@
+//! What is kept of a case once it has run. Its trace stays in the store.
+
+use mode_engine::EventId;
+use mode_syntax::Msg;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "TestStatus")]
+pub enum Status {
+    #[default]
+    Passed,
+    Failed,
+    /// Neither: a provider, a live endpoint or the judge gave no usable answer.
+    Error,
+}
+
+/// An expectation that did not hold, or could not be decided.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "TestMiss")]
+pub struct Miss {
+    /// From 1.
+    pub turn: u32,
+    /// Its key in the file, such as `tools` or `reply`; or `turn` or `provider`.
+    pub expectation: String,
+    pub message: Msg,
+    /// The event concerned.
+    pub event: Option<EventId>,
+    /// The expected and the actual text, around where they differ.
+    pub difference: Option<(String, String)>,
+    pub undecided: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "JudgeScore")]
+pub struct Score {
+    pub metric: String,
+    /// From 1 to 5. Absent if there was no readable verdict.
+    pub value: Option<f64>,
+    /// The judge's reason, or why there is no score.
+    pub reason: Msg,
+    /// A stand-in gave it, not a model.
+    pub scripted: bool,
+}
+
+/// One run of one case.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, rename_all = "camelCase")]
+#[ts(rename = "TestAttempt")]
+pub struct Attempt {
+    pub case: String,
+    pub file: String,
+    pub line: u32,
+    /// The case's place in its batch.
+    pub order: u32,
+    /// From 0.
+    pub repeat: u32,
+    /// 0, or 1 for the B of an A/B.
+    pub side: u32,
+    pub status: Status,
+    pub misses: Vec<Miss>,
+    /// The share of its case's repeats that must pass.
+    pub pass_rate: f64,
+    /// The stored run that holds its trace.
+    pub run: Option<String>,
+    /// The beginnings of the last message and the last reply.
+    pub message: String,
+    pub reply: String,
+    pub reply_event: Option<EventId>,
+    /// The whole reply's, in characters.
+    pub length: Option<u32>,
+    pub elapsed_ms: f64,
+    pub tokens: u32,
+    /// No provider reported them.
+    pub tokens_estimated: bool,
+    pub cost: Option<f64>,
+    /// Absent unless the reply was given passages.
+    pub citation_coverage: Option<f64>,
+    pub scores: Vec<Score>,
+    /// A real model answered, and no stand-in or recording.
+    pub live: bool,
+}
+
+/// A case, over all its repeats.
+#[derive(Clone, Copy, Debug)]
+pub struct CaseResult<'b> {
+    pub attempts: &'b [Attempt],
+    /// How many were planned.
+    pub repeat: u32,
+}
+
+impl<'b> CaseResult<'b> {
+    pub fn count(self, status: Status) -> usize {
+        self.attempts.iter().filter(|attempt| attempt.status == status).count()
+    }
+
+    /// Of the repeats that were decided.
+    pub fn pass_rate(self) -> Option<f64> {
+        let (passed, failed) = (self.count(Status::Passed), self.count(Status::Failed));
+        (passed + failed > 0).then(|| passed as f64 / (passed + failed) as f64)
+    }
+
+    /// It passes or fails only if the repeats that erred, or have not run, could not change that.
+    pub fn status(self) -> Status {
+        let needed = (self.attempts[0].pass_rate * f64::from(self.repeat) - 1e-9).ceil() as usize;
+        if self.count(Status::Passed) >= needed {
+            Status::Passed
+        } else if self.repeat as usize - self.count(Status::Failed) < needed {
+            Status::Failed
+        } else {
+            Status::Error
+        }
+    }
+
+    /// The attempt that best explains the status.
+    pub fn telling(self) -> &'b Attempt {
+        let status = self.status();
+        self.attempts.iter().find(|attempt| attempt.status == status).unwrap_or(&self.attempts[0])
+    }
+
+    pub fn elapsed_ms(self) -> f64 {
+        self.attempts.iter().map(|attempt| attempt.elapsed_ms).sum()
+    }
+}
+
+/// How many cases ended in each way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "TestTally")]
+pub struct Tally {
+    pub passed: u32,
+    pub failed: u32,
+    pub errors: u32,
+    /// The suite was stopped before they were decided.
+    pub not_run: u32,
+}
+
+impl Tally {
+    pub fn all_passed(self) -> bool {
+        self.failed + self.errors + self.not_run == 0
+    }
+
+    pub fn summary(self) -> Msg {
+        let parts = [
+            (self.passed, "通过", "passed"),
+            (self.failed, "失败", "failed"),
+            (self.errors, "出错（未能判定）", "erred (undecided)"),
+            (self.not_run, "未运行", "not run"),
+        ];
+        let shown = parts.iter().enumerate().filter(|(index, (count, ..))| *index == 0 || *count > 0);
+        let (zh, en): (Vec<_>, Vec<_>) =
+            shown.map(|(_, (count, zh, en))| (format!("{count} 个{zh}"), format!("{count} {en}"))).unzip();
+        Msg::new(zh.join("，"), en.join(", "))
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |a, b| Self {
+            passed: a.passed + b.passed,
+            failed: a.failed + b.failed,
+            errors: a.errors + b.errors,
+            not_run: a.not_run + b.not_run,
+        })
+    }
+}
+
+/// At most so many characters, with `…` where it was cut.
+pub(crate) fn excerpt(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}

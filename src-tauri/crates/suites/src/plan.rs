@@ -1,0 +1,128 @@
+//! What a batch is to run, and on what.
+
+use crate::case::{Case, check_pass_rate};
+use crate::format::Criterion;
+use crate::world::Layers;
+use indexmap::IndexMap;
+use mode_engine::TurnInput;
+use mode_syntax::{Fault, fault};
+use mode_workspace::{Stage, StageOptions, Workspace};
+use mode_world::provider::Provider;
+use mode_world::stand_ins::StandIns;
+use std::sync::Arc;
+
+pub const DEFAULT_CONCURRENCY: usize = 4;
+pub const MAX_CONCURRENCY: usize = 256;
+pub const MAX_ATTEMPTS: usize = 1_000_000;
+
+/// What the cases run on. A test has one side, and an A/B two.
+#[derive(Clone)]
+pub struct Side {
+    pub label: String,
+    pub workspace: Workspace,
+    pub options: StageOptions,
+    /// In place of the mode that the cases name.
+    pub mode: Option<String>,
+    /// Laid over the cases' own.
+    pub params: IndexMap<String, String>,
+}
+
+pub struct Plan {
+    pub cases: Vec<Arc<Case>>,
+    pub sides: Vec<Side>,
+    /// With none, scripted replies judge.
+    pub judge: Option<Provider>,
+    /// Scored for every case, whatever it expects.
+    pub criteria: Vec<Criterion>,
+    pub repeat: u32,
+    /// For the cases that do not give their own.
+    pub pass_rate: f64,
+    pub concurrency: usize,
+    pub update_snapshots: bool,
+}
+
+impl Plan {
+    /// Each case once, judged by the model that answers it.
+    pub fn test(workspace: &Workspace, options: StageOptions, cases: Vec<Arc<Case>>) -> Self {
+        let judge = options.provider.clone();
+        Self {
+            sides: vec![Side::of(workspace, options)],
+            criteria: Vec::new(),
+            repeat: 1,
+            pass_rate: 1.0,
+            concurrency: DEFAULT_CONCURRENCY,
+            update_snapshots: false,
+            cases,
+            judge,
+        }
+    }
+
+    pub fn attempts(&self) -> usize {
+        self.cases.len() * self.repeat as usize * self.sides.len()
+    }
+
+    pub fn is_comparison(&self) -> bool {
+        self.sides.len() > 1
+    }
+
+    pub fn validate(&self) -> Result<(), Fault> {
+        check_pass_rate(self.pass_rate)?;
+        if !(1..=MAX_CONCURRENCY).contains(&self.concurrency) {
+            return Err(fault!(
+                "bad-plan",
+                "并发数应为 1 到 {MAX_CONCURRENCY}",
+                "Concurrency is from 1 to {MAX_CONCURRENCY}"
+            ));
+        }
+        if self.repeat == 0 || self.attempts() > MAX_ATTEMPTS {
+            return Err(fault!(
+                "bad-plan",
+                "每个用例至少运行一次，总共不超过 {MAX_ATTEMPTS} 次",
+                "Each case runs at least once, and all together at most {MAX_ATTEMPTS} times"
+            ));
+        }
+        self.sides.iter().try_for_each(|side| Stage::new(&side.workspace, side.options.clone(), None).map(drop))
+    }
+}
+
+impl Side {
+    pub fn of(workspace: &Workspace, options: StageOptions) -> Self {
+        Self { label: String::new(), workspace: workspace.clone(), options, mode: None, params: IndexMap::new() }
+    }
+
+    pub(crate) fn layers<'a>(&'a self, case: &'a Case) -> Layers<'a> {
+        Layers { own: [&self.options.stand_ins, &case.stand_ins[0], &case.stand_ins[1]], workspace: &self.workspace }
+    }
+
+    pub(crate) fn stage(&self, case: &Case) -> Result<Stage, Fault> {
+        let mut options = self.options.clone();
+        options.profile = options.profile.or(case.profile);
+        // Replies are looked up layer by layer, so only the other kinds are put together.
+        let has_data = |layer: &&Arc<StandIns>| layer.apis.len() + layer.queries.len() + layer.actions.len() > 0;
+        let layers = [&self.options.stand_ins, &case.stand_ins[0], &case.stand_ins[1]];
+        let joined = layers.into_iter().filter(has_data).cloned().reduce(|first, second| {
+            let mut both = Arc::unwrap_or_clone(first);
+            both.extend(StandIns {
+                replies: Vec::new(),
+                apis: second.apis.clone(),
+                queries: second.queries.clone(),
+                actions: second.actions.clone(),
+            });
+            Arc::new(both)
+        });
+        options.stand_ins = joined.unwrap_or(options.stand_ins);
+        if let Some(first) =
+            case.recording.as_ref().filter(|_| options.provider.is_none()).and_then(|turns| turns.first())
+        {
+            options = options.pinned_to(first)?;
+        }
+        Stage::new(&self.workspace, options, None)
+    }
+
+    pub(crate) fn input(&self, written: &TurnInput) -> TurnInput {
+        let mut input = written.clone();
+        input.mode = self.mode.clone().unwrap_or(input.mode);
+        input.params.extend(self.params.clone());
+        input
+    }
+}

@@ -1,0 +1,129 @@
+//! Reads from a turn's trace what expectations, judges and new scenarios ask about.
+
+use mode_engine::{Answerer, Detail, Effect, Event, ModelRequest, Note, Output, TurnRecord, rows_to_csv};
+use mode_extract::citations;
+use mode_sql::Rows;
+use mode_syntax::{Fault, estimate_tokens};
+use mode_world::database::{RunDatabase, SampleData};
+use mode_world::replay::sent;
+use percent_encoding::percent_decode_str;
+use serde_json::{Map, Value};
+use std::collections::HashMap;
+
+pub(crate) fn steps(turn: &TurnRecord) -> impl Iterator<Item = &Event> {
+    turn.events.iter().filter(|event| matches!(event.detail, Detail::Step { .. }))
+}
+
+pub(crate) fn tools(turn: &TurnRecord) -> impl Iterator<Item = (&Event, &Map<String, Value>)> {
+    turn.events.iter().filter_map(|event| match &event.detail {
+        Detail::Tool { args, .. } => Some((event, args)),
+        _ => None,
+    })
+}
+
+pub(crate) fn notes<'t>(turn: &'t TurnRecord, topic: &'t str) -> impl Iterator<Item = (&'t Event, &'t Note)> {
+    turn.events.iter().filter_map(move |event| match &event.detail {
+        Detail::Note(note) if note.topic == topic => Some((event, note)),
+        _ => None,
+    })
+}
+
+/// The messages of a request, each under its role.
+pub(crate) fn prompt_text(request: &ModelRequest) -> String {
+    let messages =
+        request.messages.iter().map(|message| format!("--- {} ---\n{}\n", message.role.name(), message.text));
+    messages.collect()
+}
+
+/// What an API, query, command or action is sent, a part a line. A URL is decoded, to be written as it is read.
+pub(crate) fn request_text(effect: &Effect) -> String {
+    let line = |(part, text): (String, String)| match part.as_str() {
+        "url" => format!("{}\n", percent_decode_str(&text).decode_utf8_lossy()),
+        "sql" | "body" | "input" => format!("{text}\n"),
+        _ => format!("{part}: {text}\n"),
+    };
+    sent(effect).into_iter().map(line).collect()
+}
+
+pub(crate) fn note_text(note: &Note) -> String {
+    let facts = note.facts.iter().map(|(name, value)| format!("{}: {}", name.en, value.en));
+    let rest = note.text.iter().map(ToString::to_string).chain(note.rows.iter().map(rows_to_csv));
+    std::iter::once(note.title.en.clone()).chain(facts).chain(rest).collect::<Vec<_>>().join("\n")
+}
+
+/// A model or a live endpoint that failed, even if the turn went on without it.
+pub(crate) fn outside_failure(turn: &TurnRecord) -> Option<(&Event, &Fault)> {
+    turn.events.iter().find_map(|event| {
+        let answer = event.effect()?.2.filter(|answer| answer.by == Answerer::Live)?;
+        match &answer.output {
+            Output::Model(reply) => Some((event, reply.failure.as_ref()?)),
+            Output::Failed(fault) => Some((event, fault)),
+            _ => None,
+        }
+    })
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Spending {
+    pub tokens: u64,
+    pub estimated: bool,
+    pub cost: Option<f64>,
+    pub live: bool,
+    /// A real model answered, at an unknown price.
+    pub unpriced: bool,
+}
+
+pub(crate) fn prompt_tokens(request: &ModelRequest) -> u64 {
+    request.messages.iter().map(|message| estimate_tokens(&message.text.to_string()) as u64).sum()
+}
+
+pub(crate) fn spending(turns: &[TurnRecord]) -> Spending {
+    let mut spent = Spending::default();
+    for event in turns.iter().flat_map(|turn| &turn.events) {
+        let (Some(request), Some(reply)) = (event.model_request(), event.model_reply()) else { continue };
+        let is_live = event.effect().and_then(|(.., answer)| answer).is_some_and(|answer| answer.by == Answerer::Live);
+        let cost = reply.usage.and_then(|usage| usage.cost);
+        spent.tokens += match reply.usage {
+            Some(usage) => u64::from(usage.prompt_tokens) + u64::from(usage.completion_tokens),
+            None => prompt_tokens(request) + estimate_tokens(&reply.text) as u64,
+        };
+        spent.cost = spent.cost.into_iter().chain(cost).reduce(|a, b| a + b);
+        spent.estimated |= reply.usage.is_none();
+        spent.live |= is_live;
+        spent.unpriced |= is_live && cost.is_none();
+    }
+    spent
+}
+
+/// Absent if the reply was given no passages to cite.
+pub(crate) fn citation_coverage(turn: &TurnRecord) -> Option<f64> {
+    let (reply, passages) = (turn.outcome.reply.as_ref()?, notes(turn, "passage").count());
+    (passages > 0).then(|| citations(reply, passages).coverage)
+}
+
+/// What the last reply could rest on: its numbered passages, or else the data that the chat fetched.
+pub(crate) fn sources(turns: &[TurnRecord]) -> Vec<String> {
+    let passages = turns.last().into_iter().flat_map(|turn| notes(turn, "passage"));
+    let passages: Vec<_> = passages.map(|(_, note)| note_text(note)).collect();
+    if turns.last().is_some_and(|turn| notes(turn, "evidence").next().is_some()) || !passages.is_empty() {
+        return passages;
+    }
+    let fetched = turns.iter().rev().flat_map(|turn| &turn.events).filter_map(|event| match event.output()? {
+        Output::Sql(result) if !result.rows.rows.is_empty() => Some(rows_to_csv(&result.rows)),
+        Output::Http(response) => Some(response.body.clone()),
+        Output::Command(result) => Some(result.output.clone()),
+        _ => None,
+    });
+    fetched.collect::<indexmap::IndexSet<_>>().into_iter().collect()
+}
+
+/// The rows of a table that the sample data does not have: those that a chat added or changed.
+pub(crate) fn written_rows(sample: SampleData, database: &RunDatabase, table: &str) -> Result<Rows, Fault> {
+    let (before, mut now) = (RunDatabase::new(sample, None).table(table)?, database.table(table)?);
+    // An action may have added columns, which the sample's rows lack.
+    let known = |row: &Vec<_>| row.iter().take(before.columns.len()).map(ToString::to_string).collect::<Vec<_>>();
+    let mut unchanged = HashMap::<_, usize>::new();
+    before.rows.iter().for_each(|row| *unchanged.entry(known(row)).or_default() += 1);
+    now.rows.retain(|row| unchanged.get_mut(&known(row)).filter(|left| **left > 0).map(|left| *left -= 1).is_none());
+    Ok(now)
+}

@@ -1,0 +1,91 @@
+//! Adds files to a workspace's suites, laid out as a person would write them, and never over another.
+
+use crate::format::{Comparison, Scenario, VERSION};
+use crate::suite::{SCENARIOS_FOLDER, Suite, read_rows};
+use mode_syntax::{Fault, Msg};
+use mode_workspace::{Workspace, write_atomically};
+use mode_world::files::read_text;
+use serde::Serialize;
+use std::path::Path;
+use toml_edit::{Item, Table};
+
+const LONGEST_NAME: usize = 40;
+const LONGEST_LINE: usize = 100;
+
+pub(crate) fn to_toml(value: &impl Serialize) -> Result<String, Fault> {
+    let document = toml_edit::ser::to_document(value);
+    let mut document = document.map_err(|error| Fault::new("bad-case", Msg::verbatim(error)))?;
+    unfold(document.as_table_mut());
+    Ok(document.to_string())
+}
+
+/// The lists of a file become sections, and what is small stays on one line.
+fn unfold(table: &mut Table) {
+    for (mut key, item) in table.iter_mut() {
+        match key.get() {
+            "turns" | "cases" | "replies" | "apis" | "queries" if item.is_array() => {
+                *item = std::mem::take(item).into_array_of_tables().map_or_else(|same| same, Item::ArrayOfTables);
+                item.as_array_of_tables_mut().into_iter().flat_map(|tables| tables.iter_mut()).for_each(unfold);
+                key.fmt();
+            }
+            "expect" | "a" | "b" => {
+                *item = std::mem::take(item).into_table().map_or_else(|same| same, Item::Table);
+                item.as_table_mut().into_iter().for_each(unfold);
+                key.fmt();
+            }
+            _ => {
+                if let Some(list) =
+                    item.as_array_mut().filter(|list| list.len() > 1 && list.to_string().len() > LONGEST_LINE)
+                {
+                    list.iter_mut().for_each(|value| value.decor_mut().set_prefix("\n  "));
+                    list.set_trailing_comma(true);
+                    list.set_trailing("\n");
+                }
+            }
+        }
+    }
+}
+
+/// A name for a new `.toml` file of the folder, without its ending, that is made from `title` and is safe on any system.
+pub(crate) fn free_name(workspace: &Workspace, folder: &str, title: &str) -> String {
+    let words: Vec<_> =
+        title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("-").to_lowercase().chars().take(LONGEST_NAME).collect();
+    let name = name.trim_end_matches('-');
+    let is_device =
+        matches!(name.trim_end_matches(|c: char| c.is_ascii_digit()), "con" | "prn" | "aux" | "nul" | "com" | "lpt");
+    let name = if name.is_empty() || is_device { format!("scenario{name}") } else { name.into() };
+    let is_free = |name: &String| !workspace.root().join(folder).join(format!("{name}.toml")).exists();
+    let numbered = (2..).map(|number| format!("{name}-{number}"));
+    std::iter::once(name.clone()).chain(numbered).find(is_free).unwrap_or_default()
+}
+
+/// A link in a workspace from someone else must not lead the write outside it.
+pub(crate) fn write_inside(workspace: &Workspace, file: &str, text: &str) -> Result<(), Fault> {
+    let existing = Path::new(file).ancestors().find(|part| workspace.root().join(part).exists());
+    existing.map(|part| workspace.files().path(&part.to_string_lossy())).transpose()?;
+    write_atomically(&workspace.root().join(file), text.as_bytes())
+}
+
+/// Reads a CSV or JSONL golden set from anywhere into a new file of the workspace. Gives its name, and how many cases.
+pub fn import_golden_set(workspace: &Workspace, path: &Path, mode: Option<String>) -> Result<(String, usize), Fault> {
+    let (name, text) = (path.file_name().unwrap_or_default().to_string_lossy(), read_text(path)?.text);
+    let count = Suite::parse(workspace, &name, &text)?.cases.len();
+    let cases = read_rows(&name, &text)?.into_iter().map(|(_, case)| case).collect();
+    let set = Scenario { version: Some(VERSION), mode, cases, ..Scenario::default() };
+    let stem = free_name(workspace, SCENARIOS_FOLDER, &path.file_stem().unwrap_or_default().to_string_lossy());
+    let file = format!("{SCENARIOS_FOLDER}/{stem}.toml");
+    write_inside(workspace, &file, &to_toml(&set)?)?;
+    Ok((file, count))
+}
+
+impl Comparison {
+    /// Gives the new file's name.
+    pub fn save(mut self, workspace: &Workspace, title: &str) -> Result<String, Fault> {
+        self.version = Some(VERSION);
+        let folder = crate::ab::AB_FOLDER;
+        let file = format!("{folder}/{}.toml", free_name(workspace, folder, title));
+        write_inside(workspace, &file, &to_toml(&self)?)?;
+        Ok(file)
+    }
+}
