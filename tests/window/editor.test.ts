@@ -10,6 +10,7 @@ windowTest('a mistake is flagged exactly, fixed with one click and saved', { fil
   await app.editor.placeAfter('sqlRef="good');
   await app.editor.type('z');
   await app.waitForText(SQUIGGLE, /^goodzs$/);
+  assert.equal((await (await app.find(SQUIGGLE)).getCSSProperty('text-decoration-style')).value, 'wavy');
   await app.waitForText('[data-testid=problems] [data-severity=error]', 'modes.xml:7');
   assert.match(app.title(), /^• modes\.xml — workspace — Mode Studio$/);
 
@@ -41,6 +42,11 @@ windowTest('completion, hover and colours know the format', { files }, async (ap
   await app.editor.type('@EWA.DATE.MO');
   await app.click(SELECTED_COMPLETION, 'EWA.DATE.MONTH');
   await app.editor.waitForText('年。@EWA.DATE.MONTH]]>');
+
+  await app.editor.placeAfter('dataType="');
+  await app.editor.type('c');
+  await app.click(SELECTED_COMPLETION, 'csv');
+  await app.editor.waitForText('dataType="csv"/>');
 
   await app.editor.hover('sqlRef="goo');
   await app.waitForText('[data-testid=hover]', 'SELECT name, price');

@@ -68,6 +68,8 @@ export class App {
       ...process.env,
       DISPLAY: this.#display?.name,
       GDK_BACKEND: 'x11',
+      // No session bus, or GTK would start portals that outlive the test.
+      DBUS_SESSION_BUS_ADDRESS: 'disabled:',
       NO_AT_BRIDGE: '1',
       GSETTINGS_BACKEND: 'memory',
       LANGUAGE: 'en',

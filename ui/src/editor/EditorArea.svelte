@@ -1,8 +1,8 @@
 <script lang="ts">
   import { FileCode } from 'lucide';
-  import { onMount } from 'svelte';
+  import { onMount, untrack } from 'svelte';
   import { setTitle } from '../api/app';
-  import { ActionButton, t, workspace } from '../app';
+  import { ActionButton, appearance, t, workspace } from '../app';
   import Lazy from '../app/Lazy.svelte';
   import { pages } from '../app/pages.svelte';
   import { baseName } from '../files/names';
@@ -12,7 +12,7 @@
   import { documents } from './documents.svelte';
   import './editor.css';
   import EditorTabs from './EditorTabs.svelte';
-  import { applyPreferences } from './preferences';
+  import { applyPreferences, showsHints } from './preferences';
 
   const front = $derived(pages.activeId === null ? documents.active : null);
   const title = $derived.by(() => {
@@ -29,8 +29,8 @@
   });
 
   $effect(() => {
-    void [workspace.revision, documents.active];
-    analysis.request();
+    void [workspace.revision, documents.active, showsHints.value, appearance.lang];
+    untrack(() => analysis.request());
   });
 
   onMount(() => {

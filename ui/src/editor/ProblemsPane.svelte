@@ -2,11 +2,12 @@
   import { CircleAlert, CircleCheck, Lightbulb, TriangleAlert, WandSparkles } from 'lucide';
   import { aboutRule } from '../api/editor';
   import type { Msg, EditorProblem } from '../api/types';
-  import { ActionButton, remembered, say, t } from '../app';
+  import { ActionButton, say, t } from '../app';
   import { Banner, Bar, Button, EmptyState, Icon, Input, VirtualList } from '../kit';
   import { analysis } from './analysis.svelte';
   import { select } from './api';
   import { documents } from './documents.svelte';
+  import { showsHints } from './preferences';
   import { applyFix } from './refactoring';
 
   type Row = EditorProblem & { file: string };
@@ -17,7 +18,6 @@
     hint: { icon: Lightbulb, color: 'var(--blue)' },
   };
   const ORDER = Object.keys(STYLES);
-  const showsHints = remembered('problems.hints', true);
   let filter = $state('');
   let selected = $state<number | null>(null);
 

@@ -5,7 +5,7 @@ import {
   type Completion,
   type CompletionContext,
   type CompletionResult,
-  snippetCompletion,
+  snippet,
 } from '@codemirror/autocomplete';
 import type { Extension } from '@codemirror/state';
 import { EditorView, hoverTooltip, keymap, type Tooltip } from '@codemirror/view';
@@ -23,19 +23,23 @@ type Option = Completion & { reopen: boolean };
 const TRIGGER = /[\p{L}\d_</ "'@,.{]$/u;
 
 async function complete({ file }: OpenDocument, context: CompletionContext): Promise<CompletionResult | null> {
-  if (!context.explicit && !context.matchBefore(TRIGGER)) return null;
-  const found = await completionsAt(file, context.pos);
+  const { state, pos, explicit } = context;
+  const isIndenting = !state.sliceDoc(state.doc.lineAt(pos).from, pos).trim();
+  if (!explicit && (isIndenting || !context.matchBefore(TRIGGER))) return null;
+  const found = await completionsAt(file, pos);
   if (!found) return null;
-  // An open list would take the Enter that was meant to end the line.
-  const typed = context.state.sliceDoc(found.from, context.pos);
-  const before = context.state.doc.lineAt(context.pos);
-  if (!context.explicit && !context.state.sliceDoc(before.from, context.pos).trim()) return null;
-  if (!context.explicit && found.items.every(({ label, snippet }) => label === typed && snippet === typed)) return null;
-  const options = found.items.map(({ label, detail, snippet, reopen }, index) => ({
-    ...snippetCompletion(snippet, { label, detail: say(detail), sortText: String(index).padStart(5, '0') }),
-    reopen,
+  // A list that only offers what is already there would take the Enter that was meant to end the line.
+  const written = state.sliceDoc(found.from, found.to);
+  if (!explicit && found.items.some((item) => item.snippet === written)) return null;
+  const options = found.items.map((item, index): Option => ({
+    label: item.label,
+    detail: say(item.detail),
+    sortText: String(index).padStart(5, '0'),
+    reopen: item.reopen,
+    // Only the text before the cursor filters, but the rest of the word is replaced too.
+    apply: (view, option, from, to) => snippet(item.snippet)(view, option, from, to + found.to - pos),
   }));
-  return { from: found.from, to: found.to, options };
+  return { from: found.from, options };
 }
 
 async function hover(document: OpenDocument, offset: number): Promise<Tooltip | null> {

@@ -7,6 +7,7 @@ import { remembered } from '../app/remembered.svelte';
 import { wrapping } from './wrapping';
 
 export const wrapsLines = remembered('editor.wrap', true);
+export const showsHints = remembered('problems.hints', true);
 export const DEFAULT_FONT_SIZE = 13;
 export const fontSize = remembered('editor.fontSize', DEFAULT_FONT_SIZE);
 

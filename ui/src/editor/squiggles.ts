@@ -5,6 +5,7 @@ import { Decoration, type DecorationSet, EditorView } from '@codemirror/view';
 import type { PlaceholderRange, EditorProblem } from '../api/types';
 import { say } from '../app/appearance.svelte';
 import type { OpenDocument } from './document.svelte';
+import { showsHints } from './preferences';
 import { applyFix } from './refactoring';
 
 const setPlaceholders = StateEffect.define<DecorationSet>();
@@ -19,7 +20,8 @@ const placeholders = StateField.define<DecorationSet>({
 export const squiggles = [placeholders, linter(null)];
 
 export function showAnalysis(document: OpenDocument, problems: EditorProblem[], marks: PlaceholderRange[]) {
-  const diagnostics = problems.map(({ from, to, severity, rule, message, fixes }): Diagnostic => ({
+  const shown = problems.filter(({ severity }) => showsHints.value || severity !== 'hint');
+  const diagnostics = shown.map(({ from, to, severity, rule, message, fixes }): Diagnostic => ({
     from,
     to,
     severity: severity === 'hint' ? 'info' : severity,

@@ -100,7 +100,8 @@
     color: var(--danger);
   }
   .icon {
-    flex: 0 0 14px;
+    flex: none;
+    width: 14px;
     color: var(--text-muted);
   }
   small {
