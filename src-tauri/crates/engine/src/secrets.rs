@@ -1,6 +1,6 @@
 //! Keeps keys and cookies out of the trace. The `World` gets them; the event that records the call does not.
 
-use crate::effect::{Effect, HttpRequest};
+use crate::effect::{CommandRequest, Effect, HttpRequest};
 use mode_syntax::{Attr, Document, Span, Tag};
 
 pub const MASK: &str = "***";
@@ -24,12 +24,37 @@ pub fn mask_headers(headers: &mut [(String, String)]) {
     mask_values(headers.iter_mut().map(|(name, value)| (&*name, value)));
 }
 
-fn mask_query(query: &str) -> String {
-    let mask = |pair: &str| match pair.split_once('=') {
-        Some((name, _)) if is_secret_name(name) => format!("{name}={MASK}"),
-        _ => pair.into(),
-    };
-    query.split('&').map(mask).collect::<Vec<_>>().join("&")
+/// The values that a query, a body or a command line gives under a credential's name, as slices of it.
+fn named_secrets(text: &str) -> Vec<&str> {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    let mut secrets: Vec<&str> = Vec::new();
+    for name in text.split(|c| !is_word(c)).filter(|name| is_secret_name(name)) {
+        let after = text[Span::of(name, text).end as usize..].trim_start_matches(['"', '\'']);
+        let assigned = after.trim_start().strip_prefix(['=', ':']);
+        let Some(rest) = assigned.or(after.strip_prefix(' ').filter(|_| name.starts_with("--"))).map(str::trim_start)
+        else {
+            continue;
+        };
+        let value = match rest.strip_prefix(['"', '\'']) {
+            Some(quoted) => quoted.split(['"', '\'']).next(),
+            None => {
+                let bare = ["Bearer ", "Basic "].iter().find_map(|scheme| rest.strip_prefix(scheme)).unwrap_or(rest);
+                bare.split(|c: char| c.is_whitespace() || "&,}\"'<".contains(c)).next()
+            }
+        };
+        let is_new =
+            |value: &&str| secrets.last().is_none_or(|last| Span::of(last, text).end <= Span::of(value, text).start);
+        secrets.extend(value.filter(|value| !value.is_empty()).filter(is_new));
+    }
+    secrets
+}
+
+fn mask_named(text: &str) -> String {
+    let mut masked = text.to_owned();
+    for secret in named_secrets(text).into_iter().rev() {
+        masked.replace_range(Span::of(secret, text).range(), MASK);
+    }
+    masked
 }
 
 impl HttpRequest {
@@ -38,7 +63,7 @@ impl HttpRequest {
         mask_headers(&mut masked.headers);
         mask_values(&mut masked.args);
         if let Some((address, query)) = self.url.split_once('?') {
-            masked.url = format!("{address}?{}", mask_query(query));
+            masked.url = format!("{address}?{}", mask_named(query));
         }
         if let Ok(mut url) = url::Url::parse(&masked.url)
             && url.password().is_some()
@@ -46,9 +71,7 @@ impl HttpRequest {
         {
             masked.url = url.into();
         }
-        if self.headers.iter().any(|(_, value)| value.contains("x-www-form-urlencoded")) {
-            masked.body = self.body.as_deref().map(mask_query);
-        }
+        masked.body = self.body.as_deref().map(mask_named);
         masked
     }
 }
@@ -58,6 +81,15 @@ impl Effect {
     pub fn masked(&self) -> Self {
         match self {
             Self::Http(request) => Self::Http(request.masked()),
+            Self::Command(request) => {
+                let mut masked = CommandRequest { written: mask_named(&request.written), ..request.clone() };
+                for (index, argument) in masked.argv.iter_mut().enumerate().skip(1) {
+                    let before = &request.argv[index - 1];
+                    let follows_flag = before.starts_with("--") && !before.contains('=') && is_secret_name(before);
+                    *argument = if follows_flag { MASK.into() } else { mask_named(argument) };
+                }
+                Self::Command(masked)
+            }
             Self::Action(request) => {
                 let mut request = request.clone();
                 mask_values(&mut request.params);
@@ -77,20 +109,17 @@ pub fn mask_source(document: &Document) -> String {
     text
 }
 
-/// Where a file spells out a credential: in `key`, a header, a form field or a query.
+/// Where a file spells out a credential: in `key`, a header, a form field, a query, a body or a command.
 pub fn written_secrets(document: &Document) -> Vec<Span> {
     let mut values: Vec<&str> = Vec::new();
     for element in document.elements() {
         let raw = |kind| element.given(kind).map(|attribute| attribute.raw());
         match element.tag() {
             Tag::Api | Tag::Tool => {
-                let queries = [raw(Attr::Url), raw(Attr::Parameters)].into_iter().flatten();
-                let pairs = queries.flat_map(|query| query.split(['?', '&'])).filter_map(|pair| pair.split_once('='));
-                values.extend(
-                    pairs.filter(|(name, _)| is_secret_name(name.trim_start_matches("amp;"))).map(|(_, value)| value),
-                );
-                values.extend(raw(Attr::Key));
+                let texts = [Attr::Url, Attr::Parameters, Attr::Command].into_iter().filter_map(raw);
+                values.extend(texts.flat_map(named_secrets).chain(raw(Attr::Key)));
             }
+            Tag::Body => values.extend(named_secrets(document.slice(element.content()))),
             Tag::Header | Tag::Field if is_secret_name(&element.name()) => values.extend(raw(Attr::Value)),
             _ => {}
         }

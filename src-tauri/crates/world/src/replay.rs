@@ -4,8 +4,8 @@ use crate::stand_ins::play_reply;
 use async_trait::async_trait;
 use jiff::ZonedDateTime;
 use mode_engine::{
-    Answer, Answerer, Call, Detail, Effect, EffectKey, Event, EventId, Host, HttpRequest, ModelRequest, Output,
-    TurnRecord, World,
+    Answer, Answerer, Call, Chat, Control, Delta, Detail, Effect, EffectKey, Event, EventId, Host, HttpRequest,
+    ModelRequest, Output, Sink, TurnRecord, World,
 };
 use mode_syntax::{Fault, Msg, msg};
 use parking_lot::Mutex;
@@ -157,6 +157,27 @@ impl<'r> Replay<'r> {
         }
         let by = if answer.by == Answerer::Live { Answerer::Recording } else { answer.by };
         Answer { output: answer.output.clone(), by, replayed: true }
+    }
+}
+
+/// Passes events on, and changes parameters where they were changed when the turn was recorded.
+pub struct RepeatEdits<'s>(pub &'s TurnRecord, pub &'s mut dyn Sink);
+
+#[async_trait]
+impl Sink for RepeatEdits<'_> {
+    async fn begin(&mut self, event: &Event, chat: &Chat) -> Control {
+        match (self.1.begin(event, chat).await, self.0.event(event.id)) {
+            (Control::Go, Some(recorded)) if !recorded.edits.is_empty() => Control::Override(recorded.edits.clone()),
+            (control, _) => control,
+        }
+    }
+
+    async fn delta(&mut self, event: &Event, delta: &Delta) {
+        self.1.delta(event, delta).await;
+    }
+
+    async fn end(&mut self, event: &Event, chat: &Chat) -> Control {
+        self.1.end(event, chat).await
     }
 }
 

@@ -9,7 +9,7 @@ use mode_debugger::share::{self, RunFile};
 use mode_engine::{Chat, Sink, TurnInput, Unwatched};
 use mode_syntax::{Fault, fault};
 use mode_workspace::{Run, RunKind, Stage, StageOptions, Store, Workspace, write_atomically};
-use mode_world::replay::Replay;
+use mode_world::replay::{RepeatEdits, Replay};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use watcher::{Verbosity, Watcher};
@@ -168,7 +168,7 @@ async fn replay(
         let stage = Stage::new(workspace, options.clone().pinned_to(turn)?, run.database.clone())?;
         let world = Replay::new(&recorded.turns, &stage, None);
         let input = if index + 1 == count { args.laid_over(turn.input.clone()) } else { turn.input.clone() };
-        run.play(&stage, &world, input, sink, interrupted()).await?;
+        run.play(&stage, &world, input, &mut RepeatEdits(turn, sink), interrupted()).await?;
         if let Some((mismatch, played)) = world.mismatch(run.chat.turns).zip(run.turns.last_mut()) {
             played.outcome.error = Some(mismatch);
             break;

@@ -1,1 +1,12 @@
 //! Tests of modectl.
+
+mod extract;
+
+mod conformance;
+#[path = "../../../world/tests/world/loopback.rs"]
+#[allow(dead_code)]
+mod loopback;
+mod run;
+mod hard_to_break;
+mod setup;
+mod support;

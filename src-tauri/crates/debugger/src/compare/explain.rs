@@ -3,7 +3,7 @@
 //! The engine records a finding wherever the profiles part. A difference is explained by those at its own event or
 //! pointing at its element, or else by those of what it was made from.
 
-use super::EventPair;
+use super::{EventPair, PartPair};
 use mode_engine::{Detail, Effect, Event, EventId, Origin, Purpose};
 use mode_workspace::Run;
 use std::collections::{BTreeSet, HashMap};
@@ -101,6 +101,9 @@ pub(super) fn explain(pairs: &mut [EventPair], left: &Run, right: &Run) {
                         .flatten(),
                 );
             }
+            if pair.parts.iter().any(differs_by_a_slash) {
+                rows.insert(10);
+            }
             if rows.is_empty() {
                 rows = gather(|side, event| side.around(event));
             }
@@ -108,4 +111,10 @@ pub(super) fn explain(pairs: &mut [EventPair], left: &Run, right: &Run) {
         pair.rows = rows.iter().copied().collect();
         lone.push(is_lone.then_some(rows));
     }
+}
+
+/// `HOST_BASE` ends in a slash under the library. Servers do not mind, so the engine records no finding.
+fn differs_by_a_slash(part: &PartPair) -> bool {
+    let slashes = |url: &Option<String>| url.as_ref().map(|url| url.matches("//").count());
+    part.name == "url" && slashes(&part.left) != slashes(&part.right)
 }

@@ -1,1 +1,2 @@
 //! Tests of mode-debugger.
+mod sharing;

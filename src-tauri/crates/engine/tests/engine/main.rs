@@ -1,1 +1,6 @@
-//! Tests of mode-engine.
+//! What the conformance cases cannot see: origins, findings, escaping, limits and stopping.
+
+mod control;
+mod findings;
+mod support;
+mod text_stays_text;

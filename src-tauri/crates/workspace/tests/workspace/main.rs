@@ -6,4 +6,8 @@ mod environments;
 #[path = "../../../world/tests/world/loopback.rs"]
 #[allow(dead_code)]
 mod loopback;
+mod opening;
+mod provenance;
+mod store;
+mod support;
 mod trust;
