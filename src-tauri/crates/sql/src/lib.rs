@@ -4,6 +4,7 @@ mod call;
 mod condition;
 mod dump;
 pub mod functions;
+mod glance;
 mod inspect;
 mod parameters;
 mod parse;
@@ -15,6 +16,7 @@ mod types;
 mod value;
 
 pub use condition::{Condition, ConditionPart, Verdict, evaluate_condition, parse_condition};
+pub use glance::glance;
 pub use inspect::{QueryShape, inspect};
 pub use parameters::{Parameter, ParameterKind, parameters, quoted_placeholders};
 pub use run::{Column, Database, Outcome, run_query, run_script, table_definition};

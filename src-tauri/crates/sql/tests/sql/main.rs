@@ -1,4 +1,5 @@
 //! Tests of mode-sql. Translation is tested against SQLite, in mode-world.
 
 mod condition;
+mod glance;
 mod reading;
