@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod fmt;
+mod import;
 mod init;
 mod lsp;
 mod mode_files;
@@ -46,6 +47,7 @@ enum Command {
     Test(suites::test::Args),
     Ab(suites::ab::Args),
     Extract(extract::Args),
+    Import(import::Args),
     Init(init::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -63,6 +65,7 @@ fn main() -> ExitCode {
         Command::Test(args) => suites::test::run(args),
         Command::Ab(args) => suites::ab::run(args),
         Command::Extract(args) => extract::run(args),
+        Command::Import(args) => import::run(args),
         Command::Init(args) => init::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Completions(args) => completions::run(args),

@@ -6,7 +6,7 @@ use mode_workspace::connections::{self, ModelFlags};
 use mode_workspace::trust::Trust;
 use mode_workspace::{StageOptions, Store, Workspace, environments, parse_time};
 use mode_world::database::SampleData;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct StageFlags {
@@ -54,9 +54,7 @@ fn parameter(text: &str) -> Result<(String, String), &'static str> {
 
 impl StageFlags {
     pub fn open_store(&self) -> Result<Store, Fault> {
-        let store = Store::open(&self.store.clone().unwrap_or_else(mode_workspace::data_dir))?;
-        store.notice().iter().for_each(print_notice);
-        Ok(store)
+        open_store(self.store.as_deref())
     }
 
     pub fn options(&self, store: &Store, workspace: &Workspace) -> Result<StageOptions, Fault> {
@@ -80,6 +78,12 @@ impl StageFlags {
             None => Ok(options),
         }
     }
+}
+
+pub fn open_store(folder: Option<&Path>) -> Result<Store, Fault> {
+    let store = Store::open(&folder.map_or_else(mode_workspace::data_dir, PathBuf::from))?;
+    store.notice().iter().for_each(print_notice);
+    Ok(store)
 }
 
 /// One thread is enough: a turn mostly waits.

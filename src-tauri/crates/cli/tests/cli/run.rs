@@ -162,3 +162,13 @@ fn a_reply_cannot_command_the_terminal() {
     sandbox.write("studio.toml", "[[replies]]\ntext = \"a\\u001b]0;title\\u0007b\"\n[[apis]]\nname = 'orders'");
     assert_eq!(sandbox.run(&["run", ".", "--prompt=hi", "--quiet"]).stdout, "a\u{fffd}]0;title\u{fffd}b\n");
 }
+
+#[test]
+fn an_imported_chat_goes_on_under_its_own_request_id() {
+    let sandbox = Sandbox::with_example("crm-lead");
+    let id = CHAT.trim_start_matches("--request-id=");
+    sandbox.write("rows.csv", format!("AI_UID,AIM_ROLE,AIM_MSG\n{id},user,Earlier note\n{id},assistant,Filed\n"));
+    assert_eq!(sandbox.run(&["import", "rows.csv"]).stdout, format!("{CHAT}  crm-lead, turns: 1\n"));
+    let shown = sandbox.run(&["run", ".", CHAT, "--prompt=Sample Foods"]).stdout;
+    assert!(shown.starts_with("turn 2") && shown.contains("Earlier note"), "{shown}");
+}
