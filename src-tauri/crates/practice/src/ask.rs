@@ -32,7 +32,11 @@ impl Stage<'_> {
             (Some(instructions), Some(message)) => vec![(Role::System, instructions), (Role::User, message)],
             (Some(only), None) | (None, Some(only)) => vec![(Role::User, only)],
             (None, None) => {
-                return Err(fault!("bad-stand-in", "ask 需要 template 或 message", "ask needs a template or a message"));
+                return Err(fault!(
+                    "bad-stand-in",
+                    "ask 需要 template 或 message",
+                    "ask needs a template or a message"
+                ));
             }
         };
         let mut request = request(ask.template.as_deref().unwrap_or("ask"), messages, shape.is_some());

@@ -3,6 +3,7 @@
 use crate::stage::{Datum, Stage, note};
 use crate::step::{Cap, Screen, Signals};
 use crate::template::pointer;
+use crate::words::narrow;
 use mode_engine::{Finding, Note, Origin, Traced};
 use mode_syntax::{Fault, Msg, fault, msg};
 use regex::{Regex, RegexBuilder};
@@ -26,7 +27,6 @@ pub fn screen(text: &str, max_chars: usize) -> Screened<'_> {
     if text.is_empty() || text.eq_ignore_ascii_case("null") {
         return Screened::Empty;
     }
-    let narrow = |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xFEE0) as u8) } else { c };
     let plain =
         text.chars().map(narrow).collect::<String>().to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
     FORBIDDEN

@@ -9,9 +9,14 @@ pub fn is_ideograph(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7AF}' | '\u{F900}'..='\u{FAFF}')
 }
 
+/// The ASCII form of a full-width letter, digit or sign.
+pub fn narrow(c: char) -> char {
+    if ('！'..='～').contains(&c) { char::from((c as u32 - 0xFEE0) as u8) } else { c }
+}
+
 /// Words in lower case, and unbroken runs of ideographs.
 fn runs(text: &str) -> Vec<String> {
-    let chars: Vec<_> = text.to_lowercase().chars().collect();
+    let chars: Vec<_> = text.to_lowercase().chars().map(narrow).collect();
     let class = |c: &char| (c.is_alphanumeric(), is_ideograph(*c));
     let runs = chars.chunk_by(|left, right| class(left) == class(right));
     runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()

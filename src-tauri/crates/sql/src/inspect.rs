@@ -104,7 +104,8 @@ pub(crate) fn column_name(item: &SelectItem, dialect: Dialect) -> Option<String>
     };
     loop {
         return Some(match (expr, dialect) {
-            (Expr::Nested(inner), _) | (Expr::Cast { expr: inner, .. }, Dialect::PostgreSql) => {
+            (Expr::Nested(inner), _)
+            | (Expr::Cast { expr: inner, .. } | Expr::Case { else_result: Some(inner), .. }, Dialect::PostgreSql) => {
                 expr = inner;
                 continue;
             }

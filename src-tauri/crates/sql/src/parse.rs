@@ -90,13 +90,8 @@ impl Reader {
         }
         let start = byte_span(self.parser.peek_token_ref().span);
         let kind = match self.dialect {
-            Dialect::SqlServer if self.next_is(0, &["begin"]) && !self.next_is(1, &["tran", "transaction", "try"]) => {
-                self.parser.advance_token();
-                while !is_word(self.skip_semicolons(), "end") {
-                    self.statement(into, depth + 1)?;
-                }
-                self.parser.advance_token();
-                return Ok(());
+            Dialect::SqlServer if self.next_is(0, &["begin"]) && !self.next_is(1, &["tran", "transaction"]) => {
+                return self.block(into, depth);
             }
             Dialect::SqlServer => self.sql_server_statement(depth)?,
             _ => {
@@ -110,6 +105,21 @@ impl Reader {
         let last = byte_span(self.parser.get_current_token().span);
         into.push(Statement { span: Span { start: start.start, end: last.end.max(start.end) }, kind });
         Ok(())
+    }
+
+    /// A CATCH block is read but left out: on sample data an error is there to be seen.
+    fn block(&mut self, into: &mut Vec<Statement>, depth: usize) -> Result<(), ParserError> {
+        self.parser.advance_token();
+        let label = self.parser.parse_one_of_keywords(&[Keyword::TRY, Keyword::CATCH]);
+        let mut statements = Vec::new();
+        while !is_word(self.skip_semicolons(), "end") {
+            self.statement(&mut statements, depth + 1)?;
+        }
+        self.parser.advance_token();
+        if label != Some(Keyword::CATCH) {
+            into.append(&mut statements);
+        }
+        label.map_or(Ok(()), |label| self.parser.expect_keyword_is(label))
     }
 
     fn sql_server_statement(&mut self, depth: usize) -> Result<Kind, ParserError> {

@@ -35,6 +35,15 @@ pub(crate) fn tidy_sql_server(sql: &str, tokens: Vec<TokenWithSpan>) -> Vec<Toke
             at += 2;
         } else if word(at, &["clustered", "nonclustered"]) {
             at += 1;
+        } else if let (Token::Word(_), Token::Plus, Token::Eq) = (token(at), token(at + 1), token(at + 2)) {
+            kept.extend([at, at + 2, at, at + 1].map(|index| tokens[index].clone()));
+            at += 3;
+        } else if let (Token::SingleQuotedString(alias) | Token::NationalStringLiteral(alias), Token::Eq) =
+            (token(at), token(at + 1))
+            && starts_select_item(&kept)
+        {
+            kept.push(TokenWithSpan::new(Token::make_word(alias, Some('[')), tokens[at].span));
+            at += 1;
         } else {
             // Without this the parser takes the first word of the next statement for an alias.
             let sets_variable =
@@ -53,6 +62,22 @@ pub(crate) fn tidy_sql_server(sql: &str, tokens: Vec<TokenWithSpan>) -> Vec<Toke
         }
     }
     kept
+}
+
+/// Whether what follows these tokens begins an item of a select list, where `'name' = …` gives an alias.
+fn starts_select_item(before: &[TokenWithSpan]) -> bool {
+    let ends_list = |token| ["from", "values", "set", "by"].iter().any(|word| is_word(token, word));
+    let mut depth = 0;
+    let mut same_level = before.iter().rev().map(|token| &token.token).map_while(|token| {
+        depth += i32::from(*token == Token::RParen) - i32::from(*token == Token::LParen);
+        (depth >= 0).then_some((depth, token))
+    });
+    before.last().is_some_and(|last| match &last.token {
+        Token::Comma | Token::Number(..) | Token::RParen => true,
+        word => is_word(word, "select") || is_word(word, "distinct"),
+    }) && same_level
+        .find(|(depth, token)| *depth == 0 && (ends_list(token) || is_word(token, "select")))
+        .is_some_and(|(_, token)| !ends_list(token))
 }
 
 pub(crate) fn closing_parenthesis(tokens: &[TokenWithSpan], open: usize) -> Option<usize> {

@@ -26,9 +26,13 @@ pub fn datetime_text(moment: DateTime) -> String {
 }
 
 /// Reads year-first dates with `-`, `/`, `.`, `年月日` or no separator, and year-last ones in the order asked for. A
-/// time may follow.
+/// time may follow. `1 Jun 2026` and its like are read too.
 pub fn parse_datetime(text: &str, day_first: bool) -> Option<DateTime> {
     let text = text.trim();
+    if text.len() < 20 && text.bytes().filter(u8::is_ascii_alphabetic).count() == 3 {
+        let forms = ["%d %b %Y", "%d-%b-%y", "%d-%b-%Y", "%b %d %Y", "%b %d, %Y"];
+        return forms.iter().find_map(|form| Date::strptime(form, text).ok()).map(|day| day.at(0, 0, 0, 0));
+    }
     let (day, time) = text.split_once([' ', 'T']).unwrap_or((text, ""));
     let time = if time.is_empty() { Time::midnight() } else { parse_time(time)? };
     Some(parse_date(day, day_first)?.to_datetime(time))

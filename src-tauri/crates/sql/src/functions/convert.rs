@@ -37,6 +37,7 @@ fn cast(a: &Args) -> Outcome {
         _ => a.datetime(0),
     };
     Ok(match Type::declared(&name) {
+        Type::Bit if a.is(Dialect::PostgreSql) && matches!(&*a.text(0), "t" | "f") => (a.text(0) == "t").into(),
         Type::Bit => truth(value)?.into(),
         Type::Int => {
             let number = match (a.number(0).map_err(|_| refused())?, value, a.manner.dialect) {

@@ -176,6 +176,9 @@ fn part(a: &Args, name: &str, index: usize) -> Outcome {
         Unit::Day => moment.day().into(),
         Unit::Hour => moment.hour().into(),
         Unit::Minute => moment.minute().into(),
+        Unit::Second if a.is(Dialect::PostgreSql) && moment.millisecond() != 0 => {
+            return Ok(((f64::from(moment.second()) * 1000.0 + f64::from(moment.millisecond())) / 1000.0).into());
+        }
         Unit::Second => moment.second().into(),
         Unit::Millisecond if a.is(Dialect::SqlServer) => moment.millisecond(),
         Unit::Millisecond => return Err(unsupported(format!("EXTRACT({name})"))),

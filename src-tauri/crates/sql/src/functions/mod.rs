@@ -14,7 +14,6 @@ mod text;
 pub use calendar::{date_text, datetime_text, parse_datetime};
 pub use logic::compare_ignoring_case;
 pub(crate) use logic::truth;
-pub(crate) use number::at_digits;
 
 use crate::{Dialect, SqlValue, Type};
 use jiff::civil::DateTime;

@@ -123,7 +123,7 @@ pub(super) fn to_int(number: f64) -> Result<i64, Fault> {
 }
 
 /// Shifts the point in the decimal spelling, where 1.005 is not yet 1.00499….
-pub(crate) fn at_digits(number: f64, digits: i64, cut: fn(f64) -> f64) -> f64 {
+pub(super) fn at_digits(number: f64, digits: i64, cut: fn(f64) -> f64) -> f64 {
     let shift = |number: f64, by: i64| format!("{number}e{by}").parse().unwrap_or(number);
     let digits = digits.clamp(-30, 30);
     // Adding zero turns a negative zero into a plain one.

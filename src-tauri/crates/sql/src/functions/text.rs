@@ -45,7 +45,14 @@ pub(super) static FUNCTIONS: &[Function] = &[
     strict("char nchar chr", 1..=1, TEXT, |a| {
         Ok(u32::try_from(a.int(0)?).ok().and_then(char::from_u32).map(String::from).into())
     }),
-    strict("unicode ascii", 1..=1, INT, |a| Ok(a.text(0).chars().next().map(|c| i64::from(u32::from(c))).into())),
+    strict("ascii", 1..=1, INT, |a| match (a.text(0).chars().next(), a.manner.dialect) {
+        (None, Dialect::SqlServer) => Ok(SqlValue::Null),
+        // It depends on the server's code page.
+        (Some(c), Dialect::SqlServer) if !c.is_ascii() => Err(super::unsupported(format!("ASCII('{c}')"))),
+        (_, Dialect::MySql) => count(a.text(0).bytes().next().unwrap_or(0).into()),
+        (first, _) => count(first.map_or(0, |c| c as usize)),
+    }),
+    strict("unicode", 1..=1, INT, |a| Ok(a.text(0).chars().next().map(|c| i64::from(u32::from(c))).into())),
     strict("substring_index", 3..=3, TEXT, substring_index),
     strict("split_part", 3..=3, TEXT, split_part),
     strict("find_in_set", 2..=2, INT, |a| {

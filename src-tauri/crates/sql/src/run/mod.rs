@@ -6,7 +6,7 @@ mod variables;
 pub use tables::table_definition;
 pub(crate) use variables::Variable;
 
-use crate::functions::{Function, at_digits, truth, unsupported};
+use crate::functions::{Function, truth, unsupported};
 use crate::inspect::assigns_variables;
 use crate::parse::{Kind, Statement, parse, parse_script};
 use crate::translate::{Relation, Translator, bare_name, missing_table, quoted};
@@ -228,11 +228,6 @@ impl<'a> Batch<'a> {
         self.show(&text);
         let mut rows = self.database.select(&text, &bound)?;
         self.count_rows(rows.len());
-        for (value, column) in rows.iter_mut().flat_map(|row| row.iter_mut().zip(&columns)) {
-            if let (SqlValue::Real(number), Type::Decimal(scale)) = (value, column.kind) {
-                *number = at_digits(*number, scale.into(), f64::round);
-            }
-        }
         match select.filter(|select| assigns_variables(select)) {
             None => self.outcome.rows = Rows { columns: columns.into_iter().map(|column| column.name).collect(), rows },
             Some(select) => {

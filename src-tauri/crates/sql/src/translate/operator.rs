@@ -68,7 +68,7 @@ impl Translator<'_> {
             _ => Type::Any,
         };
         let call = |name, left: &str| Sql::call(name, &[left, &right.text], kind);
-        let value = match op {
+        rounded(match op {
             // A whole number in a decimal column may be stored as an integer.
             Op::Divide if matches!(common, Type::Decimal(_) | Type::Float) => {
                 call("divide", &format!("{} * 1.0", self.number(left).text))
@@ -81,9 +81,7 @@ impl Translator<'_> {
             Op::Plus => call("add", &left.text),
             Op::Minus => call("subtract", &left.text),
             _ => call("multiply", &left.text),
-        };
-        // MySQL computes on with more digits of a quotient than it shows.
-        if *op == Op::Divide && self.is(Dialect::MySql) { value } else { rounded(value) }
+        })
     }
 
     fn date_sum(&self, left: Sql, op: &Op, right: Sql) -> Translated<Sql> {

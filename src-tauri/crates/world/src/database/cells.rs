@@ -1,5 +1,6 @@
 //! The type of a spreadsheet's column, and its values. A column is text unless every cell agrees on something else.
 
+use mode_practice::words::narrow;
 use mode_sql::functions::{date_text, datetime_text, parse_datetime};
 use mode_sql::{SqlValue, Type};
 use mode_syntax::{Fault, fault};
@@ -29,7 +30,7 @@ impl Cells<'_> {
 }
 
 fn is_null(cell: &str) -> bool {
-    matches!(cell, "" | "NULL" | "\\N")
+    matches!(cell, "" | "NULL" | "\\N" | "#N/A" | "#DIV/0!" | "#VALUE!" | "#REF!" | "#NUM!" | "#NAME?")
 }
 
 pub(super) fn typed_column(cells: &Cells, given: Option<Type>) -> Result<Typed, Fault> {
@@ -82,8 +83,15 @@ fn numbers(cells: &Cells, declared: bool) -> Option<Typed> {
 }
 
 /// The value, and its digits after the point. Leading zeros and a plus sign mark a code or a telephone number.
-fn number(cell: &str, point: char, declared: bool) -> Option<(SqlValue, usize)> {
-    let (sign, unsigned) = cell.strip_prefix(['-', '−']).map_or(("", cell), |rest| ("-", rest));
+pub(super) fn number(cell: &str, point: char, declared: bool) -> Option<(SqlValue, usize)> {
+    let cell = &cell.chars().map(narrow).collect::<String>();
+    // As a spreadsheet writes an exponent. A code such as 1E5 has no sign there.
+    if cell.contains("E+") || cell.contains("E-") && cell.contains(point) {
+        let plain = cell.replace(point, ".").parse::<f64>().ok()?.to_string();
+        return number(&plain, '.', declared);
+    }
+    let (sign, unsigned) = cell.strip_prefix(['-', '−']).map_or(("", &**cell), |rest| ("-", rest));
+    let unsigned = unsigned.trim_matches(['¥', '￥', '$', '€', '£']).trim();
     let (whole, fraction) = unsigned.split_once(point).unwrap_or((unsigned, ""));
     let groups: Vec<_> = whole.split([if point == '.' { ',' } else { '.' }, '\u{a0}', '\u{202f}']).collect();
     let well_grouped =

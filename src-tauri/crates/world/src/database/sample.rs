@@ -119,7 +119,8 @@ fn files_of(path: &Path) -> Result<Vec<(Format, PathBuf)>, Fault> {
 
 fn load_script(sqlite: &mut Sqlite, script: &str, dialect: Dialect) -> Result<(), Fault> {
     match sqlite.atomically(|sqlite| run_script(script, dialect, sqlite)) {
-        Err(fault) if matches!(&*fault.code, "sql-syntax" | "sql-unsupported") => {
+        // SQLite would stop at a NUL without a word.
+        Err(fault) if matches!(&*fault.code, "sql-syntax" | "sql-unsupported") && !script.contains('\0') => {
             load_as_written(sqlite, script).or(Err(fault))
         }
         outcome => outcome,

@@ -1,6 +1,6 @@
 //! CSV as spreadsheets save it, and rows as a database tool copies them.
 
-use super::cells::{Cells, typed_column};
+use super::cells::{Cells, number, typed_column};
 use mode_sql::{Column, Rows, SqlValue};
 use mode_syntax::{Fault, edge, fault};
 
@@ -8,6 +8,7 @@ use mode_syntax::{Fault, edge, fault};
 const SEPARATORS: [u8; 4] = *b"|,;\t";
 /// A header is looked for, and a separator tried, on this many rows.
 const TRIAL_ROWS: usize = 50;
+const TOTAL_LABELS: [&str; 6] = ["total", "grand total", "sum", "合计", "总计", "汇总"];
 /// A last line that an unclosed quote would swallow.
 const END_MARK: &str = "\u{1}";
 
@@ -54,6 +55,8 @@ impl Sheet {
         if let Some(Record { line, .. }) = records.pop().filter(|last| last.cells != [END_MARK]) {
             return Err(fault!("csv-quote", "第 {line} 行的引号没有闭合", "A quote on line {line} is never closed"));
         }
+        // Rows copied from a chat come in a Markdown fence.
+        records.retain(|record| !matches!(&record.cells[..], [only] if only.starts_with("```")));
         // Titles and notes above the header are narrower than the table.
         let width = usual_width(&records[..records.len().min(TRIAL_ROWS)]).0;
         let is_header = |record: &Record| {
@@ -71,6 +74,9 @@ impl Sheet {
                 "第 {line} 行有 {found} 个值，表头却只有 {named} 列；含分隔符的值要加引号",
                 "Line {line} has {found} values, but the header names {named} columns; a value with the separator in it needs quotes"
             ));
+        }
+        if ends_with_total(&records, separator) {
+            records.pop();
         }
         Ok(Self { separator, header, records })
     }
@@ -108,6 +114,23 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
         Some(Record { line: record.position().map_or(0, csv::Position::line), cells })
     })
+}
+
+/// A last row that calls itself a total, and holds the sum of a column.
+fn ends_with_total(records: &[Record], separator: u8) -> bool {
+    let Some((last, above)) = records.split_last() else { return false };
+    let is_label =
+        |cell: &String| TOTAL_LABELS.iter().any(|label| cell.trim_end_matches([':', '：']).eq_ignore_ascii_case(label));
+    let value = |record: &Record, index: usize| {
+        let cell = record.cells.get(index)?;
+        let (value, _) = number(cell, if separator == b';' { ',' } else { '.' }, true)?;
+        value.to_string().parse::<f64>().ok()
+    };
+    let is_sum = |index| {
+        let sum: f64 = above.iter().filter_map(|record| value(record, index)).sum();
+        value(last, index).is_some_and(|total| (total - sum).abs() < 0.005)
+    };
+    last.cells.iter().any(is_label) && (0..last.cells.len()).any(is_sum)
 }
 
 /// The commonest width above one, and how many records have it.

@@ -9,6 +9,7 @@ fn syntax_that_sqlite_lacks() {
         "select top 2 [NAME] from [db].dbo.[CITY] with (nolock) order by ID desc => amoy; Tianjin
         select top (@n) c.ID from dbo.CITY c (nolock) where dbo.c.NAME <> N'x' order by 1 option (recompile) => 1; 2
         select top 100 percent ID from CITY order by ID offset 1 rows fetch next 1 rows only => 2
+        select top 1 'a b' = ID, N'c' = iif('x' = NAME, 1, 0) from CITY where 'amoy' = NAME order by [a b] => 3|0
         select label = NAME from CITY order by label => amoy; Tianjin; 北京
         select * from (select top 1 ID from CITY order by ID desc) a union all select top 1 9 from CITY order by ID desc => 9; 3
         select 1 union select 2 intersect select 3 => 1
@@ -108,6 +109,8 @@ fn batches() {
         update CITY set NAME = NAME + '!', PRICE = PRICE / 3 where ID = 1; select NAME, PRICE from CITY where ID = 1 => 北京!|3.33
         update t set t.DAYS = c.ID from TRIP t join CITY c on c.ID = t.CITY_ID where c.NAME = @city; select DAYS from TRIP => 3; 4; 2
         delete t from TRIP t join CITY c on c.ID = t.CITY_ID where c.ID = 1; select @@rowcount, count(*) from TRIP => 2|1
+        declare @a int = 1 set @a += 2 update TRIP set DAYS += @a select max(DAYS) from TRIP => 13
+        begin try select 1 end try begin catch select 2 end catch => 1
         begin tran delete TRIP where ID > 1 commit select count(*) from TRIP => 1
         insert into CITY (ID) values (1) => sql-failed: SQLite reports: UNIQUE…",
     );
