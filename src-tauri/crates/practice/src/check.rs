@@ -5,7 +5,7 @@ use crate::step::Step;
 use crate::template::{BUILT_IN, slots};
 use indexmap::IndexMap;
 use mode_extract::Shape;
-use mode_syntax::{Msg, Span, msg};
+use mode_syntax::{Builtin, Msg, Span, msg};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -22,7 +22,7 @@ pub struct SlotProblem {
 pub fn slot_names(actions: &IndexMap<String, Step>, shapes: &IndexMap<String, Shape>) -> Vec<String> {
     let mut names: Vec<_> = BUILT_IN.map(String::from).into();
     for step in actions.values().flat_map(Step::flattened) {
-        names.extend(step.with.keys().cloned());
+        names.extend(step.with.keys().chain(step.save.iter().flat_map(IndexMap::keys)).cloned());
         let Some(name) = &step.name else { continue };
         let members: Vec<&str> = match step.kind().map(|(_, kind)| kind) {
             Ok(Kind::Cite(_)) => vec!["coverage", "cited", "invalid"],
@@ -78,6 +78,7 @@ pub fn check_template(
     };
     let mut known = slot_names(actions, shapes);
     known.extend((!own.is_empty()).then(|| own.to_owned()));
+    known.extend(Builtin::ALL.iter().map(|builtin| builtin.name().to_owned()));
     // Only a declared shape says which members a result has.
     let is_open = |name: &str| {
         let (result, member) = name.split_once('.').unwrap_or((name, ""));

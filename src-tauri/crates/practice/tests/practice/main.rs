@@ -21,7 +21,7 @@ fn problems(file: &str, text: &str) -> Vec<(&'static str, String, Option<String>
 
 #[test]
 fn a_sound_template_has_no_problems() {
-    let text = r#"{{question}} {{ city }} {{query.scope}} {{query.degraded}} {{rows.0.NAME}} {{passages}} {"a": {"b": 1}} {x}"#;
+    let text = r#"{{question}} {{ city }} {{EWA.DATE.STR}} {{query.scope}} {{query.degraded}} {{rows.0.NAME}} {{passages}} {"a": {"b": 1}} {x}"#;
     assert_eq!(problems("good.txt", text), []);
     assert_eq!(problems("notes.txt", "{{anything}}"), []);
 }
