@@ -17,6 +17,7 @@ pub(crate) enum SiteKind {
     Sql,
     /// The `test` of `<complete>`.
     Test,
+    /// A snippet, or a router's reminder: text for the user.
     Html,
 }
 
@@ -31,7 +32,7 @@ impl SiteKind {
             (Tag::Body, None) => Some(Self::Body),
             (Tag::Sql, None) => Some(Self::Sql),
             (Tag::Complete, Some(Attr::Test)) => Some(Self::Test),
-            (Tag::Welcome | Tag::Complete, None) => Some(Self::Html),
+            (Tag::Welcome | Tag::Complete | Tag::Reminder, None) => Some(Self::Html),
             _ => None,
         }
     }

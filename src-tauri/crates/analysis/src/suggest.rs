@@ -6,10 +6,11 @@ use mode_syntax::same_name;
 pub(crate) fn nearest<C: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = C>) -> Option<C> {
     let written = written.to_lowercase();
     let length = written.chars().count();
-    let allowed = (length / 3).clamp(1, 3);
     let distances = candidates.into_iter().filter_map(|candidate| {
         let name = candidate.as_ref();
-        if name.is_empty() || name.chars().count().abs_diff(length) > allowed {
+        let other = name.chars().count();
+        let allowed = (length.max(other) / 3).clamp(1, 3);
+        if other == 0 || other.abs_diff(length) > allowed {
             return None;
         }
         let distance = strsim::osa_distance(&written, &name.to_lowercase());

@@ -4,7 +4,6 @@ mod call;
 mod condition;
 mod dump;
 pub mod functions;
-mod glance;
 mod inspect;
 mod parameters;
 mod parse;
@@ -16,7 +15,6 @@ mod types;
 mod value;
 
 pub use condition::{Condition, ConditionPart, Verdict, evaluate_condition, parse_condition};
-pub use glance::glance;
 pub use inspect::{QueryShape, inspect};
 pub use parameters::{Parameter, ParameterKind, parameters, quoted_placeholders};
 pub use run::{Column, Database, Outcome, run_query, run_script, table_definition};

@@ -122,10 +122,7 @@ impl<'a> Analysis<'a> {
 
     /// A live `<sql>`, parsed when it is first asked for.
     pub(crate) fn query(&self, sql: Element<'_>) -> &Query {
-        let parse = || {
-            let (text, dialect) = (sql.text(), self.settings.dialect);
-            mode_sql::glance(text.as_str(), dialect).map_or_else(|| mode_sql::inspect(text.as_str(), dialect), Ok)
-        };
+        let parse = || mode_sql::inspect(sql.text().as_str(), self.settings.dialect);
         self.queries[self.node(sql).slot as usize].get_or_init(parse)
     }
 
