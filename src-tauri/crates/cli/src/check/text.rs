@@ -88,11 +88,14 @@ fn summary(all: &[Checked], lang: Lang) -> String {
     let kinds = [(Severity::Error, "错误"), (Severity::Warning, "警告"), (Severity::Hint, "提示")];
     let [errors, warnings, hints] = kinds
         .map(|(severity, zh)| counted(diagnostics().filter(|it| it.severity == severity).count(), zh, severity.name()));
+    let hints = if diagnostics().any(|it| it.severity == Severity::Hint) {
+        format!("{}{hints}", lang.pick("，", ", "))
+    } else {
+        String::new()
+    };
     let files = counted(all.len(), "文件", "file");
-    let mut parts = vec![msg!(
-        "检查了 {files}：{errors}，{warnings}，{hints}。",
-        "Checked {files}: {errors}, {warnings}, {hints}."
-    )];
+    let mut parts =
+        vec![msg!("检查了 {files}：{errors}，{warnings}{hints}。", "Checked {files}: {errors}, {warnings}{hints}.")];
     let fixed = all.iter().filter(|checked| checked.was_fixed).count();
     if fixed > 0 {
         let files = counted(fixed, "文件", "file");

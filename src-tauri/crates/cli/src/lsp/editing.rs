@@ -60,6 +60,7 @@ pub fn actions(view: &View<'_>, params: CodeActionParams) -> Result<Option<CodeA
     let analysis = view.analysis();
     let mut here = analysis.diagnostics();
     here.retain(|found| found.span.start as usize <= end && start <= found.span.end as usize);
+    here.sort_by_key(|found| found.severity);
     let mut actions = Vec::new();
     if is_wanted(&CodeActionKind::QUICKFIX) {
         let fixes = here.iter().flat_map(|found| found.fixes.iter().map(move |fix| (fix.clone(), found)));

@@ -1,7 +1,10 @@
 //! Tests of modectl.
 
 mod extract;
+mod fmt;
+mod lsp;
 
+mod check;
 mod conformance;
 #[path = "../../../world/tests/world/loopback.rs"]
 #[allow(dead_code)]
@@ -9,4 +12,5 @@ mod loopback;
 mod run;
 mod hard_to_break;
 mod setup;
+mod suites;
 mod support;
