@@ -13,8 +13,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &mut Context<'a>, step: Element<'a>) {
-    let has_task =
-        [Attr::Action, Attr::ValidateParams, Attr::Api, Attr::Tool].iter().any(|&it| step.given(it).is_some());
+    let has_task = [Attr::Action, Attr::ValidateParams].iter().any(|&it| step.given(it).is_some());
     if !has_task && !Step(step).has_prompts() {
         let message = msg!(
             "步骤无事可做：<prompts> 里没有提示词，也没有 action 或 validateParams",
