@@ -2,4 +2,7 @@
 import './app/builtins';
 import './files';
 import './editor';
+import './chat';
+import './debug';
+import './runs';
 import './settings';

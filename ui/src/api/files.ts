@@ -50,6 +50,10 @@ export const replaceDocument = (file: string, text: string) =>
 export const setFormat = (file: string, encoding: string, bom: boolean, crlf: boolean) =>
   call<DocumentStatus>('files.set_format', [file, encoding, bom, crlf]);
 
+/** What brings the XML declaration into line with the encoding that was just set. */
+export const declarationEdit = (file: string) =>
+  call<EditorChange | null>('files.declaration_edit', [file]);
+
 export const saveDocument = (file: string) =>
   call<SaveOutcome>('files.save_document', [file]);
 

@@ -1,6 +1,22 @@
 //! Stepping, forking, comparing and sharing runs.
 
+mod breakpoints;
+mod change;
 pub mod compare;
+mod dry;
 pub mod highlight;
+mod live;
 pub mod narrate;
+mod rewind;
+mod session;
 pub mod share;
+mod source_map;
+pub mod view;
+
+pub use breakpoints::Breakpoints;
+pub use change::{AnswerForm, Change, InjectedFault, Supplied, keep_answer};
+pub use dry::{BORROWED, under_profile};
+pub use live::{LivePrompt, LiveQuery, live_prompt};
+pub use rewind::chat_at;
+pub use session::*;
+pub use source_map::SourceMap;

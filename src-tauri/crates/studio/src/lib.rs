@@ -7,10 +7,15 @@ mod states;
 mod studio;
 
 mod app;
+mod chat;
+mod debug;
 mod editor;
 mod files;
+mod map;
 mod preview;
+mod runs;
 mod settings;
+mod suites;
 mod tags;
 
 use command::{Area, areas, commands};
@@ -23,10 +28,15 @@ pub use studio::{Launch, Studio};
 #[rustfmt::skip]
 const AREAS: &[Area] = areas![
     app,
+    chat,
+    debug,
     editor,
     files,
+    map,
     preview,
+    runs,
     settings,
+    suites,
     tags,
 ];
 

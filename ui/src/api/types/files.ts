@@ -43,4 +43,4 @@ export type WorkspaceChanged = { view: WorkspaceView, };
 
 export type WorkspaceView = { 
 /** What was opened: the root, or a lone file in it. */
-path: string, root: string, name: string, lone: boolean, files: Array<FileEntry>, modes: Array<ModeEntry>, profile: ProfileId, profileChosen: boolean, };
+path: string, root: string, name: string, lone: boolean, files: Array<FileEntry>, modes: Array<ModeEntry>, defaultMode: string | null, profile: ProfileId, profileChosen: boolean, };

@@ -1,0 +1,212 @@
+//! The live prompt: what the step under the cursor would send. It calls nothing, and its writes are thrown away.
+
+use crate::change::descendants;
+use crate::dry::{BORROWED, Dry};
+use crate::rewind::{input_of, start_for};
+use crate::view::{FindingView, RequestView, Viewer};
+use async_trait::async_trait;
+use indexmap::IndexMap;
+use mode_engine::{Chat, Control, Detail, Event, Purpose, STOPPED, Sink, TurnInput, TurnRecord, Unwatched};
+use mode_syntax::{Attr, Element, Fault, Loc, Mode, Msg, Prompt, Step, Tag, fault, msg, same_name};
+use mode_workspace::{Run, Stage, StageOptions, Workspace};
+use serde::Serialize;
+use ts_rs::TS;
+
+pub struct LiveQuery<'q> {
+    /// A file, and the cursor's byte offset in it.
+    pub cursor: Option<(&'q str, usize)>,
+    /// For when the cursor is in no mode.
+    pub mode: Option<&'q str>,
+    /// Empty for the run's own, or a label.
+    pub message: &'q str,
+    pub params: IndexMap<String, String>,
+    /// The turn after the run's last, or a second one. Otherwise a chat's first.
+    pub is_later_turn: bool,
+    /// Supplies what the model would have said.
+    pub run: Option<&'q Run>,
+    /// Stands for the user's message when there is none.
+    pub label: &'q str,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct LivePrompt {
+    pub mode: String,
+    pub step: Option<String>,
+    /// All that the step sends, in order.
+    pub requests: Vec<RequestView>,
+    /// The one that the cursor is about.
+    pub shown: usize,
+    /// Why the step's own request is not among them.
+    pub obstacle: Option<Msg>,
+    pub findings: Vec<FindingView>,
+    /// Some answers on the way were taken from the run.
+    pub borrows: bool,
+}
+
+struct Target {
+    /// A mode or a router.
+    mode: String,
+    step: Option<String>,
+    /// A tool check that the cursor is in.
+    check: Option<Loc>,
+}
+
+fn names(step: Step<'_>, declared: Element<'_>) -> bool {
+    let refers = |element: Element<'_>| {
+        let kinds = [Attr::SqlRef, Attr::Api, Attr::Action];
+        kinds.into_iter().filter_map(|kind| element.value(kind)).any(|name| same_name(&name, &declared.name()))
+    };
+    step.prompts()
+        .any(|prompt| refers(*prompt) || (prompt.is_tool_check() && matches!(declared.tag(), Tag::Api | Tag::Tool)))
+}
+
+fn target(workspace: &Workspace, query: &LiveQuery<'_>) -> Result<Target, Fault> {
+    let project = workspace.project();
+    let file = query.cursor.and_then(|(name, _)| project.file(name));
+    let at = file.zip(query.cursor).and_then(|(file, (_, offset))| file.document.element_at(offset));
+    let around = |tags: &[Tag]| {
+        at.into_iter().chain(at.into_iter().flat_map(Element::ancestors)).find(|e| tags.contains(&e.tag()))
+    };
+    let name = match (around(&[Tag::Mode, Tag::RouterMode]), query.mode) {
+        (Some(entry), _) => entry.name().into_owned(),
+        (None, Some(name)) => name.into(),
+        (None, None) => workspace.default_mode()?,
+    };
+    let mode: Option<Mode<'_>> = project.mode(&name).filter(|_| project.router(&name).is_none());
+    let steps = || mode.into_iter().flat_map(Mode::steps).filter(|step| step.has_prompts());
+    let declared = around(&[Tag::Sql, Tag::Api, Tag::Tool, Tag::Action]);
+    let step = (around(&[Tag::Step]).map(Step).filter(|_| mode.is_some()))
+        .or_else(|| declared.and_then(|declared| steps().find(|&step| names(step, declared))))
+        .or_else(|| steps().find(|step| !step.is_inner()))
+        .or_else(|| mode?.steps().next());
+    let check = around(&[Tag::Prompt]).filter(|&prompt| Prompt(prompt).is_tool_check());
+    let check = file.zip(check).map(|(file, check)| file.loc(check.start_tag()));
+    Ok(Target { mode: name, step: step.map(|step| step.name().into()), check })
+}
+
+/// Stops the turn at the request that is wanted.
+struct Until<'t>(&'t Target);
+
+impl Until<'_> {
+    fn is_at(&self, event: &Event) -> bool {
+        event.model_request().is_some_and(|request| match &self.0.step {
+            Some(step) => request.purpose == Purpose::Reply && request.name == *step,
+            None => request.purpose == Purpose::Route,
+        })
+    }
+}
+
+#[async_trait]
+impl Sink for Until<'_> {
+    async fn begin(&mut self, event: &Event, _: &Chat) -> Control {
+        if self.is_at(event) { Control::Stop } else { Control::Go }
+    }
+}
+
+struct Rehearsal<'r> {
+    workspace: &'r Workspace,
+    options: StageOptions,
+}
+
+impl Rehearsal<'_> {
+    async fn play(
+        &self,
+        run: &mut Run,
+        input: TurnInput,
+        recorded: Option<&TurnRecord>,
+        answers_for_model: bool,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Fault> {
+        let stage = Stage::new(self.workspace, self.options.clone(), run.database.clone())?;
+        let world = Dry { stage: &stage, recorded, answers_for_model };
+        run.play(&stage, &world, input, sink, std::future::pending()).await.map(drop)
+    }
+}
+
+/// Of `options`, only the host base and the parameters are used.
+pub async fn live_prompt(
+    workspace: &Workspace,
+    options: &StageOptions,
+    query: LiveQuery<'_>,
+) -> Result<LivePrompt, Fault> {
+    let preferred = query.cursor.map(|(file, _)| workspace.project().preferring(file));
+    let is_reordered = |project: &mode_syntax::Project| {
+        project.files.first().map(|f| &f.name) != workspace.project().files.first().map(|f| &f.name)
+    };
+    let workspace =
+        &preferred.filter(is_reordered).map_or_else(|| workspace.clone(), |project| workspace.with_project(project));
+    let target = target(workspace, &query)?;
+    let options = StageOptions {
+        host_base: options.host_base.clone(),
+        params: options.params.clone(),
+        ..StageOptions::default()
+    };
+    let rehearsal = Rehearsal { workspace, options };
+    let is_ours =
+        |turn: &TurnRecord| turn.input.mode == target.mode || turn.outcome.mode.as_ref() == Some(&target.mode);
+    let source = query.run.filter(|run| run.turns.first().is_some_and(is_ours));
+    let turns = source.map_or(&[][..], |run| &run.turns);
+    let mut before = source.map_or_else(|| Run::new(workspace, None), |run| Ok(start_for(run, 0)))?;
+
+    let recorded = turns.first().filter(|_| !query.is_later_turn);
+    let message = [query.message, recorded.map_or("", |turn| &turn.input.message)]
+        .into_iter()
+        .find(|text| !text.trim().is_empty());
+    let message = message.unwrap_or(query.label).into();
+    let params = recorded.map(|turn| input_of(turn).params).into_iter().flatten();
+    let params =
+        params.filter(|(name, _)| !workspace.settings().params.contains_key(name)).chain(query.params).collect();
+    let input = TurnInput { mode: target.mode.clone(), message, params, ..TurnInput::default() };
+    if query.is_later_turn {
+        for turn in turns {
+            let input = TurnInput { mode: target.mode.clone(), ..input_of(turn) };
+            rehearsal.play(&mut before, input, Some(turn), true, &mut Unwatched).await?;
+        }
+        if turns.is_empty() {
+            rehearsal.play(&mut before, input.clone(), None, false, &mut Unwatched).await?;
+        }
+    }
+
+    // An answer may close the gate, which a hole never does; and a profile may reach a step only when it is named.
+    let mut run = before.clone();
+    for (answers_for_model, step) in [(true, None), (false, None), (false, target.step.clone())] {
+        run.clone_from(&before);
+        let input = TurnInput { step, ..input.clone() };
+        rehearsal.play(&mut run, input, recorded, answers_for_model, &mut Until(&target)).await?;
+        if run.events().next_back().is_some_and(|last| Until(&target).is_at(last)) {
+            break;
+        }
+    }
+    present(&run, workspace, target)
+}
+
+fn present(run: &Run, workspace: &Workspace, target: Target) -> Result<LivePrompt, Fault> {
+    let turn = run.turns.last().ok_or_else(|| fault!("no-turn", "没有可显示的请求", "There is no request to show"))?;
+    let is_frame = |event: &&Event| match (&event.detail, &target.step) {
+        (Detail::Step { .. }, Some(step)) => event.name == *step,
+        (detail, step) => matches!(detail, Detail::Route { .. }) && step.is_none(),
+    };
+    let frame = turn.events.iter().rfind(is_frame);
+    let events: Vec<&Event> =
+        frame.into_iter().chain(frame.into_iter().flat_map(|frame| descendants(run, frame.id))).collect();
+    let asking: Vec<&Event> = events.iter().copied().filter(|event| event.model_request().is_some()).collect();
+    let is_reached = asking.last().is_some_and(|last| Until(&target).is_at(last));
+    let failure = turn.outcome.error.clone().filter(|fault| fault.code != STOPPED).map(|fault| fault.message);
+    let silent = || msg!("这个步骤不向模型发送请求。", "This step sends no request to the model.");
+    let viewer = Viewer::new(run, workspace);
+    let mut findings = viewer.findings(events.iter().copied());
+    findings.retain(|finding| finding.code != BORROWED);
+    let checked = asking.iter().position(|event| target.check.is_some() && event.loc == target.check);
+    Ok(LivePrompt {
+        requests: asking.iter().filter_map(|event| viewer.request(event)).collect(),
+        shown: checked.unwrap_or(asking.len().saturating_sub(1)),
+        obstacle: (!is_reached).then(|| failure.unwrap_or_else(silent)),
+        findings,
+        borrows: run
+            .events()
+            .any(|event| event.effect().and_then(|found| found.2).is_some_and(|answer| answer.replayed)),
+        mode: target.mode,
+        step: target.step,
+    })
+}

@@ -1,0 +1,140 @@
+//! Plays one or several turns into the session's run, and saves it.
+
+use super::past::Past;
+use super::watcher::Watcher;
+use super::world::Attended;
+use super::{Session, Setup};
+use jiff::ZonedDateTime;
+use mode_engine::secrets::{mask_headers, mask_values};
+use mode_engine::{EventId, Outcome, TurnInput, TurnRecord, World};
+use mode_syntax::Fault;
+use mode_workspace::{Run, Stage, StageOptions, Workspace};
+use std::time::Duration;
+use uuid::Uuid;
+
+pub(super) struct Plan {
+    /// Takes the place of the current run first.
+    pub base: Option<Run>,
+    pub turns: Vec<PlannedTurn>,
+    pub past: Option<Past>,
+    pub is_live: bool,
+}
+
+pub(super) struct PlannedTurn {
+    pub input: TurnInput,
+    pub workspace: Workspace,
+    pub options: StageOptions,
+}
+
+/// Leaves the session at rest however the playing ends, a panic included.
+struct Playing<'s>(&'s Session);
+
+impl Drop for Playing<'_> {
+    fn drop(&mut self) {
+        self.0.update(|state| {
+            (state.resume, state.resolve) = (None, None);
+            let current = &mut state.current;
+            (current.stream, current.pause, current.question) = (None, None, None);
+            current.is_playing = false;
+        });
+    }
+}
+
+impl Session {
+    pub(super) async fn play(&self, setup: &Setup, plan: Plan) -> Result<(), Fault> {
+        self.stopping.send_replace(false);
+        let Plan { mut base, turns, past, is_live } = plan;
+        let _playing = Playing(self);
+        for turn in turns {
+            let database = self.read(|current| base.as_ref().unwrap_or(&current.run).database.clone());
+            let stage = turn.stage(database)?;
+            let input = stage.complete_input(turn.input)?;
+            let scratch = self.begin_turn(base.take(), setup, &stage, &input, is_live);
+            self.play_turn(scratch, setup, &stage, input, past.as_ref()).await?;
+            if *self.stopping.borrow() {
+                break;
+            }
+        }
+        let state = self.state.lock();
+        if state.discards_turn { Ok(()) } else { setup.store.save_run(&state.current.run) }
+    }
+
+    /// Shows the turn as begun. Gives a run with only the chat and its database, for the engine to work on.
+    fn begin_turn(&self, base: Option<Run>, setup: &Setup, stage: &Stage, input: &TurnInput, is_live: bool) -> Run {
+        let mut input = input.clone();
+        mask_values(&mut input.params);
+        mask_headers(&mut input.headers);
+        let (now, uuid) = (stage.now().to_string(), stage.uuid().to_string());
+        let deployment = stage.deployment().clone();
+        self.update(|state| {
+            if let Some(base) = base {
+                state.replace_run(base);
+            }
+            state.project = stage.workspace().project().clone();
+            state.stops = state.breakpoints.stops(&state.project);
+            state.stop_depth = setup.starts_paused.then_some(u32::MAX);
+            (state.discards_turn, state.is_live, state.current.is_playing) = (false, is_live, true);
+            let run = &mut state.current.run;
+            run.turns.push(TurnRecord {
+                input,
+                deployment,
+                now,
+                uuid,
+                outcome: Outcome::default(),
+                events: Vec::new(),
+            });
+            run.sources.push(stage.workspace().sources());
+            Run { chat: run.chat.clone(), database: run.database.clone(), ..Run::default() }
+        })
+    }
+
+    async fn play_turn(
+        &self,
+        mut scratch: Run,
+        setup: &Setup,
+        stage: &Stage,
+        mut input: TurnInput,
+        past: Option<&Past>,
+    ) -> Result<(), Fault> {
+        for (name, value) in self.state.lock().supplied.clone() {
+            input.params.entry(name).or_insert(value);
+        }
+        let world = Attended::new(self, setup, stage, past)?;
+        let mut watcher = Watcher::new(self, setup.is_attended, past, scratch.chat.turns + 1);
+        let mut stopping = self.stopping.subscribe();
+        let stop = async move { drop(stopping.wait_for(|&stops| stops).await) };
+        let mut record = scratch.play(stage, &world, input, &mut watcher, stop).await?.clone();
+        world.waits().into_iter().for_each(|(event, wait)| discount(&mut record, event, wait));
+        self.update(|state| {
+            let current = &mut state.current;
+            current.stream = None;
+            current.touched.extend(record.events.iter().map(|event| event.id));
+            current.run.turns.pop();
+            current.run.turns.push(record);
+            if !state.discards_turn {
+                (current.run.chat, current.run.database) = (scratch.chat, scratch.database);
+            }
+        });
+        Ok(())
+    }
+}
+
+impl PlannedTurn {
+    /// The clock and the UUID are fixed beforehand, so that a turn can be forked before it has ended.
+    fn stage(&self, database: Option<Vec<u8>>) -> Result<Stage, Fault> {
+        let mut options = self.options.clone();
+        options.now.get_or_insert_with(ZonedDateTime::now);
+        options.uuid.get_or_insert_with(Uuid::new_v4);
+        Stage::new(&self.workspace, options, database)
+    }
+}
+
+/// The time that the user took to answer is no part of an event's duration.
+fn discount(record: &mut TurnRecord, event: EventId, wait: Duration) {
+    let first = record.events.first().map_or(0, |event| event.id);
+    let mut next = Some(event);
+    while let Some(event) = next.and_then(|id| record.events.get_mut((id - first) as usize)) {
+        event.elapsed_ms = event.elapsed_ms.map(|elapsed| (elapsed - wait.as_secs_f64() * 1000.0).max(0.0));
+        next = event.parent;
+    }
+}

@@ -1,0 +1,231 @@
+//! What a turn asks the user when it meets something missing, and what they may reply.
+
+use super::{Notice, Session, Setup};
+use crate::Change;
+use crate::change::{AnswerForm, Supplied};
+use indexmap::IndexMap;
+use mode_engine::secrets::is_secret_name;
+use mode_engine::{Answer, Call, Effect, Event, EventId, Output};
+use mode_syntax::{Fault, Msg, fault, msg};
+use mode_workspace::StageOptions;
+use mode_workspace::trust::{self, Permit};
+use mode_world::net;
+use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum QuestionKind {
+    Model,
+    Query,
+    Endpoint,
+    Command,
+    Action,
+    Parameters,
+}
+
+impl QuestionKind {
+    pub(super) fn of(effect: &Effect) -> Self {
+        match effect {
+            Effect::Model(_) => Self::Model,
+            Effect::Sql(_) => Self::Query,
+            Effect::Http(_) => Self::Endpoint,
+            Effect::Command(_) => Self::Command,
+            Effect::Action(_) => Self::Action,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(rename = "RunQuestion")]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    pub event: EventId,
+    pub kind: QuestionKind,
+    pub reason: Msg,
+    pub form: Option<AnswerForm>,
+    pub parameters: Vec<String>,
+    /// The request or the command line that calling it live would send or start.
+    pub live_call: Option<String>,
+    /// It cannot be called until the workspace says which server it runs on.
+    pub lacks_host: bool,
+    /// The request has changed since the answer in `form` was given.
+    pub is_stale: bool,
+}
+
+impl Question {
+    pub(super) fn for_effect(call: &Call<'_>, reason: Msg, old: Option<&Answer>) -> Self {
+        let effect = call.effect.masked();
+        let is_unset = |url: &str| {
+            net::web_address(url).is_ok_and(|url| url.domain().is_some_and(|name| name.ends_with(".invalid")))
+        };
+        let (live_call, lacks_host) = match &effect {
+            Effect::Http(request) => (Some(format!("{} {}", request.method, request.url)), is_unset(&request.url)),
+            Effect::Command(request) => (Some(request.argv.join(" ")), false),
+            _ => (None, false),
+        };
+        let reason = match (&effect, old) {
+            (
+                Effect::Http(mode_engine::HttpRequest { name, .. })
+                | Effect::Command(mode_engine::CommandRequest { name, .. }),
+                None,
+            ) => {
+                msg!(
+                    "{name} 没有适用的替身，也没有被真实调用。",
+                    "No stand-in fits this call of {name}, and it has not been called live."
+                )
+            }
+            _ => reason,
+        };
+        Self {
+            event: call.event,
+            kind: QuestionKind::of(&effect),
+            reason,
+            form: Some(AnswerForm::of(&effect, old.map(|old| &old.output))),
+            parameters: Vec::new(),
+            live_call,
+            lacks_host,
+            is_stale: old.is_some(),
+        }
+    }
+
+    pub(super) fn for_parameters(event: &Event, parameters: Vec<String>) -> Self {
+        let (name, names) =
+            (&event.name, parameters.iter().map(|name| format!("@{name}")).collect::<Vec<_>>().join(", "));
+        Self {
+            event: event.id,
+            kind: QuestionKind::Parameters,
+            reason: msg!("{name} 用到 {names}，但没有提供值。", "{name} uses {names}, and no value was given."),
+            form: None,
+            parameters,
+            live_call: None,
+            lacks_host: false,
+            is_stale: false,
+        }
+    }
+}
+
+/// `keeps` writes the answer to the workspace, so that the question does not come again.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[ts(rename = "QuestionReply")]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Reply {
+    Supply {
+        answer: Supplied,
+        keeps: bool,
+    },
+    /// An empty value leaves the parameter undefined.
+    Parameters {
+        values: IndexMap<String, String>,
+        keeps: bool,
+    },
+    /// Asks the connected model, or makes the call. With `always`, that endpoint or command is allowed from now on.
+    Live {
+        always: bool,
+        keeps: bool,
+    },
+    /// Sets the workspace's host base, and builds the request again.
+    Host {
+        address: String,
+    },
+    KeepOld,
+    Skip,
+}
+
+pub(super) enum Resolution {
+    Supplied { output: Box<Output>, keeps: bool },
+    Live { options: Box<StageOptions>, keeps: bool },
+    KeepOld,
+    Skip,
+}
+
+impl Session {
+    pub(super) async fn ask(&self, question: Question) -> Resolution {
+        let (resolve, resolved) = oneshot::channel();
+        self.update(|state| (state.current.question, state.resolve) = (Some(question), Some(resolve)));
+        resolved.await.unwrap_or(Resolution::Skip)
+    }
+
+    pub(super) fn is_waived(&self, kind: QuestionKind, name: &str) -> bool {
+        self.state.lock().waived.contains(&(kind, name.into()))
+    }
+
+    /// A reply that is refused leaves the question open. One that rebuilds the request returns when the turn ends.
+    pub async fn reply(&self, mut setup: Setup, reply: Reply) -> Result<(), Fault> {
+        let asked = self.read(|current| {
+            let question = current.question.clone()?;
+            Some((current.run.event(question.event)?.effect()?.1.clone(), question))
+        });
+        let (effect, question) =
+            asked.ok_or_else(|| fault!("no-question", "没有等待回答的问题", "No question is waiting"))?;
+        let resolution = match reply {
+            Reply::Supply { answer, keeps } => Resolution::Supplied { output: answer.output(&effect)?.into(), keeps },
+            Reply::Live { always, keeps } => Resolution::Live { options: allow(setup, &effect, always)?.into(), keeps },
+            Reply::KeepOld => Resolution::KeepOld,
+            Reply::Skip => {
+                let action = if let Effect::Action(action) = effect { Some(action.name) } else { None };
+                let names = question.parameters.into_iter().chain(action);
+                self.state.lock().waived.extend(names.map(|name| (question.kind, name)));
+                Resolution::Skip
+            }
+            Reply::Parameters { values, keeps } => {
+                self.take_parameters(&setup, &question, values, keeps)?;
+                return self.rebuild_request(setup, question.event).await;
+            }
+            Reply::Host { address } => {
+                let address = address.trim().trim_end_matches('/');
+                net::web_address(address)?;
+                setup.workspace.set_setting(&["host_base"], &address)?;
+                (self.notify)(Notice::FilesChanged);
+                setup.options.host_base = Some(address.into());
+                return self.rebuild_request(setup, question.event).await;
+            }
+        };
+        self.update(|state| {
+            state.current.question = None;
+            state.resolve.take().map(|resolve| resolve.send(resolution).is_ok())
+        });
+        Ok(())
+    }
+
+    fn take_parameters(
+        &self,
+        setup: &Setup,
+        question: &Question,
+        mut values: IndexMap<String, String>,
+        keeps: bool,
+    ) -> Result<(), Fault> {
+        values.retain(|name, value| !value.is_empty() && question.parameters.contains(name));
+        for (name, value) in values.iter().filter(|(name, _)| keeps && !is_secret_name(name)) {
+            setup.workspace.set_setting(&["params", name], value)?;
+            (self.notify)(Notice::FilesChanged);
+        }
+        let mut state = self.state.lock();
+        let blank = question.parameters.iter().filter(|name| !values.contains_key(*name));
+        state.waived.extend(blank.map(|name| (QuestionKind::Parameters, name.clone())));
+        state.supplied.extend(values);
+        Ok(())
+    }
+
+    async fn rebuild_request(&self, setup: Setup, event: EventId) -> Result<(), Fault> {
+        let starts_paused = self.state.lock().stop_depth.is_some();
+        self.fork(Setup { starts_paused, ..setup }, event, Change::Rerun, false).await
+    }
+}
+
+/// The options under which this one effect may go live.
+fn allow(setup: Setup, effect: &Effect, always: bool) -> Result<StageOptions, Fault> {
+    let Setup { workspace, store, mut options, .. } = setup;
+    match Permit::of(effect) {
+        Some(permit) => {
+            if always {
+                trust::grant(&store, workspace.root(), &permit)?;
+            }
+            options.trust = options.trust.with(permit);
+        }
+        None if matches!(effect, Effect::Model(_)) && options.provider.is_some() => {}
+        None => return Err(fault!("no-model", "还没有连接模型", "No model is connected")),
+    }
+    Ok(options)
+}

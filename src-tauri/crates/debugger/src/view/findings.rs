@@ -1,0 +1,49 @@
+//! The findings of some events, each told once.
+
+use super::Viewer;
+use indexmap::IndexMap;
+use mode_engine::{Event, EventId};
+use mode_syntax::{Difference, Loc, Msg};
+use serde::Serialize;
+use ts_rs::TS;
+
+const MOST_FINDINGS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FindingView {
+    /// The first event that has it.
+    pub event: EventId,
+    pub code: String,
+    pub message: Msg,
+    pub loc: Option<Loc>,
+    /// Only the library would do this.
+    pub hypothetical: bool,
+    /// The row of the profile table that explains it.
+    pub difference: Option<Difference>,
+    pub count: u32,
+}
+
+impl Viewer<'_> {
+    /// What happened comes first; then what the library would do, by the row of the profile table.
+    pub(crate) fn findings<'e>(&self, events: impl Iterator<Item = &'e Event>) -> Vec<FindingView> {
+        let mut found = IndexMap::new();
+        for (event, finding) in events.flat_map(|event| event.findings.iter().map(move |finding| (event, finding))) {
+            let view = || FindingView {
+                event: event.id,
+                code: finding.code.clone(),
+                message: finding.message.clone(),
+                loc: self.today(event, finding.loc.as_ref().or(event.loc.as_ref())),
+                hypothetical: finding.hypothetical,
+                difference: finding.row.and_then(Difference::row),
+                count: 0,
+            };
+            found.entry((&finding.message.en, finding.hypothetical)).or_insert_with(view).count += 1;
+        }
+        let mut findings: Vec<FindingView> = found.into_values().collect();
+        findings
+            .sort_by_key(|view| view.hypothetical.then(|| view.difference.as_ref().map(|difference| difference.row)));
+        findings.truncate(MOST_FINDINGS);
+        findings
+    }
+}

@@ -1,0 +1,75 @@
+use super::comparison::ComparisonView;
+use crate::chat::{self, offline_options, session};
+use crate::{Studio, commands};
+use mode_debugger::share::{Contents, RunFile, import_file, report};
+use mode_debugger::under_profile;
+use mode_syntax::{Fault, ProfileId, fault};
+use mode_workspace::store::{RunQuery, RunSummary};
+use mode_workspace::{Run, write_atomically};
+use serde::Deserialize;
+use std::sync::Arc;
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum RunExport {
+    /// It replays on another machine.
+    RunFile,
+    Report,
+}
+
+commands!(
+    async fn list_runs(studio: &Arc<Studio>, query: RunQuery) -> Result<Vec<RunSummary>, Fault> {
+        studio.store().runs(studio.workspace()?.root(), &query)
+    }
+
+    async fn delete_runs(studio: &Arc<Studio>, ids: Vec<String>) -> Result<(), Fault> {
+        let session = session(studio);
+        if session.read(|current| ids.contains(&current.run.id)) {
+            session.open(Run::default()).await;
+        }
+        studio.store().delete_runs(&ids)
+    }
+
+    /// What an export of the run would give away.
+    async fn export_contents(studio: &Arc<Studio>, id: String) -> Result<Contents, Fault> {
+        Ok(RunFile::of(&chat::run(studio, &id)?).contents())
+    }
+
+    /// Asks where to save it. Gives the path, or nothing if the user backs out.
+    async fn export_run(studio: &Arc<Studio>, id: String, format: RunExport) -> Result<Option<String>, Fault> {
+        let file = RunFile::of(&chat::run(studio, &id)?);
+        let (ending, text) = match format {
+            RunExport::RunFile => ("json", file.to_json()),
+            RunExport::Report => ("html", report(&file, studio.lang())),
+        };
+        let name = format!("run-{}.{ending}", id.chars().take(8).collect::<String>());
+        let Some(path) = studio.native().pick_save_path(&name) else { return Ok(None) };
+        write_atomically(&path, text.as_bytes())?;
+        Ok(Some(path.display().to_string()))
+    }
+
+    /// Asks for a run file, or for rows of `AI_CHAT_MSG`. Gives the ids of the new runs.
+    async fn import_runs(studio: &Arc<Studio>) -> Result<Vec<String>, Fault> {
+        let Some(path) = studio.native().pick_file(&["json", "csv", "tsv", "txt"]) else { return Ok(Vec::new()) };
+        let runs = import_file(&path, &*studio.workspace()?)?;
+        runs.into_iter().map(|run| studio.store().save_run(&run).map(|()| run.id)).collect()
+    }
+
+    async fn compare_two_runs(studio: &Arc<Studio>, left: String, right: String) -> Result<ComparisonView, Fault> {
+        Ok(ComparisonView::of(&chat::run(studio, &left)?, &chat::run(studio, &right)?))
+    }
+
+    /// Plays a run's messages under each profile, calling nothing, and gives the ids of the two new runs.
+    async fn run_under_both_profiles(studio: &Arc<Studio>, id: String) -> Result<(String, String), Fault> {
+        let (run, workspace) = (chat::run(studio, &id)?, studio.workspace()?);
+        if run.turns.is_empty() {
+            return Err(fault!("no-turn", "请先发送一条消息", "Send a message first"));
+        }
+        let options = offline_options(studio, &workspace)?;
+        let reference = under_profile(&run, ProfileId::Reference, &workspace, &options).await?;
+        let library = under_profile(&run, ProfileId::EmpScriptAi, &workspace, &options).await?;
+        [&reference, &library].into_iter().try_for_each(|run| studio.store().save_run(run))?;
+        Ok((reference.id, library.id))
+    }
+);

@@ -1,0 +1,65 @@
+<script lang="ts">
+  import type { ComponentProps } from 'svelte';
+  import type { RunQuestion } from '../api/types';
+  import { say, t } from '../app';
+  import { Banner, Button, openDialog } from '../kit';
+  import { openSettings, settings } from '../settings';
+  import { answerWords } from './answers';
+  import { chat } from './chat.svelte';
+  import QuestionDialog from './QuestionDialog.svelte';
+
+  const { question }: { question: RunQuestion } = $props();
+
+  const open = (way: ComponentProps<typeof QuestionDialog>['way']) => openDialog(QuestionDialog, { question, way });
+
+  async function askModel() {
+    if (!settings.activeModel) await openSettings('models', { add: true });
+    if (settings.activeModel) await chat.answer({ kind: 'live', always: false, keeps: false });
+  }
+</script>
+
+<Banner tone="warning" data-testid="question" data-question={question.kind}>
+  <span class="reason" title={say(question.reason)}>{say(question.reason)}</span>
+  <span class="row choices">
+    {#if question.form}
+      <Button small variant="primary" data-testid="supply" onclick={() => open('supply')}>
+        {answerWords(question.form.kind).supply}…
+      </Button>
+    {:else}
+      <Button small variant="primary" data-testid="supply" onclick={() => open('parameters')}>
+        {t('填写参数…', 'Give values…')}
+      </Button>
+    {/if}
+    {#if question.kind === 'model'}
+      <Button small data-testid="live" onclick={askModel}>
+        {settings.activeModel
+          ? t(`询问 ${settings.activeModel}`, `Ask ${settings.activeModel}`)
+          : t('连接模型…', 'Connect a model…')}
+      </Button>
+    {:else if question.liveCall}
+      <Button small data-testid="live" onclick={() => open(question.lacksHost ? 'host' : 'live')}>
+        {t('真实调用…', 'Call it live…')}
+      </Button>
+    {/if}
+    {#if question.isStale}
+      <Button small data-testid="keep-old" onclick={() => chat.answer({ kind: 'keepOld' })}>
+        {t('沿用原来的回答', 'Keep the old answer')}
+      </Button>
+    {/if}
+    <Button small data-testid="skip" onclick={() => chat.answer({ kind: 'skip' })}>{t('跳过', 'Skip')}</Button>
+  </span>
+</Banner>
+
+<style>
+  .reason {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
+  }
+  .choices {
+    flex-wrap: wrap;
+    margin: 4px 0 2px;
+  }
+</style>

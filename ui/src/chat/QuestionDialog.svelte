@@ -1,0 +1,86 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { QuestionReply, RunQuestion } from '../api/types';
+  import { say, t } from '../app';
+  import { Checkbox, Field, Input } from '../kit';
+  import AnswerFields from './AnswerFields.svelte';
+  import { answerWords } from './answers';
+  import { chat } from './chat.svelte';
+  import SubmitDialog from './SubmitDialog.svelte';
+
+  interface Props {
+    question: RunQuestion;
+    way: 'supply' | 'parameters' | 'live' | 'host';
+    close: () => void;
+  }
+
+  const { question, way, close }: Props = $props();
+  const { form, parameters } = untrack(() => question);
+  let answer = $state({ text: form?.text ?? '', status: form?.status ?? null });
+  const values = $state(Object.fromEntries(parameters.map((name) => [name, ''])));
+  let address = $state('');
+  let always = $state(false);
+
+  const replyOf = (keeps: boolean): QuestionReply =>
+    ({
+      supply: { kind: 'supply', answer, keeps } as const,
+      parameters: { kind: 'parameters', values, keeps } as const,
+      live: { kind: 'live', always, keeps } as const,
+      host: { kind: 'host', address } as const,
+    })[way];
+
+  const words = $derived(
+    {
+      supply: {
+        title: form ? `${answerWords(form.kind).supply} · ${form.name}` : '',
+        once: t('只用这一次', 'Use once'),
+        keep: t('存为替身', 'Keep as a stand-in'),
+      },
+      parameters: {
+        title: t('填写参数', 'Give the parameters'),
+        once: t('只用于本次对话', 'Use in this chat'),
+        keep: t('存入 studio.toml', 'Keep in studio.toml'),
+      },
+      live: {
+        title: t('真实调用', 'Call it live'),
+        once: t('调用', 'Call'),
+        keep: t('调用并存为替身', 'Call, and keep as a stand-in'),
+      },
+      host: { title: t('服务器地址', 'The server’s address'), once: null, keep: t('保存', 'Save') },
+    }[way],
+  );
+  const submissions = $derived([
+    ...(words.once ? [{ id: 'once', label: words.once, run: () => chat.answer(replyOf(false)) }] : []),
+    { id: 'keep', label: words.keep, run: () => chat.answer(replyOf(true)) },
+  ]);
+</script>
+
+<SubmitDialog title={words.title} {submissions} width={way === 'supply' ? 680 : 520} {close}>
+  {#if way === 'supply' && form}
+    {#if question.liveCall}<p class="mono muted">{question.liveCall}</p>{/if}
+    <AnswerFields kind={form.kind} bind:answer />
+  {:else if way === 'parameters'}
+    <p class="muted">{say(question.reason)}</p>
+    {#each parameters as name (name)}
+      <Field label="@{name}"><Input bind:value={values[name]} data-parameter={name} /></Field>
+    {/each}
+  {:else if way === 'live'}
+    <p>
+      {question.kind === 'command'
+        ? t('这会在你的电脑上运行：', 'This will run on your computer:')
+        : t('这会发给真实的服务器，可能产生真实的订单：', 'This goes to the real server, and may create real orders:')}
+    </p>
+    <p class="mono">{question.liveCall}</p>
+    <Checkbox bind:checked={always}>{t('以后在这个工作区里总是允许', 'Always allow it in this workspace')}</Checkbox>
+  {:else}
+    <Field
+      label={t('@EWA.HOST_BASE 的值', 'The value of @EWA.HOST_BASE')}
+      hint={t(
+        '它会存入 studio.toml。调用之前还会再问你。',
+        'It is kept in studio.toml. You are still asked before any call.',
+      )}
+    >
+      <Input mono bind:value={address} placeholder="https://example.com/app" data-testid="host" />
+    </Field>
+  {/if}
+</SubmitDialog>

@@ -1,0 +1,35 @@
+<script lang="ts" module>
+  let open = $state(false);
+  let table = $state('AI_CHAT_MSG');
+</script>
+
+<script lang="ts">
+  import { chatTables } from '../api/debug';
+  import { describe, t } from '../app';
+  import { Banner, Section, Tabs } from '../kit';
+  import RowsGrid from './RowsGrid.svelte';
+
+  const { event }: { event: number } = $props();
+</script>
+
+<Section title={t('此刻的对话表', 'The chat tables at this moment')} bind:open data-section="tables">
+  {#await chatTables(event) then tables}
+    {const rows = $derived(tables.find(([name]) => name === table)?.[1])}
+    <div>
+      <Tabs
+        segmented
+        items={tables.map(([id, { rows }]) => ({ id, label: id, badge: rows.length }))}
+        bind:value={table}
+      />
+    </div>
+    {#if rows}<RowsGrid {rows} />{/if}
+  {:catch error}
+    <Banner tone="warning">{describe(error)}</Banner>
+  {/await}
+</Section>
+
+<style>
+  div {
+    padding: 0 10px 6px 22px;
+  }
+</style>

@@ -1,0 +1,142 @@
+<script lang="ts">
+  import { FileCode, GitFork, Pencil, Pin, ScrollText, Zap } from 'lucide';
+  import { untrack } from 'svelte';
+  import { eventDetails, keepAsStandIn } from '../api/debug';
+  import type { EventDetails, Pause } from '../api/types';
+  import { latest, layout, say, t, workspace } from '../app';
+  import { chat } from '../chat';
+  import { answerWords } from '../chat/answers';
+  import { editor } from '../editor';
+  import { Banner, Bar, Button, Icon, showMenu, toast } from '../kit';
+  import { editAt, faultItems, rerunItems } from './changes';
+  import ChatTables from './ChatTables.svelte';
+  import DetailSection from './DetailSection.svelte';
+  import EventBadges from './EventBadges.svelte';
+  import Findings from './Findings.svelte';
+  import { EVENT_ICONS } from './styles';
+
+  let details = $state.raw<EventDetails | null>(null);
+
+  const refresh = latest(async () => {
+    details = chat.selected === null ? null : await eventDetails(chat.selected);
+  });
+
+  $effect(() => {
+    void [chat.selected, chat.eventsRevision, workspace.revision];
+    if (layout.isVisible('timeline')) untrack(() => void refresh());
+  });
+
+  function pauseWords({ reason, isDone }: Pause) {
+    const why = {
+      step: t('已暂停', 'Paused'),
+      breakpoint: t('在断点处暂停', 'Paused at a breakpoint'),
+      finding: t('因发现而暂停', 'Paused on a finding'),
+      error: t('因错误而暂停', 'Paused on an error'),
+    }[reason];
+    return isDone
+      ? t(`${why}，这一步已完成。`, `${why}, after this event.`)
+      : t(`${why}，这一步尚未执行。`, `${why}, before this event runs.`);
+  }
+
+  async function keep(event: number) {
+    await keepAsStandIn(event);
+    toast(t('已存为 studio.toml 里的替身', 'Kept as a stand-in in studio.toml'), { tone: 'success' });
+  }
+
+  function showRequest(event: number) {
+    chat.select(event);
+    layout.show('prompt');
+  }
+</script>
+
+{#if details}
+  {const { row, form, loc } = $derived(details)}
+  <Bar>
+    <Icon {...EVENT_ICONS[row.kind]} />
+    <span class="kind muted">{say(row.label)}</span>
+    {#if row.kind !== 'note'}<strong class="ellipsis" data-testid="details-name">{row.name}</strong>{/if}
+    <EventBadges {row} />
+    <span class="grow"></span>
+    {#if form}
+      <Button small variant="ghost" icon={Pencil} data-testid="edit-answer" onclick={() => editAt(row.id, { form })}>
+        {answerWords(form.kind).edit}
+      </Button>
+      <Button
+        small
+        icon={Zap}
+        title={t('注入故障', 'Inject a fault')}
+        data-testid="inject"
+        onclick={(event) => showMenu(event, faultItems(row.id, form.faults))}
+      />
+    {/if}
+    {#if details.canKeep}
+      <Button
+        small
+        icon={Pin}
+        title={t('存为替身', 'Keep as a stand-in')}
+        data-testid="keep-answer"
+        onclick={() => keep(row.id)}
+      />
+    {/if}
+    <Button
+      small
+      icon={GitFork}
+      title={t('从这里分叉', 'Fork from here')}
+      data-testid="fork"
+      onclick={(event) => showMenu(event, rerunItems(row.id))}
+    />
+    {#if row.tokens}
+      <Button
+        small
+        icon={ScrollText}
+        title={t('查看发送的消息', 'Show the messages sent')}
+        onclick={() => showRequest(row.id)}
+      />
+    {/if}
+    {#if loc}<Button
+        small
+        icon={FileCode}
+        title={t('转到源码', 'Go to the source')}
+        onclick={() => editor.reveal(loc)}
+      />{/if}
+  </Bar>
+  {#key `${chat.runId} ${row.id}`}
+    <div class="scroll" data-testid="details" data-event={row.kind}>
+      {#if chat.pause?.event === row.id}<p class="paused">{pauseWords(chat.pause)}</p>{/if}
+      {#if details.failure && !row.stopped}<Banner tone="danger" data-testid="failure">
+          {say(details.failure)}
+        </Banner>{/if}
+      <Findings findings={details.findings} unfolds={row.kind === 'turn' || row.kind === 'step' ? 'topics' : 'all'} />
+      {#if chat.stream?.event === row.id}
+        {#if chat.stream.reasoning}<pre class="muted">{chat.stream.reasoning}</pre>{/if}
+        <pre data-testid="stream">{chat.stream.text}</pre>
+      {/if}
+      {#each details.sections as section (`${section.id} ${section.title.en}`)}
+        <DetailSection {section} event={row.id} />
+      {/each}
+      <ChatTables event={row.id} />
+    </div>
+  {/key}
+{/if}
+
+<style>
+  .kind {
+    flex: none;
+    font-size: var(--text-sm);
+  }
+  .kind::first-letter {
+    text-transform: uppercase;
+  }
+  .paused {
+    margin: 0;
+    padding: 3px 10px;
+    background: var(--warning-soft);
+    font-size: var(--text-sm);
+  }
+  pre {
+    margin: 0;
+    padding: 6px 10px;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,94 @@
+<!-- What was lost comes first and in full. What only the library would do is grouped by the profile table's rows. -->
+<script lang="ts">
+  import { GitCompareArrows, TriangleAlert } from 'lucide';
+  import type { FindingView } from '../api/types';
+  import { ActionButton, say, t } from '../app';
+  import { chat } from '../chat';
+  import { editor } from '../editor';
+  import { Icon, Section } from '../kit';
+
+  interface Props {
+    findings: FindingView[];
+    /** How much of what the library would do is shown at first. */
+    unfolds: 'all' | 'topics' | 'nothing';
+    /** They are not those of the current run. */
+    live?: boolean;
+  }
+
+  const { findings, unfolds, live = false }: Props = $props();
+  const differences = $derived(findings.filter(({ hypothetical }) => hypothetical));
+  const topics = $derived([...new Set(differences.map(({ difference }) => difference?.row))]);
+
+  function go({ event, loc }: FindingView) {
+    if (!live && event !== chat.selected) chat.select(event);
+    if (loc) void editor.reveal(loc, { focus: live });
+  }
+
+  const explain = ({ difference }: FindingView) =>
+    difference
+      ? `${say(difference.topic)}\nreference: ${say(difference.reference)}\nemp-script-ai: ${say(difference.library)}`
+      : undefined;
+</script>
+
+{#snippet line(finding: FindingView)}
+  <button class="finding" title={explain(finding)} data-finding={finding.code} onclick={() => go(finding)}>
+    {#if !finding.hypothetical}<span class="mark">
+        <Icon icon={TriangleAlert} size={13} color="var(--warning)" />
+      </span>{/if}
+    <span class="grow">{say(finding.message)}{finding.count > 1 ? ` ×${finding.count}` : ''}</span>
+  </button>
+{/snippet}
+
+{#each findings.filter(({ hypothetical }) => !hypothetical) as finding (finding)}{@render line(finding)}{/each}
+{#if differences.length > 0}
+  <Section
+    title={t(`Java 库会有不同（${differences.length}）`, `The library would differ (${differences.length})`)}
+    open={unfolds !== 'nothing'}
+    data-section="differences"
+  >
+    {#snippet actions()}
+      {#if unfolds === 'topics'}<ActionButton id="runs.compareProfiles" small label={t('对比', 'Compare')} />{/if}
+    {/snippet}
+    {#each topics as row (row)}
+      {const group = $derived(differences.filter(({ difference }) => difference?.row === row))}
+      <div class="topic">
+        <span class="row name muted">
+          <Icon icon={GitCompareArrows} size={12} />
+          <span class="ellipsis">{group[0]?.difference ? say(group[0].difference.topic) : ''}</span>
+        </span>
+        <div class="grow">
+          {#each group as finding (finding)}{@render line(finding)}{/each}
+        </div>
+      </div>
+    {/each}
+  </Section>
+{/if}
+
+<style>
+  .finding {
+    display: flex;
+    gap: 6px;
+    width: 100%;
+    padding: 2px 10px;
+    font-size: var(--text-sm);
+    overflow-wrap: anywhere;
+  }
+  .finding:hover {
+    background: var(--bg-hover);
+  }
+  .mark {
+    display: flex;
+    padding-top: 2px;
+  }
+  .topic {
+    display: flex;
+    align-items: flex-start;
+  }
+  .name {
+    flex: none;
+    gap: 4px;
+    width: 124px;
+    padding: 2px 0 2px 10px;
+    font-size: var(--text-sm);
+  }
+</style>

@@ -1,0 +1,172 @@
+<script lang="ts">
+  import { Copy, EyeOff } from 'lucide';
+  import { type Snippet, tick } from 'svelte';
+  import type { PieceView, RequestView } from '../api/types';
+  import { copyText, say, t } from '../app';
+  import { editor } from '../editor';
+  import { Banner, Button, Icon, Section } from '../kit';
+  import Pieces from './Pieces.svelte';
+  import { ORIGIN_COLORS, originName } from './styles';
+
+  const { request, live, children }: { request: RequestView; live: boolean; children?: Snippet } = $props();
+  let hovered = $state.raw<PieceView | null>(null);
+  let reach = $state.raw<{ piece: PieceView; file: string; from: number; to: number }[]>([]);
+  let list: HTMLElement | undefined = $state();
+
+  const pieces = $derived(request.messages.flatMap((message) => message.pieces));
+  const origins = $derived([...new Set(pieces.map(({ origin }) => origin))]);
+  const lit = $derived.by(() => {
+    const { file, cursor } = editor;
+    const around = reach.filter((at) => at.file === file && at.from <= cursor.offset && cursor.offset <= at.to);
+    return new Set(around.map(({ piece }) => piece));
+  });
+  const firstLit = $derived(pieces.findIndex((piece) => lit.has(piece)));
+  let scrolledTo = -1;
+
+  $effect(() => {
+    const shown = pieces;
+    const owners = shown.flatMap((piece) => piece.makers.map(() => piece));
+    void editor.ranges(shown.flatMap(({ makers }) => makers)).then((ranges) => {
+      if (shown === pieces)
+        reach = ranges.flatMap((range, index) => (owners[index] ? [{ ...range, piece: owners[index] }] : []));
+    });
+  });
+
+  $effect(() => {
+    // Between an edit and its new ranges nothing is lit, and the view should not jump for that.
+    if (firstLit < 0 || firstLit === scrolledTo) return;
+    scrolledTo = firstLit;
+    void tick().then(() => list?.querySelector('.lit')?.scrollIntoView({ block: 'nearest' }));
+  });
+
+  $effect(() => {
+    editor.highlight('piece', hovered?.loc ? [hovered.loc] : []);
+    return () => editor.highlight('piece', []);
+  });
+
+  const textOf = (parts: PieceView[]) => parts.map(({ text }) => text).join('');
+</script>
+
+<div class="scroll" data-testid="prompt-view" bind:this={list}>
+  {@render children?.()}
+  {#if request.hasOwnWording}
+    <Banner tone="standIn" data-testid="own-wording">
+      {t(
+        '带点线的文字是 Mode Studio 自己的措辞，不是库的原文。可以在 studio.toml 的 [instructions] 里替换。',
+        'The dotted text is Mode Studio’s own wording, not the library’s. Replace it under [instructions] in studio.toml.',
+      )}
+    </Banner>
+  {/if}
+  {#if request.dropped.length > 0}
+    <Section
+      title={t(`未发送（${request.dropped.length}）`, `Left out (${request.dropped.length})`)}
+      data-section="dropped"
+    >
+      {#each request.dropped as { name, excerpt, reason, loc }, index (index)}
+        <button class="dropped" disabled={!loc} onclick={() => loc && editor.reveal(loc)}>
+          <span class="row">
+            <Icon icon={EyeOff} size={12} color="var(--danger)" />
+            <strong>{name}</strong><s class="ellipsis muted">{excerpt}</s>
+          </span>
+          <span class="muted">{say(reason)}</span>
+        </button>
+      {/each}
+    </Section>
+  {/if}
+  {#each request.messages as { role, tokens, pieces: parts }, index (index)}
+    <article data-role={role}>
+      <header class="row">
+        <strong class={role}>{role}</strong>
+        <span class="grow"></span>
+        <span class="copy">
+          <Button small icon={Copy} title={t('复制', 'Copy')} onclick={() => copyText(textOf(parts))} />
+        </span>
+        <span title={t('估算的 token 数', 'Estimated tokens')}>≈{tokens}</span>
+      </header>
+      <Pieces pieces={parts} {live} {lit} onhover={(piece) => (hovered = piece)} />
+    </article>
+  {/each}
+  <p class="mono settings">{request.settings}</p>
+</div>
+<footer data-testid="origin">
+  <div class="row legend" style:visibility={hovered ? 'hidden' : undefined}>
+    {#each origins as origin (origin)}
+      <span class="row key"><i style:background="var(--{ORIGIN_COLORS[origin]})"></i>{originName(origin)}</span>
+    {/each}
+    <span class="total" data-testid="prompt-tokens">≈{request.tokens} tokens</span>
+  </div>
+  {#if hovered}
+    <div class="about"><i style:background="var(--{ORIGIN_COLORS[hovered.origin]})"></i>{say(hovered.about)}</div>
+  {/if}
+</footer>
+
+<style>
+  article {
+    padding: 2px 12px 8px;
+    border-bottom: 1px solid var(--border);
+  }
+  header {
+    height: 24px;
+    color: var(--text-faint);
+    font-size: 11px;
+  }
+  header strong {
+    color: var(--text-muted);
+    letter-spacing: 0.04em;
+    text-transform: uppercase;
+  }
+  article:not(:hover, :focus-within) .copy {
+    opacity: 0;
+  }
+  .dropped {
+    display: block;
+    width: 100%;
+    padding: 2px 12px 4px;
+    font-size: var(--text-sm);
+  }
+  .dropped:enabled:hover {
+    background: var(--bg-hover);
+  }
+  .settings {
+    margin: 0;
+    padding: 6px 12px;
+    color: var(--text-faint);
+    font-size: 11px;
+  }
+  footer {
+    position: relative;
+    flex: none;
+    color: var(--text-muted);
+    font-size: 11px;
+  }
+  .legend,
+  .about {
+    padding: 4px 10px;
+    border-top: 1px solid var(--border);
+    background: var(--bg-panel);
+  }
+  .legend {
+    flex-wrap: wrap;
+    gap: 0 9px;
+  }
+  .about {
+    position: absolute;
+    inset: auto 0 0;
+    min-height: 100%;
+    color: var(--text);
+    pointer-events: none;
+  }
+  .key {
+    gap: 0;
+  }
+  i {
+    display: inline-block;
+    width: 7px;
+    height: 7px;
+    margin-right: 4px;
+    border-radius: 2px;
+  }
+  .total {
+    margin-left: auto;
+  }
+</style>

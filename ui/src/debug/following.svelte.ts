@@ -1,0 +1,30 @@
+// The editor follows the selected event: its line, and the values that the turn had met by then.
+import { untrack } from 'svelte';
+import { eventMarks } from '../api/debug';
+import { appearance, latest, remembered, say, workspace } from '../app';
+import { chat } from '../chat';
+import { editor } from '../editor';
+
+export const showsValues = remembered('debug.inlineValues', true);
+
+export function followRun() {
+  let shown = '';
+  const follow = latest(async () => {
+    const { selected, looks, runId } = chat;
+    const { line, values } =
+      selected === null || !workspace.current ? { line: null, values: [] } : await eventMarks(selected);
+    const notes = values.map(({ loc, text, title }) => ({ loc, text: say(text), title: say(title) }));
+    editor.annotate('run', showsValues.value ? notes : []);
+    // Only a move scrolls the editor, so that it is not pulled away from someone who is reading elsewhere.
+    const at = `${runId} ${selected} ${looks}`;
+    if (at !== shown) await editor.markCurrent(line);
+    shown = at;
+  });
+
+  $effect.root(() => {
+    $effect(() => {
+      void [chat.selected, chat.looks, chat.eventsRevision, appearance.lang, showsValues.value];
+      untrack(() => void follow());
+    });
+  });
+}

@@ -1,0 +1,64 @@
+import { CircleDot, CircleOff, ListTree, OctagonAlert, ScrollText, Trash2, TriangleAlert } from 'lucide';
+import { register, t, workspace } from '../app';
+import { editor } from '../editor';
+import { breakpoints } from './breakpoints.svelte';
+import { followRun } from './following.svelte';
+
+breakpoints.connect();
+followRun();
+
+register.pane({
+  id: 'prompt',
+  dock: 'right',
+  order: 10,
+  title: () => t('提示词', 'Prompt'),
+  icon: ScrollText,
+  load: () => import('./PromptPane.svelte'),
+});
+register.pane({
+  id: 'timeline',
+  dock: 'bottom',
+  order: 20,
+  title: () => t('时间线', 'Timeline'),
+  icon: ListTree,
+  load: () => import('./TimelinePane.svelte'),
+});
+
+const enabled = () => workspace.current !== null;
+
+register.action({
+  id: 'debug.breakpoint',
+  title: () => t('设置或取消断点', 'Toggle breakpoint'),
+  keys: 'F9',
+  icon: CircleDot,
+  enabled: () => editor.file !== null,
+  run: () => breakpoints.toggleAtCursor(),
+});
+register.action({
+  id: 'debug.onFinding',
+  title: () => t('遇到任何发现时暂停', 'Pause on any finding'),
+  icon: TriangleAlert,
+  enabled,
+  run: () => breakpoints.edit({ kind: 'onFinding' }),
+});
+register.action({
+  id: 'debug.onError',
+  title: () => t('遇到任何错误时暂停', 'Pause on any error'),
+  icon: OctagonAlert,
+  enabled,
+  run: () => breakpoints.edit({ kind: 'onError' }),
+});
+register.action({
+  id: 'debug.mute',
+  title: () => t('停用所有断点', 'Mute all breakpoints'),
+  icon: CircleOff,
+  enabled,
+  run: () => breakpoints.edit({ kind: 'muted' }),
+});
+register.action({
+  id: 'debug.clear',
+  title: () => t('移除所有断点', 'Remove all breakpoints'),
+  icon: Trash2,
+  enabled,
+  run: () => breakpoints.edit({ kind: 'clear' }),
+});

@@ -1,0 +1,53 @@
+<script lang="ts">
+  import type { ExportContents, RunExport } from '../api/types';
+  import { t } from '../app';
+  import { Banner, Button, Dialog, KeyValue } from '../kit';
+
+  const { contents, close }: { contents: ExportContents; close: (format?: RunExport) => void } = $props();
+
+  const size = (bytes: number) => (bytes < 1024 ? `${bytes} B` : `${Math.round(bytes / 1024)} KB`);
+  const rows = $derived(
+    (
+      [
+        [t('模式文件（全文）', 'Mode files, whole'), contents.files],
+        [t('用户消息', 'The user’s messages'), contents.messages],
+        [t('参数', 'Parameters'), contents.params.map(([name, value]) => `${name} = ${value}`)],
+        [
+          t('查询结果', 'Query results'),
+          contents.queries.map(([name, count]) => t(`${name}：${count} 行`, `${name}: ${count} rows`)),
+        ],
+        [t('接口响应', 'Responses'), contents.responses.map(([name, bytes]) => `${name}: ${size(bytes)}`)],
+        [t('模型的请求和回复', 'Model requests and replies'), contents.modelReplies > 0 ? [contents.modelReplies] : []],
+        [
+          t('数据表', 'Tables'),
+          contents.hasDatabase ? [t('这次运行写过的表，全部内容', 'All of each table that the run wrote to')] : [],
+        ],
+        [t('已遮盖', 'Masked'), contents.masked],
+      ] as const
+    )
+      .filter(([, items]) => items.length > 0)
+      .map(([label, items]) => [label, items.join('\n')] as const),
+  );
+</script>
+
+<Dialog
+  title={t('导出的内容', 'What the export includes')}
+  width={620}
+  onclose={() => close()}
+  data-testid="export-dialog"
+>
+  <KeyValue {rows} style="padding: 0; overflow: auto" />
+  <Banner>
+    {t(
+      '密钥、Cookie 和机密请求头不会被导出，写在 XML 里的也一样。上面的其他数据会原样带出。',
+      'Keys, cookies and secret headers are left out, even those written in the XML. The data above goes as it is.',
+    )}
+  </Banner>
+  {#snippet footer()}
+    <Button onclick={() => close()}>{t('取消', 'Cancel')}</Button>
+    <Button data-testid="export-report" onclick={() => close('report')}>{t('HTML 报告…', 'HTML report…')}</Button>
+    <Button variant="primary" data-testid="export-file" onclick={() => close('runFile')}>
+      {t(`运行文件（${size(contents.bytes)}）…`, `Run file (${size(contents.bytes)})…`)}
+    </Button>
+  {/snippet}
+</Dialog>

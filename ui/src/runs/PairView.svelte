@@ -1,0 +1,77 @@
+<script lang="ts">
+  import { ListTree } from 'lucide';
+  import type { ComparisonView, EventPair } from '../api/types';
+  import { say, t } from '../app';
+  import { chat } from '../chat';
+  import { Button, DiffView, Section } from '../kit';
+
+  const { pair, view, names }: { pair: EventPair; view: ComparisonView; names: [string, string] } = $props();
+  const reasons = $derived(view.comparison.differences.filter(({ row }) => pair.rows.includes(row)));
+  const sides = $derived([
+    { name: names[0], run: view.left, event: pair.left },
+    { name: names[1], run: view.right, event: pair.right },
+  ]);
+  const isReferenceFirst = $derived(view.left.profile === 'reference');
+</script>
+
+<div class="sides heading">
+  {#each sides as { name, run, event } (name)}
+    <div class="row">
+      <strong class="grow">{name}</strong>
+      {#if event === null}
+        <span class="muted">{t('没有这个事件', 'has no such event')}</span>
+      {:else}
+        <Button small variant="ghost" icon={ListTree} onclick={() => chat.open(run.id, event)}>
+          {t('在时间线里打开', 'Open in the timeline')}
+        </Button>
+      {/if}
+    </div>
+  {/each}
+</div>
+<div class="scroll" data-testid="pair">
+  {#each reasons as { row, topic, reference, library } (row)}
+    <div class="reason" data-row={row}>
+      <strong>{t(`规则表第 ${row} 行`, `Profile table, row ${row}`)} · {say(topic)}</strong>
+      <div class="sides">
+        <div>{say(isReferenceFirst ? reference : library)}</div>
+        <div>{say(isReferenceFirst ? library : reference)}</div>
+      </div>
+    </div>
+  {/each}
+  {#each pair.parts as part, index (index)}
+    {const isSame = $derived(part.left === part.right)}
+    {#if !isSame || (part.left?.length ?? 0) > 12}
+      <Section
+        title={isSame ? `${part.name} · ${t('相同', 'the same')}` : part.name}
+        open={!isSame}
+        data-part={part.name}
+      >
+        <DiffView before={part.left ?? ''} after={part.right ?? ''} />
+      </Section>
+    {/if}
+  {/each}
+</div>
+
+<style>
+  .sides {
+    display: grid;
+    flex: none;
+    grid-template-columns: 1fr 1fr;
+    font-size: var(--text-sm);
+  }
+  .sides > div {
+    padding: 3px 10px;
+  }
+  .heading {
+    border-bottom: 1px solid var(--border);
+  }
+  .reason {
+    padding: 4px 0;
+    border-bottom: 1px solid var(--border);
+    background: var(--bg-panel);
+  }
+  .reason strong {
+    padding: 0 10px;
+    font-size: var(--text-sm);
+  }
+</style>

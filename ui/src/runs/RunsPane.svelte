@@ -1,0 +1,176 @@
+<script lang="ts">
+  import { CircleAlert, Download, Ellipsis, FlaskConical, GitCompareArrows, GitFork, History } from 'lucide';
+  import { MessageSquare, Search, Trash2, TriangleAlert, Upload } from 'lucide';
+  import { untrack } from 'svelte';
+  import { listRuns } from '../api/runs';
+  import type { RunSummary } from '../api/types';
+  import { appearance, latest, layout, menuItemOf, t } from '../app';
+  import { chat } from '../chat';
+  import { Bar, Button, EmptyState, Icon, Input, type MenuItem, quickPick, showMenu, VirtualList } from '../kit';
+  import { compareProfiles, compareRuns, deleteRuns, exportRun, stored } from './operations.svelte';
+
+  const ICONS = { chat: MessageSquare, fork: GitFork, imported: Download, test: FlaskConical };
+  let text = $state('');
+  let withTests = $state(false);
+  let runs = $state.raw<RunSummary[] | null>(null);
+  let selected = $derived(runs?.findIndex(({ id }) => id === chat.runId));
+
+  const refresh = latest(async () => (runs = await listRuns({ text, withTests, limit: null })));
+
+  $effect(() => {
+    void [text, withTests, stored.revision, chat.runId, chat.turns, chat.busy];
+    if (layout.isVisible('runs')) untrack(() => void refresh());
+  });
+
+  function when({ updatedMs }: RunSummary) {
+    const date = new Date(updatedMs);
+    const day =
+      date.toDateString() === new Date().toDateString() ? {} : ({ month: 'numeric', day: 'numeric' } as const);
+    return date.toLocaleString(appearance.lang, { ...day, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+  }
+
+  const titleOf = (run: RunSummary) => run.title || t('（没有消息）', '(no message)');
+  const about = (run: RunSummary) =>
+    [when(run), run.turns > 1 && t(`${run.turns} 轮`, `${run.turns} turns`), run.mode, run.profile]
+      .filter(Boolean)
+      .join(' · ');
+
+  const compareWithAnother = (run: RunSummary) =>
+    quickPick(
+      t('与哪次运行对比？', 'Compare with which run?'),
+      (runs ?? [])
+        .filter(({ id }) => id !== run.id)
+        .map((other) => ({
+          label: titleOf(other),
+          detail: about(other),
+          icon: ICONS[other.kind],
+          run: () => compareRuns(run.id, other.id),
+        })),
+    );
+
+  const itemsOf = (run: RunSummary): MenuItem[] => [
+    {
+      label: t('与原来的运行对比', 'Compare with its original'),
+      icon: GitFork,
+      disabled: run.forkedFrom === null,
+      run: () => run.forkedFrom && compareRuns(run.forkedFrom, run.id),
+    },
+    {
+      label: t('与另一次运行对比…', 'Compare with…'),
+      disabled: runs?.length === 1,
+      run: () => compareWithAnother(run),
+    },
+    {
+      label: t('用两种规则运行并对比', 'Compare under both profiles'),
+      icon: GitCompareArrows,
+      run: () => compareProfiles(run.id),
+    },
+    'separator',
+    { label: t('导出…', 'Export…'), icon: Upload, run: () => exportRun(run.id) },
+    { label: t('删除', 'Delete'), icon: Trash2, danger: true, run: () => deleteRuns([run.id]) },
+  ];
+
+  const paneItems = (): MenuItem[] => [
+    menuItemOf('runs.import'),
+    { label: t('显示测试的运行', 'Show runs made by tests'), checked: withTests, run: () => (withTests = !withTests) },
+    'separator',
+    {
+      label: t('删除列出的全部运行', 'Delete all that are listed'),
+      icon: Trash2,
+      danger: true,
+      disabled: !runs?.length,
+      run: () => deleteRuns((runs ?? []).map(({ id }) => id)),
+    },
+  ];
+
+  function onkeydown({ key, currentTarget }: KeyboardEvent & { currentTarget: HTMLElement }) {
+    const run = runs?.[selected ?? -1];
+    if (run && key === 'Delete') void deleteRuns([run.id]);
+    if (run && key === 'ContextMenu')
+      void showMenu(currentTarget.querySelector('[aria-selected=true]') ?? currentTarget, itemsOf(run));
+  }
+</script>
+
+<Bar>
+  <Input
+    class="grow"
+    icon={Search}
+    bind:value={text}
+    placeholder={t('搜索消息和回复', 'Search')}
+    data-testid="search-runs"
+  />
+  <Button
+    small
+    icon={Ellipsis}
+    title={t('更多', 'More')}
+    data-testid="runs-menu"
+    onclick={(event) => showMenu(event, paneItems())}
+  />
+</Bar>
+{#if runs?.length}
+  <VirtualList
+    items={runs}
+    rowHeight={42}
+    bind:selected
+    {onkeydown}
+    onactivate={({ id }) => chat.open(id)}
+    data-testid="runs"
+  >
+    {#snippet row(run)}
+      <div
+        class="row grow run"
+        role="presentation"
+        data-testid="run"
+        data-run={run.kind}
+        oncontextmenu={(event) => showMenu(event, itemsOf(run))}
+      >
+        <Icon
+          icon={run.failed ? CircleAlert : ICONS[run.kind]}
+          color={run.failed ? 'var(--danger)' : 'var(--text-faint)'}
+        />
+        <div class="grow" title="{run.title}&#10;{about(run)} · {run.model}">
+          <div class="ellipsis">{titleOf(run)}</div>
+          <small class="ellipsis">{about(run)}</small>
+        </div>
+        {#if run.findings > 0}<Icon icon={TriangleAlert} size={13} color="var(--warning)" />{/if}
+        <span class="more">
+          <Button
+            small
+            icon={Ellipsis}
+            title={t('更多', 'More')}
+            tabindex={-1}
+            onclick={(event) => {
+              event.stopPropagation();
+              void showMenu(event, itemsOf(run));
+            }}
+          />
+        </span>
+      </div>
+    {/snippet}
+  </VirtualList>
+{:else if runs}
+  <EmptyState
+    icon={History}
+    title={text ? t('没有匹配的运行', 'No run matches') : t('还没有运行记录', 'No runs yet')}
+    hint={text
+      ? undefined
+      : t('每个对话都会连同当时的源码保存在这里。', 'Each chat is kept here, with the source that it ran on.')}
+  />
+{/if}
+
+<style>
+  .run {
+    gap: 8px;
+    height: 100%;
+    padding: 0 6px 0 10px;
+    line-height: 1.35;
+  }
+  small {
+    display: block;
+    color: var(--text-faint);
+    font-size: 11px;
+  }
+  .run:not(:hover) .more {
+    display: none;
+  }
+</style>

@@ -1,0 +1,38 @@
+import { Download, GitCompareArrows, History, Upload } from 'lucide';
+import { register, t, workspace } from '../app';
+import { chat } from '../chat';
+import { compareProfiles, exportRun, importRuns } from './operations.svelte';
+
+export { compareRuns } from './operations.svelte';
+
+const hasFinishedRun = () => chat.runId !== null && !chat.busy;
+
+register.pane({
+  id: 'runs',
+  dock: 'side',
+  order: 30,
+  title: () => t('运行', 'Runs'),
+  icon: History,
+  load: () => import('./RunsPane.svelte'),
+});
+register.action({
+  id: 'runs.compareProfiles',
+  title: () => t('用两种规则运行并对比', 'Compare under both profiles'),
+  icon: GitCompareArrows,
+  enabled: hasFinishedRun,
+  run: () => chat.runId && compareProfiles(chat.runId),
+});
+register.action({
+  id: 'runs.export',
+  title: () => t('导出这次运行…', 'Export this run…'),
+  icon: Upload,
+  enabled: hasFinishedRun,
+  run: () => chat.runId && exportRun(chat.runId),
+});
+register.action({
+  id: 'runs.import',
+  title: () => t('导入运行文件或 AI_CHAT_MSG 行…', 'Import a run file or AI_CHAT_MSG rows…'),
+  icon: Download,
+  enabled: () => workspace.current !== null,
+  run: importRuns,
+});
