@@ -76,17 +76,16 @@ fn info_of(row: &Row<'_>) -> rusqlite::Result<BatchInfo> {
     Ok(BatchInfo { id: row.get(0)?, ..from_json(row, 1)? })
 }
 
+pub fn info(store: &Store, id: u32) -> Result<BatchInfo, Fault> {
+    let found =
+        store.read(|db| db.query_row("SELECT id, info FROM batches WHERE id = ?1", [id], info_of).optional())?;
+    found.ok_or_else(|| fault!("unknown-batch", "这次测试的记录已不存在", "That test run is no longer stored"))
+}
+
 pub fn load(store: &Store, id: u32) -> Result<Batch, Fault> {
-    let batch = store.read(|db| {
-        let Some(info) = db.query_row("SELECT id, info FROM batches WHERE id = ?1", [id], info_of).optional()? else {
-            return Ok(None);
-        };
-        let mut select =
-            db.prepare_cached("SELECT attempt FROM attempts WHERE batch = ?1 ORDER BY place, repeat, side")?;
-        let attempts = select.query_map([id], |row| from_json(row, 0))?.collect::<Result<_, _>>()?;
-        Ok(Some(Batch { info, attempts }))
-    })?;
-    batch.ok_or_else(|| fault!("unknown-batch", "这次测试的记录已不存在", "That test run is no longer stored"))
+    let sql = "SELECT attempt FROM attempts WHERE batch = ?1 ORDER BY place, repeat, side";
+    let attempts = store.read(|db| db.prepare_cached(sql)?.query_map([id], |row| from_json(row, 0))?.collect())?;
+    Ok(Batch { info: info(store, id)?, attempts })
 }
 
 /// The repeats and sides of one case of a batch.

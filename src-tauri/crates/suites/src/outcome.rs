@@ -29,6 +29,8 @@ pub struct Miss {
     pub event: Option<EventId>,
     /// The expected and the actual text, around where they differ.
     pub difference: Option<(String, String)>,
+    /// It is a snapshot that is missing or differs.
+    pub snapshot: bool,
     pub undecided: bool,
 }
 

@@ -65,6 +65,10 @@ impl Plan {
         self.sides.len() > 1
     }
 
+    pub fn has_live_model(&self) -> bool {
+        self.judge.is_some() || self.sides.iter().any(|side| side.options.provider.is_some())
+    }
+
     pub fn validate(&self) -> Result<(), Fault> {
         check_pass_rate(self.pass_rate)?;
         if !(1..=MAX_CONCURRENCY).contains(&self.concurrency) {

@@ -1,7 +1,7 @@
 //! Runs one case once, and holds each turn to its expectations.
 
 use crate::case::Case;
-use crate::check::{Checker, Patterns};
+use crate::check::{Checker, Patterns, Snapshots};
 use crate::judge::{DEFAULT_PASS_MARK, Judge};
 use crate::outcome::{Attempt, Miss, Score, Status, excerpt};
 use crate::plan::{Plan, Side};
@@ -69,6 +69,11 @@ impl Player<'_> {
         let Self { plan, side, case, patterns, .. } = *self;
         let (stage, thaw) = (side.stage(case)?, self.frozen.map(Thaw::of));
         *run = Run { kind: RunKind::Test, ..Run::new(&side.workspace, Some(&case.request_id))? };
+        let snapshots = match plan.update_snapshots {
+            _ if plan.is_comparison() => Snapshots::Ignore,
+            true => Snapshots::Update,
+            false => Snapshots::Compare,
+        };
         for (number, turn) in (1..).zip(&case.turns) {
             let local = CaseWorld { stage: &stage, turn, stand_ins: side.layers(case), thaw: thaw.as_ref() };
             let recording = case.recording.as_ref().filter(|_| side.options.provider.is_none());
@@ -90,9 +95,8 @@ impl Player<'_> {
                 attempt.misses.push(miss(run, "recording", fault.message, event.map(|event| event.id)));
                 return Ok(());
             }
-            let (misses, update_snapshots) = (&mut attempt.misses, plan.update_snapshots);
-            if !(Checker { stage: &stage, run, turn: record, patterns, update_snapshots, misses }).check(&turn.expects)
-            {
+            let misses = &mut attempt.misses;
+            if !(Checker { stage: &stage, run, turn: record, patterns, snapshots, misses }).check(&turn.expects) {
                 return Ok(());
             }
             attempt.scores.clear();

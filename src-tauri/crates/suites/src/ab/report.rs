@@ -91,7 +91,8 @@ fn conclusion(metrics: &[Metric]) -> Msg {
             "Neither side is shown to be better: the differences are within noise."
         )
     } else {
-        Msg::new(zh.concat(), en.join(" "))
+        let (zh_rest, en_rest) = named(Verdict::WithinNoise, "在噪声范围内", "Within noise").unwrap_or_default();
+        Msg::new(zh.concat() + &zh_rest, format!("{} {en_rest}", en.join(" ")).trim_end())
     }
 }
 

@@ -15,12 +15,20 @@ use mode_engine::{Event, EventId, TurnRecord};
 use mode_syntax::{Fault, Msg, msg};
 use mode_workspace::{Run, Stage};
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Snapshots {
+    Compare,
+    Update,
+    /// In an A/B: that a variant's text differs is its point, not a fault.
+    Ignore,
+}
+
 pub(crate) struct Checker<'a> {
     pub stage: &'a Stage,
     pub run: &'a Run,
     pub turn: &'a TurnRecord,
     pub patterns: &'a Patterns,
-    pub update_snapshots: bool,
+    pub snapshots: Snapshots,
     pub misses: &'a mut Vec<Miss>,
 }
 

@@ -1,6 +1,6 @@
 //! The tests that any text can be put to.
 
-use super::{About, Checker};
+use super::{About, Checker, Snapshots};
 use crate::format::TextExpect;
 use crate::outcome::excerpt;
 use crate::writing::write_inside;
@@ -93,11 +93,13 @@ impl Checker<'_> {
         if let Some(wanted) = &expect.equals {
             self.same_text(about, &|| said(msg!("与期望不同", "is not as expected")), &to_lf(&wanted.0), text);
         }
-        if let Some(file) = &expect.snapshot {
+        if let Some(file) = expect.snapshot.as_ref().filter(|_| self.snapshots != Snapshots::Ignore) {
+            let before = self.misses.len();
             match self.snapshot(file, text) {
                 Ok(kept) => self.same_text(about, &|| said(msg!("与 {file} 不同", "differs from {file}")), &kept, text),
                 Err(fault) => drop(self.miss(about, fault.message)),
             }
+            self.misses[before..].iter_mut().for_each(|miss| miss.snapshot = true);
         }
     }
 
@@ -114,7 +116,7 @@ impl Checker<'_> {
     fn snapshot(&self, file: &str, text: &str) -> Result<Arc<str>, Fault> {
         let workspace = self.stage.workspace();
         let kept = workspace.files().read(file);
-        if self.update_snapshots && !kept.as_ref().is_ok_and(|kept| kept.trim() == text.trim()) {
+        if self.snapshots == Snapshots::Update && !kept.as_ref().is_ok_and(|kept| kept.trim() == text.trim()) {
             write_inside(workspace, file, &format!("{}\n", text.trim_end()))?;
             return Ok(text.into());
         }

@@ -1,1 +1,12 @@
 //! Tests of mode-suites.
+
+mod ab;
+mod capture;
+mod expectations;
+mod formats;
+#[path = "../../../world/tests/world/loopback.rs"]
+#[allow(dead_code)]
+mod loopback;
+mod running;
+mod statistics;
+mod support;
