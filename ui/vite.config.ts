@@ -2,7 +2,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vite';
 
 export default defineConfig({
-  plugins: [svelte({ configFile: false })],
+  plugins: [svelte({ configFile: false, compilerOptions: { runes: true } })],
   clearScreen: false,
   logLevel: 'warn',
   server: { strictPort: true },
@@ -11,6 +11,9 @@ export default defineConfig({
     emptyOutDir: true,
     target: ['safari17', 'chrome120'],
     modulePreload: { polyfill: false },
+    // Each request crosses two processes, so all that start-up needs is one script and one stylesheet.
+    cssCodeSplit: false,
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,
   },

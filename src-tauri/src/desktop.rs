@@ -76,7 +76,8 @@ impl Native for Desktop {
     }
 
     fn quit(&self) {
-        self.app.exit(0);
+        // As a click on its close button would; by now nothing is unsaved.
+        let _ = self.window().map(|window| window.close());
     }
 
     fn send(&self, message: String) {

@@ -64,9 +64,9 @@ windowTest('unsaved text is recovered after a kill, and quitting asks about it',
   await app.until(() => app.read('modes.xml').includes('名叫小明'));
 });
 
-// <modes>␍␊<mode name="trip" description="为客人安排每天的行程"/>␍␊</modes>
+// The description reads 为客人安排每天的行程.
 const GBK = Buffer.concat([
-  Buffer.from('<modes>\r\n<mode name="trip" description="'),
+  Buffer.from('<?xml version="1.0" encoding="GBK"?>\r\n<modes>\r\n<mode name="trip" description="'),
   Buffer.from('ceaabfcdc8cbb0b2c5c5c3bfccecb5c4d0d0b3cc', 'hex'),
   Buffer.from('"/>\r\n</modes>'),
 ]);
@@ -85,6 +85,7 @@ windowTest(
     await app.press('Mod-s');
     await app.click('[data-choice=utf8]');
     await app.until(() => app.read('a.xml').includes('为客人安排每天的行程✈"/>\r\n'));
+    assert.match(app.read('a.xml'), /^<\?xml version="1.0" encoding="UTF-8"/);
     await app.waitForText('[data-testid=encoding]', 'UTF-8 · CRLF');
   },
 );

@@ -14,8 +14,12 @@ addEventListener('unhandledrejection', (event) => toast(describe(event.reason), 
 addEventListener('error', (event) => event.error && toast(describe(event.error), { tone: 'danger' }));
 onNotice(({ fault }) => toast(say(fault.message), { tone: 'warning' }));
 
-const [startup] = await Promise.all([start(), connect()]);
-loadRemembered(startup.preferences);
-await enterWorkspace(startup.workspace);
-mount(App, { target: document.body, props: { storeFault: startup.storeFault } });
-if (startup.openFault) toast(say(startup.openFault.message), { tone: 'danger' });
+async function launch() {
+  const [startup] = await Promise.all([start(), connect()]);
+  loadRemembered(startup.preferences);
+  await enterWorkspace(startup.workspace);
+  mount(App, { target: document.body, props: { storeFault: startup.storeFault } });
+  if (startup.openFault) toast(say(startup.openFault.message), { tone: 'danger' });
+}
+
+void launch();

@@ -23,6 +23,7 @@ export interface Options {
   theme?: 'light' | 'dark';
   size?: [width: number, height: number];
   env?: Record<string, string>;
+  binary?: string;
 }
 
 const KEYS: Record<string, string> = { ...Key, Mod: Key.Control, Ctrl: Key.Control, Enter: '\uE007', Space: ' ' };
@@ -35,6 +36,7 @@ export class App {
   readonly root: string;
   /** What the process has written to stdout and stderr. */
   output = '';
+  launchedAt = 0;
   #display?: Awaited<ReturnType<typeof startDisplay>>;
   #driver?: ChildProcess;
 
@@ -84,7 +86,7 @@ export class App {
   }
 
   async start(open = this.options.open) {
-    const { size = [1280, 800], lang, theme } = this.options;
+    const { size = [1280, 800], lang, theme, binary = BINARY } = this.options;
     const isFirst = !this.#display;
     this.#display ??= await startDisplay(...size);
     const port = await freePort();
@@ -94,8 +96,9 @@ export class App {
     await until(async () => (await fetch(`http://127.0.0.1:${port}/status`)).ok, 'WebKitWebDriver');
     const capabilities = {
       'wdio:enforceWebDriverClassic': true,
-      'webkitgtk:browserOptions': { binary: BINARY, args: open === null ? [] : [this.path(open ?? '')] },
+      'webkitgtk:browserOptions': { binary, args: open === null ? [] : [this.path(open ?? '')] },
     };
+    this.launchedAt = Date.now();
     this.browser = await remote({
       hostname: '127.0.0.1',
       port,
@@ -113,6 +116,16 @@ export class App {
     );
     if (isFirst && theme) await this.action('view.theme').then(() => this.pick(theme));
     if (isFirst && lang === 'zh') await this.action('view.language');
+  }
+
+  /** In kB: the proportional set size of the binary and its WebKit processes. */
+  memory(): number {
+    const group = execFileSync('pgrep', ['-g', String(this.#driver?.pid)], { encoding: 'utf8' })
+      .trim()
+      .split('\n');
+    const sizeOf = (pid: string) =>
+      Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1]);
+    return group.filter((pid) => Number(pid) !== this.#driver?.pid).reduce((sum, pid) => sum + sizeOf(pid), 0);
   }
 
   /** SIGKILL, with no chance to tidy up. */

@@ -56,7 +56,10 @@ export async function startDisplay(width: number, height: number) {
 }
 
 /** Polls until `probe` gives something truthy. An error counts as "not yet", and the last one is reported. */
-export async function until<T>(probe: () => T | Promise<T>, what: string | (() => string) = probe.toString()) {
+export async function until<T>(
+  probe: () => T | Promise<T>,
+  what: string | (() => string) = probe.toString(),
+): Promise<NonNullable<T>> {
   const deadline = Date.now() + PATIENCE_MS;
   let cause: unknown;
   while (Date.now() < deadline) {

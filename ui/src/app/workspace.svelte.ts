@@ -12,7 +12,8 @@ class Workspace {
   readonly #chosenMode = $derived(remembered<string | null>(`mode.${this.current?.path}`, null));
   readonly #mode = $derived.by(() => {
     const modes = this.current?.modes ?? [];
-    return (modes.find(({ name }) => name === this.#chosenMode.value) ?? modes[0])?.name ?? null;
+    const wanted = [this.#chosenMode.value, this.current?.defaultMode, modes[0]?.name];
+    return wanted.find((name) => modes.some((mode) => mode.name === name)) ?? null;
   });
 
   /** The mode that the toolbar shows, which a run starts with. */

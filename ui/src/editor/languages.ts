@@ -1,6 +1,13 @@
 // Highlighting: Mode XML with the languages nested in it, and the workspace's other files.
 import { autoCloseTags, xmlLanguage } from '@codemirror/lang-xml';
-import { HighlightStyle, type Language, ParseContext, StreamLanguage, syntaxHighlighting } from '@codemirror/language';
+import {
+  HighlightStyle,
+  type Language,
+  LRLanguage,
+  ParseContext,
+  StreamLanguage,
+  syntaxHighlighting,
+} from '@codemirror/language';
 import { Compartment, type Extension } from '@codemirror/state';
 import { ViewPlugin } from '@codemirror/view';
 import { type Input, type NestedParse, type Parser, parseMixed, type SyntaxNodeRef } from '@lezer/common';
@@ -22,7 +29,8 @@ const prose = StreamLanguage.define({
 const LOADERS = {
   sql: () => import('@codemirror/lang-sql').then(({ MSSQL }) => MSSQL.language),
   json: () => import('@codemirror/lang-json').then(({ jsonLanguage }) => jsonLanguage),
-  html: () => import('@codemirror/lang-html').then(({ htmlLanguage }) => htmlLanguage),
+  // The bare grammar: CodeMirror's HTML package would bring the CSS and JavaScript ones along.
+  html: () => import('@lezer/html').then(({ parser }) => LRLanguage.define({ parser })),
   js: () => import('@codemirror/lang-javascript').then(({ javascriptLanguage }) => javascriptLanguage),
   css: () => import('@codemirror/lang-css').then(({ cssLanguage }) => cssLanguage),
   toml: () => import('@codemirror/legacy-modes/mode/toml').then(({ toml }) => StreamLanguage.define(toml)),

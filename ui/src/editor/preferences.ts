@@ -37,9 +37,19 @@ const current = (): Extension => [
   wrapsLines.value ? wrapping : [],
 ];
 
-export const preferences = () => compartment.of(current());
+const key = () => JSON.stringify([appearance.dark, appearance.lang, fontSize.value, wrapsLines.value]);
+const applied = new WeakMap<Extension, string>();
 
+function configuration(): Extension {
+  const extension = current();
+  applied.set(extension, key());
+  return extension;
+}
+
+export const preferences = () => compartment.of(configuration());
+
+/** Reconfiguring restyles the whole editor, so it is done only for a real change. */
 export function applyPreferences(view: EditorView) {
-  const effects = compartment.reconfigure(current());
-  untrack(() => view.dispatch({ effects }));
+  if (key() === applied.get(compartment.get(view.state) ?? [])) return;
+  untrack(() => view.dispatch({ effects: compartment.reconfigure(configuration()) }));
 }

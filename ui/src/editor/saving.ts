@@ -1,6 +1,6 @@
 // Saving and closing, with the questions that keep either from losing anything.
 import { EditorSelection } from '@codemirror/state';
-import { keepMine, saveDocument, setFormat } from '../api/files';
+import { declarationEdit, keepMine, saveDocument, setFormat } from '../api/files';
 import { t } from '../app/appearance.svelte';
 import { holdCallsFor } from '../app/ipc';
 import { ask, openDialog } from '../kit';
@@ -48,8 +48,10 @@ async function offerUtf8(document: OpenDocument, found: { character: string; fro
 
 /** Takes effect at the next save. */
 export async function convert(document: OpenDocument, encoding: string, bom: boolean, crlf: boolean) {
+  const isRecoded = encoding !== document.status.format.encoding;
   await document.change(setFormat(document.file, encoding, bom, crlf));
-  documents.textChanged.send(document.file);
+  const declaration = isRecoded && (await document.unlessEdited(declarationEdit(document.file)));
+  if (declaration) document.apply([declaration]);
 }
 
 /** Shows both versions. True once the user has picked one. */

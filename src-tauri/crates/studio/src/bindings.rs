@@ -87,13 +87,15 @@ impl TypeVisitor for Signatures {
         let name = T::ident(&self.config);
         let rust_name = std::any::type_name::<T>().split('<').next().unwrap_or_default();
         self.used.insert(name.clone());
+        let text =
+            || format!("\n{}export {}\n", one_line(&T::docs().unwrap_or_default()), one_line(&T::decl(&self.config)));
         if let Some(known) = self.types.get(&name) {
-            let other = known.rust_name;
-            assert!(other == rust_name, "{other} and {rust_name} are both `{name}` in TypeScript: use #[ts(rename)]");
+            // `serde_json::Value` is declared through a twin of another name.
+            let (other, is_same) = (known.rust_name, known.rust_name == rust_name || known.text == text());
+            assert!(is_same, "{other} and {rust_name} are both `{name}` in TypeScript: use #[ts(rename)]");
             return;
         }
-        let text =
-            format!("\n{}export {}\n", one_line(&T::docs().unwrap_or_default()), one_line(&T::decl(&self.config)));
+        let text = text();
         self.types.insert(name.clone(), Declaration { rust_name, text, uses: BTreeSet::new() });
         let outer = std::mem::take(&mut self.used);
         T::visit_dependencies(self);

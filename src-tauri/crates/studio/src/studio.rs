@@ -29,7 +29,6 @@ pub struct Studio {
 }
 
 impl Studio {
-    /// Touches no file, so that the window is not kept waiting.
     pub fn new(data_dir: PathBuf, native: Arc<dyn Native>, launch: Launch) -> Arc<Self> {
         Arc::new(Self {
             data_dir,

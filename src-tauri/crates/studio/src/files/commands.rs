@@ -121,6 +121,13 @@ commands!(
         })
     }
 
+    /// What brings the XML declaration into line with the encoding that was just set.
+    async fn declaration_edit(studio: &Arc<Studio>, file: String) -> Result<Option<TextEdit>, Fault> {
+        studio
+            .desk()?
+            .with_document(&file, |document| edits::declare_encoding(&document.text, document.format.encoding))
+    }
+
     async fn save_document(studio: &Arc<Studio>, file: String) -> Result<SaveOutcome, Fault> {
         studio.desk()?.save(studio, &file)
     }

@@ -107,6 +107,7 @@ impl Desk {
             lone: self.is_lone(),
             files: self.snapshots.lock().files.clone(),
             modes: ModeEntry::list(workspace.project()),
+            default_mode: workspace.default_mode().ok(),
             profile: workspace.profile(),
             profile_chosen: workspace.settings().profile.is_some() || workspace.settings_error().is_some(),
         }

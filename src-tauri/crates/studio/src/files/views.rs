@@ -19,6 +19,7 @@ pub struct WorkspaceView {
     pub lone: bool,
     pub files: Vec<FileEntry>,
     pub modes: Vec<ModeEntry>,
+    pub default_mode: Option<String>,
     pub profile: ProfileId,
     pub profile_chosen: bool,
 }

@@ -55,3 +55,15 @@ fn closing_asks_only_about_unsaved_text_and_never_waits_twice_for_a_hung_ui() {
     assert_eq!(bench.events("CloseRequested").len(), 2);
     assert!(!bench.studio.ask_before_closing());
 }
+
+#[test]
+fn files_can_still_be_edited_when_the_store_is_refused() {
+    let mut bench = Bench::with_files(&[("a.txt", "saved")]);
+    bench.studio.store().write(|db| db.pragma_update(None, "user_version", 999)).unwrap();
+    assert_eq!(bench.restart()["storeFault"]["code"], "newer-format");
+    bench.call("files.open_workspace", json!([bench.path("")])).unwrap();
+    bench.call("files.open_document", json!(["a.txt"])).unwrap();
+    bench.call("files.replace_document", json!(["a.txt", "edited"])).unwrap();
+    bench.call("files.save_document", json!(["a.txt"])).unwrap();
+    assert_eq!(bench.read("a.txt"), b"edited");
+}

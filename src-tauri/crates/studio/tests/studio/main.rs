@@ -3,6 +3,7 @@
 mod commands;
 mod editor;
 mod files;
+mod map;
 mod preview;
 mod support;
 mod tags;

@@ -87,8 +87,12 @@ impl Bench {
     /// A new studio on the same data folder. Gives what its UI would be told at start-up.
     pub fn restart(&mut self) -> Value {
         self.screen = Arc::default();
-        self.studio = Studio::new(self.folder.path().join("data"), self.screen.clone(), Launch::default());
+        self.studio = Studio::new(self.data_dir(), self.screen.clone(), Launch::default());
         self.call("app.start", json!([])).unwrap()
+    }
+
+    pub fn data_dir(&self) -> PathBuf {
+        self.folder.path().join("data")
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
