@@ -3,6 +3,7 @@
 use crate::net;
 use crate::secrets::{Masker, Secret};
 use encoding_rs::Encoding;
+use mode_engine::secrets::is_secret_name;
 use mode_engine::{HttpRequest, HttpResponse};
 use mode_syntax::{Fault, edge, fault};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION};
@@ -12,6 +13,8 @@ use url::Url;
 
 const LARGEST_RESPONSE_MIB: usize = 16;
 const MOST_REDIRECTS: usize = 10;
+/// A shorter cookie is more likely a user name or a preference, which the data may rightly repeat.
+const SHORTEST_TOKEN: usize = 16;
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 const DOWNLOAD_WAIT: Duration = Duration::from_secs(60);
 
@@ -23,14 +26,15 @@ pub struct Login {
     pub headers: Vec<(String, Secret)>,
 }
 
-impl Login {
-    /// A server may echo a whole header, or just a token or one cookie out of it.
-    fn masker(&self) -> Masker {
-        Masker::of(self.headers.iter().flat_map(|(_, secret)| {
-            let parts = secret.expose().split(';').filter_map(|part| part.trim().split_once(['=', ' ']));
-            std::iter::once(secret.expose()).chain(parts.map(|(_, value)| value))
-        }))
-    }
+/// A server may echo a whole header, or just a token or one cookie out of it.
+fn masker(request: &HttpRequest, login: Option<&Login>) -> Masker {
+    let query: Vec<_> = Url::parse(&request.url).iter().flat_map(|url| url.query_pairs().into_owned()).collect();
+    let own = request.headers.iter().chain(&query).filter(|(name, _)| is_secret_name(name));
+    let logged_in = login.iter().flat_map(|login| &login.headers).map(|(_, secret)| secret.expose());
+    Masker::of(own.map(|(_, value)| value.as_str()).chain(logged_in).flat_map(|whole| {
+        let parts = whole.split(';').filter_map(|part| part.trim().split_once(['=', ' '])).map(|(_, value)| value);
+        std::iter::once(whole).chain(parts.filter(|value| value.len() >= SHORTEST_TOKEN))
+    }))
 }
 
 /// Refuses a secret header that could not be sent.
@@ -55,7 +59,7 @@ pub async fn send(
         })
     };
     let outcome = within(time_limit(request.timeout_ms), exchange).await;
-    let masker = login.map(Login::masker).unwrap_or_default();
+    let masker = masker(request, login);
     let mut response = outcome.map_err(|fault| masker.mask_fault(fault))?;
     response.body = masker.mask(response.body);
     response.redirected_to = response.redirected_to.map(|url| masker.mask(url));

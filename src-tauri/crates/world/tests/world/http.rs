@@ -6,7 +6,7 @@ use mode_syntax::Fault;
 use mode_world::http::{self, Login};
 use mode_world::secrets::Secret;
 
-const COOKIE: &str = "theme=1; JSESSIONID=0123456789ABCDEF";
+const COOKIE: &str = "user=zhangsan; JSESSIONID=0123456789ABCDEF";
 
 fn call(method: &str, url: &str) -> HttpRequest {
     let headers = vec![("X-Api-Key".into(), "from-the-file".into())];
@@ -107,8 +107,8 @@ async fn a_redirect_never_reaches_an_address_that_is_not_allowed() {
 
 #[tokio::test]
 async fn an_echoed_cookie_is_masked_and_so_is_a_key_in_a_curl_line() {
-    let response = get(Play::ok(format!("{COOKIE} | id 0123456789ABCDEF | 1"))).await.unwrap();
-    assert_eq!(response.body, "*** | id *** | 1");
+    let response = get(Play::ok(format!("{COOKIE} | id 0123456789ABCDEF | from-the-file | zhangsan"))).await.unwrap();
+    assert_eq!(response.body, "*** | id *** | *** | zhangsan");
     assert!(http::curl(&call("GET", "http://h/")).ends_with("-H 'X-Api-Key: ***'"));
 }
 
