@@ -17,9 +17,11 @@ impl Cues {
 
     pub fn spans<'t>(&'t self, text: &'t str) -> impl Iterator<Item = Span> + 't {
         let searcher = self.searcher.get_or_init(|| {
-            let mut builder = AhoCorasick::builder();
+            // Text that is pasted from a web page has no-break spaces.
+            let pasted = self.phrases.replace(' ', "\u{a0}");
+            let phrases = self.phrases.split('|').chain(pasted.split('|').filter(|phrase| phrase.contains('\u{a0}')));
             let built =
-                builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(self.phrases.split('|'));
+                AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(phrases);
             built.expect("a few short phrases are within the searcher's limits")
         });
         searcher.find_iter(text).map(|found| Span::new(found.start(), found.end()))

@@ -61,13 +61,16 @@ fn signature_before(text: &str, parenthesis: usize) -> Option<&str> {
 pub(crate) fn mentions<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = &'t str> {
     let is_plain_word =
         name.bytes().all(|byte| byte.is_ascii_lowercase()) && !name.ends_with("api") || !name.is_ascii();
-    text.char_indices().filter_map(move |(at, _)| {
-        let found = text.get(at..at + name.len()).filter(|found| same_name(found, name))?;
-        let (before, after) = (line_before(text, at), &text[at + name.len()..]);
-        let is_whole = !before.bytes().next_back().is_some_and(|byte| is_word_byte(byte) || byte == b'@')
-            && leading_word(after).is_empty();
-        (is_whole && (!is_plain_word || is_set_off(before, after))).then_some(found)
-    })
+    let first = name.bytes().next().unwrap_or_default();
+    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text.as_bytes()).filter_map(
+        move |at| {
+            let found = text.get(at..at + name.len()).filter(|found| same_name(found, name))?;
+            let (before, after) = (line_before(text, at), &text[at + name.len()..]);
+            let is_whole = !before.bytes().next_back().is_some_and(|byte| is_word_byte(byte) || byte == b'@')
+                && leading_word(after).is_empty();
+            (is_whole && (!is_plain_word || is_set_off(before, after))).then_some(found)
+        },
+    )
 }
 
 fn is_set_off(before: &str, after: &str) -> bool {

@@ -12,6 +12,9 @@ use std::sync::LazyLock;
 /// A file of fewer elements is checked before another thread could start.
 const BATCH: usize = 1024;
 
+/// Of one element. The format has far fewer, so by then there is plenty to report.
+const MAX_ATTRIBUTES: usize = 64;
+
 type Hooks<F> = Vec<(&'static Rule, F)>;
 
 #[derive(Default)]
@@ -92,7 +95,7 @@ impl<'a> Context<'a> {
             });
         }
         self.run(&table.start_tag[tag as usize], |context, check| check(context, element));
-        for attribute in element.attributes() {
+        for attribute in element.attributes().take(MAX_ATTRIBUTES) {
             let hooks = match attribute_place(tag, attribute.kind()) {
                 Some(_) if attribute.raw().trim_ascii_start().is_empty() => continue,
                 Some(place) => &table.attribute[place],

@@ -44,6 +44,11 @@ fn a_missing_end_is_one_error() {
     for end in ["</prompts>", "</step>", "</sql>", "</sqls>", "</mode>", "</modes>", "</prompt>", "</ui>", "</form>"] {
         assert_eq!(Fixture::edited(end, "").problems(), ["malformed-xml"], "{end}");
     }
+    for (part, slip) in
+        [("</mode>", "<mode>"), ("<common>", "common>"), ("<paramChecks>", "paramChecks>"), ("PDF</a>]]>", "PDF</a>]>")]
+    {
+        assert_eq!(Fixture::edited(part, slip).problems(), ["malformed-xml"], "{slip}");
+    }
     assert_eq!(Fixture::edited("]]></sql>", "</sql>").problems(), ["malformed-xml"]);
     assert_eq!(Fixture::edited("useMode=\"facts\"/>", "useMode=\"facts\">").problems(), ["malformed-xml"]);
     assert_eq!(Fixture::edited("]]></prompt>", "</prompt>").problems(), ["unclosed-cdata"]);

@@ -54,6 +54,8 @@ pub enum ErrorKind {
     MisspeltEndTag { element: u32 },
     /// The end tag.
     StrayEndTag,
+    /// What was taken for an end tag.
+    MissingSlash,
     /// The text, or the name of a second root element.
     OutsideRoot,
     /// Empty, at the end.
@@ -119,6 +121,9 @@ impl SyntaxError {
                 msg!("</{text}> 与 <{name}> 不匹配", "</{text}> does not match <{name}>")
             }
             ErrorKind::StrayEndTag => msg!("{text} 没有对应的开始标签", "{text} has no start tag"),
+            ErrorKind::MissingSlash => {
+                msg!("{text} 像是结束标签，但缺少 /", "{text} seems to be an end tag, but lacks its /")
+            }
             ErrorKind::OutsideRoot => {
                 msg!("所有内容都必须在同一个根元素里", "Everything must be inside one root element")
             }

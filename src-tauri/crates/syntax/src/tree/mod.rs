@@ -6,6 +6,7 @@ mod characters;
 mod error;
 mod node;
 mod parser;
+mod recovery;
 mod start_tag;
 mod text;
 

@@ -1,6 +1,7 @@
 //! Builds the tree from quick-xml's tokens, restarting the tokenizer past each error.
 
 use super::characters::{Reference, forbidden_characters, is_space, leading_name, read_reference};
+use super::recovery::is_misspelling;
 use super::start_tag::Ending;
 use super::{Document, ElementData, ErrorKind, Leaf, LeafKind, MAX_DEPTH, MAX_ERRORS, SyntaxError};
 use crate::{Span, Tag};
@@ -15,11 +16,21 @@ pub(super) struct Parser<'t> {
     /// Where the text that has no leaf yet begins.
     pending: usize,
     gave_up: bool,
+    /// The text is known to be broken, so `recovery` may read well-formed markup as a slip.
+    pub is_guessing: bool,
 }
 
 /// Everything but the document's own copy of the text.
 pub(super) fn parse(text: &str) -> Document {
-    let mut parser = Parser { text, document: Document::default(), open: Vec::new(), pending: 0, gave_up: false };
+    let literal = read(text, false);
+    // One slip can make much that follows look wrong. A guess at it stands only if it leaves fewer errors, and some.
+    let guessed = (literal.errors.len() > 1).then(|| read(text, true));
+    guessed.filter(|guessed| (1..literal.errors.len()).contains(&guessed.errors.len())).unwrap_or(literal)
+}
+
+fn read(text: &str, is_guessing: bool) -> Document {
+    let document = Document::default();
+    let mut parser = Parser { text, document, open: Vec::new(), pending: 0, gave_up: false, is_guessing };
     let mut at = 0;
     while let Some(next) = memchr::memchr(b'<', &text.as_bytes()[at..]).filter(|_| !parser.gave_up) {
         at = parser.read_until_error(at + next);
@@ -64,6 +75,11 @@ impl Parser<'_> {
             self.error(ErrorKind::TooManyErrors, Span::empty(span.end as usize));
             self.gave_up = true;
         }
+    }
+
+    /// The name of the innermost open element.
+    pub fn parent_name(&self) -> Option<&str> {
+        self.parent().map(|index| &self.text[self.open_name(index).range()])
     }
 
     fn parent(&self) -> Option<u32> {
@@ -119,12 +135,19 @@ impl Parser<'_> {
         }
         self.flush_text(start);
         let name_span = Span::of(name, self.text);
+        if self.lacks_slash(name_span) {
+            let end_tag = Span::new(start, name_span.end as usize + 1);
+            self.error(ErrorKind::MissingSlash, end_tag);
+            self.close(end_tag);
+            self.pending = end_tag.end as usize;
+            return self.pending;
+        }
         if self.open.len() == MAX_DEPTH {
             self.error(ErrorKind::TooDeep, name_span);
             self.gave_up = true;
             return start + 1;
         }
-        if self.open.is_empty() && !self.document.elements.is_empty() {
+        if self.open.is_empty() && !self.document.elements.is_empty() && !self.has_lost_root() {
             self.error(ErrorKind::OutsideRoot, name_span);
         }
         let (first_attribute, errors) = (self.document.attributes.len() as u32, self.document.errors.len());
@@ -203,20 +226,6 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether a section lacks its own end, and has taken that of a later one. No well-formed file has such a section.
-    fn runs_on(&self, event: &Event<'_>, token: Span) -> bool {
-        let inside = || &self.text[token.range()][2..];
-        match (event, self.parent()) {
-            (Event::Comment(_), _) => inside().contains("<!--") && !inside().ends_with("<!-->"),
-            (Event::CData(_), Some(parent)) => {
-                let name = &self.text[self.open_name(parent).range()];
-                let next = self.text[token.end as usize..].trim_ascii_start().strip_prefix("</");
-                next.is_some_and(|next| leading_name(next) != name) && inside().contains(&format!("</{name}>"))
-            }
-            _ => false,
-        }
-    }
-
     fn section(&mut self, event: &Event<'_>, token: Span) -> usize {
         let written = &self.text[token.range()];
         let kind = match event {
@@ -273,7 +282,7 @@ impl Parser<'_> {
             return start + 2;
         };
         self.error(ErrorKind::UnclosedSection, Span::new(start, start + opening.len()));
-        let end_tag = self.parent().map(|index| format!("</{}>", &self.text[self.open_name(index).range()]));
+        let end_tag = self.parent_name().map(|name| format!("</{name}>"));
         let element_end = end_tag.and_then(|end_tag| rest.find(&end_tag));
         let line_end = rest.find('\n').unwrap_or(rest.len());
         let length = match element_end {
@@ -307,10 +316,4 @@ fn is_instruction(written: &str) -> bool {
     !target.is_empty()
         && !target.eq_ignore_ascii_case("xml")
         && (rest == "?>" || rest.bytes().next().is_some_and(is_space))
-}
-
-fn is_misspelling(written: &str, open: &str) -> bool {
-    Tag::from_name(written) == Tag::Unknown
-        && written.len().abs_diff(open.len()) <= 2
-        && written.as_bytes().first().is_some_and(|first| first.eq_ignore_ascii_case(&open.as_bytes()[0]))
 }

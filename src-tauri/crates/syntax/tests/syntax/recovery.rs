@@ -30,6 +30,13 @@ fn each_mistake_is_reported_once() {
     one_error("<prompt>x</promt>", ErrorKind::MisspeltEndTag { element: 4 }, "promt");
     one_error("<prompt/></prompt>", ErrorKind::StrayEndTag, "</prompt>");
     one_error("<prompt><![CDATA[ <day> </prompt>", ErrorKind::UnclosedSection, "<![CDATA[");
+    one_error("<prompt>x<prompt>", ErrorKind::MissingSlash, "<prompt>");
+    one_error(
+        "<prompt><![CDATA[x</prompt></prompts><sql><![CDATA[y]]></sql><prompts>",
+        ErrorKind::UnclosedSection,
+        "<![CDATA[",
+    );
+    one_error("<!-- note\n<prompt/><!-- next -->", ErrorKind::UnclosedSection, "<!--");
     one_error("<!-- note", ErrorKind::UnclosedSection, "<!--");
     one_error("<!-- a -- b -->", ErrorKind::DoubleHyphenInComment, "--");
 }

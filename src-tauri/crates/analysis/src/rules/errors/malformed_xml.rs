@@ -71,6 +71,7 @@ fn fix(document: &Document, SyntaxError { kind, span }: SyntaxError) -> Option<F
         }
         ErrorKind::MisspeltEndTag { element } => change(document.element(element as usize).tag_name(), true),
         ErrorKind::UnclosedElement => close(element?),
+        ErrorKind::MissingSlash => change(&written.replacen('<', "</", 1), true),
         ErrorKind::StrayEndTag => remove(false),
         _ => None,
     }

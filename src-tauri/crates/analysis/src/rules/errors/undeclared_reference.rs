@@ -29,6 +29,7 @@ fn check(cx: &mut Context<'_>) {
         reference.target.is_none()
             && file.is_live(reference.element)
             && !file.node(reference.element).is_damaged
+            && !(reference.element.tag() == Tag::Route && file.node(reference.element).is_torn)
             && !(reference.symbol == Symbol::Mode && file.is_foreign_mode(&reference.name))
     });
     for (count, reference) in unresolved.enumerate() {
@@ -48,13 +49,23 @@ fn check(cx: &mut Context<'_>) {
 fn advise(cx: &mut Context<'_>, reference: &Reference<'_>, message: Msg) {
     let (file, name, symbol) = (cx.file, &reference.name, reference.symbol);
     let scope = file.scope_of(reference.element).filter(|_| symbol != Symbol::Mode).or(file.document.root());
-    let near = scope.into_iter().chain(file.common()).flat_map(Element::descendants);
+    // Broken markup can put a declaration anywhere.
+    let is_broken = !file.document.errors().is_empty();
+    let near = if is_broken { [file.document.root(), None] } else { [scope, file.common()] };
+    let near = near.into_iter().flatten().flat_map(Element::descendants);
     let mut declarations = near.filter(|element| symbol.tags().contains(&element.tag()));
     // A declaration that is still being typed may be the one that is meant.
-    if declarations.clone().any(|it| file.node(it).is_damaged && file.is_live(it) && !file.node(it).is_used) {
+    let is_in_reach = |it| symbol == Symbol::Mode || file.scope_of(it) == scope || file.is_in_common(it);
+    if declarations
+        .clone()
+        .any(|it| file.node(it).is_damaged && file.is_live(it) && !file.node(it).is_used && is_in_reach(it))
+    {
         return;
     }
-    if declarations.any(|element| !file.is_live(element) && same_name(&element.name(), name)) {
+    if let Some(unread) = declarations.find(|&element| !file.is_live(element) && same_name(&element.name(), name)) {
+        if unread.ancestors().any(|around| file.node(around).is_torn) {
+            return;
+        }
         let message = msg!(
             "{name} 声明在库不会读取的位置，运行到这里会失败",
             "{name} is declared where the library does not read it, so the turn fails here"

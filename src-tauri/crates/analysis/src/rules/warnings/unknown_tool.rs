@@ -26,6 +26,12 @@ fn check<'a>(cx: &mut Context<'a>, prompt: Element<'a>) {
     else {
         return;
     };
+    // Broken markup outside every mode may hide a tool of `common`.
+    if file.document.root().is_some_and(|root| file.node(root).is_torn)
+        && file.common().is_none_or(|common| file.node(common).is_torn)
+    {
+        return;
+    }
     let text = prompt.text();
     for name in listed_tools(text.as_str()).filter(|name| file.resolve(prompt, Symbol::Api, name).is_none()) {
         let message = msg!(
