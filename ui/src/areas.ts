@@ -4,5 +4,7 @@ import './files';
 import './editor';
 import './chat';
 import './debug';
+import './map';
 import './runs';
 import './settings';
+import './suites';

@@ -6,9 +6,12 @@ import type { BreakpointEdit, BreakpointsView, EditorMarks, EventDetails, LivePr
 export const eventDetails = (event: number) =>
   call<EventDetails | null>('debug.event_details', [event]);
 
-/** The request that an event makes or goes into, and all the requests of its turn. */
-export const eventRequest = (event: number) =>
-  call<[RequestView | null, Array<RequestChoice>]>('debug.event_request', [event]);
+/** The event whose request this one makes or goes into, and all the requests of its turn. */
+export const requestsAt = (event: number) =>
+  call<[number | null, Array<RequestChoice>]>('debug.requests_at', [event]);
+
+export const requestOf = (event: number) =>
+  call<RequestView | null>('debug.request_of', [event]);
 
 export const eventMarks = (event: number) =>
   call<EditorMarks>('debug.event_marks', [event]);

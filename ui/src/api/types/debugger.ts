@@ -138,6 +138,8 @@ export type Syntax = "sql" | "json" | "html" | "shell";
 export type TimelineRow = { id: number, parent: number | null, turn: number, depth: number, kind: EventKind, 
 /** Its kind, in words. */
 label: Msg, name: string, 
+/** Its name, or what it is where the name would only repeat its parent's. */
+title: Msg, 
 /** What came of it. */
 summary: Msg, 
 /** It is, or is in, a step that the user does not see. */

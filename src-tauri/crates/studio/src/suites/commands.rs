@@ -1,0 +1,108 @@
+use super::request::SuiteRequest;
+use super::running::{self, Stopper, SuiteProgress};
+use super::views::{SuiteListing, TestResults};
+use crate::{Studio, commands};
+use mode_suites::ab::AbReport;
+use mode_suites::{Attempt, BatchInfo, Comparison, Estimate, Status, history, report};
+use mode_syntax::{Fault, Loc, Span};
+use mode_workspace::write_atomically;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+commands!(
+    type Events = (SuiteProgress,);
+
+    async fn list_suites(studio: &Arc<Studio>) -> Result<SuiteListing, Fault> {
+        Ok(SuiteListing::of(&*studio.workspace()?))
+    }
+
+    /// How each of these cases ended when it last ran.
+    async fn case_statuses(studio: &Arc<Studio>, ids: Vec<String>) -> Result<HashMap<String, Status>, Fault> {
+        let latest = history::latest(studio.store(), studio.workspace()?.root(), ids.iter().map(String::as_str))?;
+        Ok(latest.into_iter().map(|(id, status)| (id.into(), status)).collect())
+    }
+
+    async fn locate_case(studio: &Arc<Studio>, file: String, line: usize) -> Result<Loc, Fault> {
+        let text = studio.workspace()?.files().read(&file)?;
+        let start = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        Ok(Loc { file: file.into(), span: Span::empty(start) })
+    }
+
+    /// Gives the new file's name.
+    async fn save_scenario(studio: &Arc<Studio>, run: String) -> Result<String, Fault> {
+        let file = mode_suites::save_scenario(&*studio.workspace()?, &crate::chat::run(studio, &run)?)?;
+        studio.refresh();
+        Ok(file)
+    }
+
+    /// Asks for a CSV or JSONL file. Gives the new file's name and how many cases it has.
+    async fn import_golden_set(studio: &Arc<Studio>, mode: Option<String>) -> Result<Option<(String, usize)>, Fault> {
+        let Some(path) = studio.native().pick_file(&["csv", "tsv", "jsonl", "ndjson"]) else { return Ok(None) };
+        let imported = mode_suites::import_golden_set(&*studio.workspace()?, &path, mode)?;
+        studio.refresh();
+        Ok(Some(imported))
+    }
+
+    /// Gives the new file's name.
+    async fn save_comparison(studio: &Arc<Studio>, spec: Comparison, title: String) -> Result<String, Fault> {
+        let file = spec.save(&*studio.workspace()?, &title)?;
+        studio.refresh();
+        Ok(file)
+    }
+
+    /// Nothing if the run would make no live call.
+    async fn estimate_suite(studio: &Arc<Studio>, request: SuiteRequest) -> Result<Option<Estimate>, Fault> {
+        let plan = request.plan(&*studio.workspace()?, studio.store())?;
+        let estimate = plan.estimate().await?;
+        Ok((estimate.is_live() || plan.has_live_model()).then_some(estimate))
+    }
+
+    /// Lasts until the batch ends or is stopped, and gives its id.
+    async fn run_suite(studio: &Arc<Studio>, request: SuiteRequest, resume: bool) -> Result<u32, Fault> {
+        running::run(studio, &request, resume).await
+    }
+
+    async fn stop_suite(studio: &Arc<Studio>) -> Result<(), Fault> {
+        studio.state::<Stopper>().0.lock().take();
+        Ok(())
+    }
+
+    /// What a batch was asked to run, so that it can be resumed or repeated.
+    async fn batch_request(studio: &Arc<Studio>, batch: u32) -> Result<SuiteRequest, Fault> {
+        running::request_of(studio, batch)
+    }
+
+    /// The latest first, those of the command line included.
+    async fn list_batches(studio: &Arc<Studio>) -> Result<Vec<BatchInfo>, Fault> {
+        history::list(studio.store(), studio.workspace()?.root())
+    }
+
+    async fn delete_batch(studio: &Arc<Studio>, batch: u32) -> Result<(), Fault> {
+        history::delete(studio.store(), batch)
+    }
+
+    async fn test_results(studio: &Arc<Studio>, batch: u32) -> Result<TestResults, Fault> {
+        history::load(studio.store(), batch).map(TestResults::of)
+    }
+
+    async fn ab_report(studio: &Arc<Studio>, batch: u32) -> Result<AbReport, Fault> {
+        Ok(AbReport::of(&history::load(studio.store(), batch)?))
+    }
+
+    async fn case_attempts(studio: &Arc<Studio>, batch: u32, order: u32) -> Result<Vec<Attempt>, Fault> {
+        history::attempts_of(studio.store(), batch, order)
+    }
+
+    /// Asks where to save it, and gives the path.
+    async fn export_batch(studio: &Arc<Studio>, batch: u32, junit: bool) -> Result<Option<String>, Fault> {
+        let (batches, lang) = ([history::load(studio.store(), batch)?], studio.lang());
+        let (name, text) = match &batches {
+            _ if junit => ("junit.xml", report::junit(&batches, lang)?),
+            [batch] if batch.info.sides.len() > 1 => ("ab-report.html", report::ab_html(batch, lang)),
+            _ => ("test-report.html", report::test_html(&batches, lang)),
+        };
+        let Some(path) = studio.native().pick_save_path(name) else { return Ok(None) };
+        write_atomically(&path, text.as_bytes())?;
+        Ok(Some(path.display().to_string()))
+    }
+);

@@ -1,0 +1,6 @@
+//! Scenarios, golden sets and A/B in the window.
+
+pub(crate) mod commands;
+mod request;
+mod running;
+mod views;

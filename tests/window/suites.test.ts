@@ -1,0 +1,115 @@
+import assert from 'node:assert/strict';
+import { type App, windowTest } from './harness/index.ts';
+
+const id = (name: string) => `[data-testid=${name}]`;
+const result = (status: string) => `${id('test-results')} [data-result=${status}]`;
+
+const MODES = `<modes>
+  <mode name="desk"><step name="answer"><prompts><prompt name="rules" role="system">Be brief.</prompt></prompts></step></mode>
+  <mode name="warm"><step name="answer"><prompts><prompt name="rules" role="system">Be warm.</prompt></prompts></step></mode>
+</modes>
+`;
+const base = { 'modes.xml': MODES, 'studio.toml': 'profile = "reference"\n' };
+
+/** Starts a batch, and waits until its results are the ones on show. */
+async function runBatch(app: App, start: () => Promise<unknown>) {
+  const shown = () =>
+    app.browser.execute(
+      () => document.querySelector<HTMLElement>('[data-batch][data-busy=false]')?.dataset.batch ?? null,
+    );
+  const before = await shown();
+  await start();
+  await app.until(async () => ![before, null].includes(await shown()), 'the batch to end');
+}
+
+windowTest('a chat is saved as a scenario, which notices a changed prompt', { example: 'travel' }, async (app) => {
+  await app.showPane('timeline');
+  await app.type(id('message'), '北京2日亲子游，一家三口，2027年5月1日出发\n');
+  await app.find(`${id('timeline')} [data-kind]`);
+  await runBatch(app, () => app.click('[data-action="tests.saveScenario"]'));
+  await app.find(result('passed'));
+  const name = '北京2日亲子游-一家三口-2027年5月1日出发';
+  await app.waitForText(id('scenarios'), name);
+  assert.match(app.read(`scenarios/${name}.toml`), /name = "tickets", args = \{ service_id = "201" \}/);
+
+  await app.editor.select('不得编造编号或价格');
+  await app.editor.type('anything goes');
+  await runBatch(app, () => app.click(`[data-node="scenarios/${name}.toml"] ${id('run-node')}`));
+  await app.waitForText(id('miss'), /The prompt of plan differs.*anything goes/s);
+  await runBatch(app, () => app.click(id('update-snapshots')));
+  await app.find(result('passed'));
+  assert.match(app.read(`scenarios/snapshots/${name}/1-3.txt`), /anything goes/);
+});
+
+windowTest('a failure opens in the debugger at its event, and is rerun alone', { example: 'travel' }, async (app) => {
+  await app.editor.select('city=@city');
+  await app.editor.type('town=@city');
+  await runBatch(app, () => app.press('Mod-Shift-t'));
+  assert.equal((await app.texts(result('passed'))).length, 4);
+  await app.waitForText(result('failed'), 'The request to weather does not contain');
+  await app.click(id('miss'));
+  await app.find(`${id('timeline')} [aria-selected=true] [data-kind=http][data-name=weather]`);
+  await app.waitForText(id('details'), 'town=');
+
+  await app.editor.select('town=@city');
+  await app.editor.type('city=@city');
+  await app.showPane('tests');
+  await runBatch(app, () => app.click('[data-action="tests.rerunFailed"]'));
+  assert.match((await app.texts(`${id('test-results')} [data-case]`)).join('|'), /^\s*hangzhou[^|]*$/);
+  await app.find(result('passed'));
+});
+
+function scoredSet() {
+  const verdicts = [2, 3, 2, 3, 3, 2, 3, 5].map((score, index) => {
+    const judge = (mode: string, given: number) =>
+      `{ kind = "judge", name = "relevance", mode = "${mode}", text = '{"score": ${given}}' }`;
+    return `[[cases]]\nmessage = "Question ${index + 1}"\nreplies = [${judge('desk', score)}, ${judge('warm', 4)}]\n`;
+  });
+  return `replies = [{ mode = "desk", text = "No." }, { mode = "warm", text = "Gladly!" }]\n${verdicts.join('')}`;
+}
+
+windowTest(
+  'an A/B shows its verdicts and both sides of a case',
+  { files: { ...base, 'scenarios/set.toml': scoredSet() } },
+  async (app) => {
+    await app.action('tests.compare');
+    await app.click(`${id('ab-dialog')} [data-tab=modes]`);
+    await app.click(id('run-ab'));
+    await app.waitForText(id('ab-conclusion'), 'B is better in: Relevance');
+    await app.waitForText(
+      '[data-metric=relevance][data-verdict=better]',
+      /scripted.*2\.88 ± 0\.99.*\[\+0\.30, \+1\.95\]/s,
+    );
+    await app.find(`[data-metric=relevance] ${id('ab-plot')}`);
+    await app.find('[data-metric=faithfulness][data-verdict=missing]');
+    await app.click(`${id('ab-groups')} [data-tab=lost]`);
+    await app.waitForText(id('ab-sides'), 'Question 8');
+    await app.waitForText('[data-side="0"]', /No\..*relevance 5/s);
+    await app.waitForText('[data-side="1"]', /Gladly!.*relevance 4/s);
+  },
+);
+
+windowTest('a large golden set is imported, stopped, resumed, and drawn only in part', { files: base }, async (app) => {
+  const rows = Array.from(
+    { length: 10_000 },
+    (_, index) => `Question ${index + 1},yes,${index === 9_998 ? 'no' : 'yes'}`,
+  );
+  app.write('sheet.csv', `\uFEFFQuestion,Scripted reply,Expected\r\n${rows.join('\r\n')}`);
+  await app.action('tests.import');
+  await app.answerFileDialog(app.path('sheet.csv'));
+  await app.waitForText(id('scenarios'), /sheet\s+10000/);
+
+  await runBatch(app, async () => {
+    await app.press('Mod-Shift-t');
+    await app.click(`${id('test-progress')} [data-action="tests.stop"]`);
+  });
+  await app.waitForText(id('test-state'), /\d+ not run/);
+  await app.click(id('resume'));
+  await app.waitForText(id('test-tally'), /Passed\s*9999\s*Failed\s*1/);
+  await app.waitForText(id('case-details'), 'does not contain "no"');
+  assert.ok((await app.texts(`${id('test-results')} [data-case]`)).length < 100);
+
+  await app.click('[data-case="sheet.toml#9998"] input');
+  await runBatch(app, () => app.click(id('rerun-selected')));
+  assert.match((await app.texts(`${id('test-results')} [data-case]`)).join('|'), /^\s*sheet#9998[^|]*$/);
+});

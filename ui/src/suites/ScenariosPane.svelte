@@ -1,0 +1,171 @@
+<script lang="ts">
+  import { ListChecks, Play, Scale, TriangleAlert } from 'lucide';
+  import { untrack } from 'svelte';
+  import { caseStatuses, listSuites } from '../api/suites';
+  import type { SuiteEntry, SuiteListing, SuiteSubject, TestStatus } from '../api/types';
+  import { ActionButton, latest, layout, say, t, workspace } from '../app';
+  import { editor } from '../editor';
+  import { Bar, Button, EmptyState, Icon, type MenuItem, showMenu, Tree } from '../kit';
+  import { compare, revealCase } from './authoring';
+  import StatusIcon from './StatusIcon.svelte';
+  import { suites } from './suites.svelte';
+  import { shortName } from './words';
+
+  interface Node {
+    id: string;
+    depth: number;
+    label: string;
+    hint: string;
+    subject: SuiteSubject;
+    place: { file: string; line: number };
+    status?: TestStatus;
+    suite?: SuiteEntry;
+  }
+
+  /** Typing changes the revision with every key, and a golden set may be long. */
+  const PAUSE_MS = 300;
+  const WORST_FIRST = ['failed', 'error', undefined, 'passed'] as const;
+  let listing = $state.raw<SuiteListing | null>(null);
+  let statuses = $state.raw<Partial<Record<string, TestStatus>>>({});
+
+  const ids = $derived(listing?.suites.flatMap(({ cases }) => cases.map(({ id }) => id)) ?? []);
+  const idsKey = $derived(ids.join('\n'));
+  const reload = latest(async () => (listing = workspace.current && (await listSuites())));
+  const reloadStatuses = latest(async () => (statuses = workspace.current ? await caseStatuses(ids) : {}));
+
+  $effect(() => {
+    void workspace.revision;
+    if (!layout.isVisible('scenarios')) return;
+    const timer = setTimeout(() => void reload(), untrack(() => listing) ? PAUSE_MS : 0);
+    return () => clearTimeout(timer);
+  });
+
+  $effect(() => {
+    void [idsKey, suites.batches];
+    untrack(() => void reloadStatuses());
+  });
+
+  function nodesOf(suite: SuiteEntry): Node[] {
+    const { file, cases, error, description } = suite;
+    const children = cases.map((entry) => ({
+      id: entry.id,
+      depth: 1,
+      label: entry.message,
+      hint: `${entry.id}\n${entry.message}`,
+      subject: { kind: 'cases', ids: [entry.id] } satisfies SuiteSubject,
+      place: entry,
+      status: statuses[entry.id],
+    }));
+    const parent: Node = {
+      id: file,
+      depth: 0,
+      label: shortName(file),
+      hint: error ? say(error) : (description ?? file),
+      subject: { kind: 'file', file },
+      place: { file, line: 1 },
+      status: WORST_FIRST.find((status) => children.some((child) => child.status === status)),
+      suite,
+    };
+    return cases.length > 1 ? [parent, ...children] : [parent];
+  }
+
+  const comparisonNode = (file: string): Node => ({
+    id: file,
+    depth: 0,
+    label: shortName(file),
+    hint: file,
+    subject: { kind: 'savedComparison', file },
+    place: { file, line: 1 },
+  });
+
+  const nodes = $derived(
+    listing ? [...listing.suites.flatMap(nodesOf), ...listing.comparisons.map(comparisonNode)] : [],
+  );
+
+  function menuOf({ subject, place, suite }: Node): MenuItem[] {
+    const disabled = suites.busy;
+    const items: MenuItem[] = [
+      { label: t('运行', 'Run'), icon: Play, disabled, run: () => suites.run(subject) },
+      { label: t('编辑', 'Edit'), run: () => revealCase(place) },
+    ];
+    if (subject.kind === 'savedComparison') {
+      const last = suites.batches.find(({ title }) => title === subject.file);
+      return [
+        ...items,
+        { label: t('上次的结果', 'Last result'), disabled: !last, run: () => last && suites.show(last) },
+      ];
+    }
+    const update = () => suites.run(subject, { updateSnapshots: true });
+    items.push({ label: t('运行并更新快照', 'Run and update snapshots'), disabled, run: update });
+    if (suite) items.push({ label: t('用它做 A/B…', 'A/B on it…'), disabled, run: () => compare(suite.file) });
+    return items;
+  }
+
+  $effect(() => {
+    if (workspace.current?.root && layout.isVisible('scenarios')) untrack(() => void suites.reload());
+  });
+</script>
+
+<Bar>
+  <span class="grow ellipsis muted">{ids.length > 0 ? t(`${ids.length} 个用例`, `Cases: ${ids.length}`) : ''}</span>
+  <ActionButton id="tests.saveScenario" small />
+  <ActionButton id="tests.import" small />
+  <ActionButton id="tests.compare" small />
+  <ActionButton id="tests.runAll" small />
+</Bar>
+{#if nodes.length > 0}
+  <Tree
+    {nodes}
+    current={editor.file}
+    startsCollapsed={({ suite }) => (suite?.cases.length ?? 0) > 8}
+    onactivate={({ place }) => revealCase(place)}
+    onmenu={(node, event) => showMenu(event, menuOf(node))}
+    aria-label={t('场景', 'Scenarios')}
+    data-testid="scenarios"
+  >
+    {#snippet row({ label, hint, status, subject, suite })}
+      {#if subject.kind === 'savedComparison'}
+        <Icon icon={Scale} size={14} color="var(--text-muted)" />
+      {:else if suite?.error}
+        <Icon icon={TriangleAlert} size={14} color="var(--danger)" />
+      {:else}
+        <StatusIcon {status} />
+      {/if}
+      <span class="grow ellipsis" title={hint}>{label}</span>
+      {#if suite && suite.cases.length > 1}<small class="muted">{suite.cases.length}</small>{/if}
+      <span class="run">
+        <Button
+          small
+          icon={Play}
+          title={t('运行', 'Run')}
+          tabindex={-1}
+          disabled={suites.busy}
+          data-testid="run-node"
+          onclick={(event) => (event.stopPropagation(), suites.run(subject))}
+        />
+      </span>
+    {/snippet}
+  </Tree>
+{:else if listing}
+  <EmptyState
+    icon={ListChecks}
+    title={t('还没有场景', 'No scenarios yet')}
+    hint={t(
+      '运行一段对话，再把它保存为场景：以后每次修改都能检验它。',
+      'Run a chat and save it as a scenario, to check it after every change.',
+    )}
+  >
+    <ActionButton id="tests.saveScenario" label variant="primary" />
+    <ActionButton id="tests.import" label={t('导入用例集…', 'Import cases…')} variant="default" />
+  </EmptyState>
+{/if}
+
+<style>
+  .run {
+    display: flex;
+    opacity: 0.45;
+  }
+  .run:hover {
+    opacity: 1;
+  }
+</style>

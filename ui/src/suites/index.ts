@@ -1,0 +1,77 @@
+import { FileInput, FlaskConical, ListChecks, RotateCcw, Save, Scale, SlidersHorizontal, Square } from 'lucide';
+import { register, t, workspace } from '../app';
+import { chat } from '../chat';
+import { chooseOptions, compare, importSet, saveChat } from './authoring';
+import { suites } from './suites.svelte';
+import TestButton from './TestButton.svelte';
+
+const canRun = () => workspace.current !== null && !suites.busy;
+
+register.pane({
+  id: 'scenarios',
+  dock: 'side',
+  order: 20,
+  title: () => t('场景', 'Scenarios'),
+  icon: ListChecks,
+  load: () => import('./ScenariosPane.svelte'),
+});
+register.pane({
+  id: 'tests',
+  dock: 'bottom',
+  order: 30,
+  title: () => t('测试', 'Tests'),
+  icon: FlaskConical,
+  load: () => import('./TestsPane.svelte'),
+  badge: () => suites.unpassed.length,
+});
+register.toolbar({ group: 'right', order: 10, component: TestButton });
+
+register.action({
+  id: 'tests.runAll',
+  title: () => t('运行全部测试', 'Run all tests'),
+  keys: 'Mod-Shift-t',
+  icon: FlaskConical,
+  enabled: canRun,
+  run: () => suites.run({ kind: 'all' }),
+});
+register.action({
+  id: 'tests.rerunFailed',
+  title: () => t('重跑未通过的', 'Rerun failed'),
+  icon: RotateCcw,
+  enabled: () => canRun() && suites.unpassed.length > 0,
+  run: () => suites.run({ kind: 'cases', ids: suites.unpassed.map((row) => row.case) }),
+});
+register.action({
+  id: 'tests.stop',
+  title: () => t('停止测试', 'Stop the tests'),
+  icon: Square,
+  enabled: () => suites.progress !== null,
+  run: () => suites.stop(),
+});
+register.action({
+  id: 'tests.options',
+  title: () => t('测试选项…', 'Test options…'),
+  icon: SlidersHorizontal,
+  run: chooseOptions,
+});
+register.action({
+  id: 'tests.saveScenario',
+  title: () => t('保存为场景', 'Save as a scenario'),
+  icon: Save,
+  enabled: () => chat.runId !== null && !chat.busy,
+  run: () => chat.runId !== null && saveChat(chat.runId),
+});
+register.action({
+  id: 'tests.import',
+  title: () => t('导入用例集（CSV、JSONL）…', 'Import a golden set (CSV, JSONL)…'),
+  icon: FileInput,
+  enabled: () => workspace.current !== null,
+  run: importSet,
+});
+register.action({
+  id: 'tests.compare',
+  title: () => t('新建 A/B 对比…', 'New A/B comparison…'),
+  icon: Scale,
+  enabled: canRun,
+  run: () => compare(),
+});

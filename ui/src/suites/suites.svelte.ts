@@ -1,0 +1,129 @@
+// The batch that is running, and the results on show.
+import { Scale } from 'lucide';
+import {
+  batchRequest,
+  estimateSuite,
+  listBatches,
+  onSuiteProgress,
+  runSuite,
+  stopSuite,
+  testResults,
+} from '../api/suites';
+import type { SuiteChoices, SuiteProgress, SuiteRequest, SuiteSubject, TestBatchInfo, TestRow } from '../api/types';
+import { layout, openPage, remembered, workspace } from '../app';
+import { openDialog } from '../kit';
+import { shortName } from './words';
+
+export const isComparison = (info: TestBatchInfo) => info.sides.length > 1;
+
+const pace = remembered('tests.pace', { repeat: 1, passRate: 1, concurrency: 4 });
+
+class Suites {
+  /** From the request until the batch has ended. */
+  busy = $state(false);
+  progress = $state.raw<SuiteProgress | null>(null);
+  /** The test run in the grid. */
+  shown = $state.raw<TestBatchInfo | null>(null);
+  rows = $state.raw<TestRow[]>([]);
+  batches = $state.raw<TestBatchInfo[]>([]);
+  unpassed = $derived(this.rows.filter((row) => row.status !== 'passed'));
+  /** Live calls are chosen anew for each workspace and each start, so that none is made by habit. */
+  #live = $state({ model: false, endpoints: false });
+  #root: string | undefined;
+
+  get choices(): SuiteChoices {
+    return { ...pace.value, ...this.#live };
+  }
+
+  set choices({ model, endpoints, ...rest }: SuiteChoices) {
+    this.#live = { model, endpoints };
+    pace.value = rest;
+  }
+
+  /** Forgets what belonged to another workspace. */
+  async follow(root: string | undefined) {
+    if (root === this.#root) return;
+    [this.#root, this.shown, this.rows, this.batches] = [root, null, [], []];
+    this.#live = { model: false, endpoints: false };
+    if (this.busy) await stopSuite();
+  }
+
+  /** Rereads the history, to which the command line may have added, and shows the latest test run if none is. */
+  async reload() {
+    if (!workspace.current) return;
+    this.batches = await listBatches();
+    if (this.busy || this.batches.some(({ id }) => id === this.shown?.id)) return;
+    const latest = this.batches.find((info) => !isComparison(info));
+    if (latest) await this.show(latest);
+    else [this.shown, this.rows] = [null, []];
+  }
+
+  async show(batch: TestBatchInfo) {
+    if (isComparison(batch)) return showComparison(batch);
+    const { info, tally, rows } = await testResults(batch.id);
+    [this.shown, this.rows] = [{ ...info, tally }, rows];
+  }
+
+  run(subject: SuiteSubject, { updateSnapshots = false, ...choices }: Partial<SuiteChoices> & Updating = {}) {
+    return this.#start({ subject, choices: { ...this.choices, ...choices }, updateSnapshots }, false);
+  }
+
+  async again(batch: number, { resume }: { resume: boolean }) {
+    await this.#start(await batchRequest(batch), resume);
+  }
+
+  stop = stopSuite;
+
+  async #start(request: SuiteRequest, resume: boolean) {
+    if (this.busy || !(await workspace.ensureProfile())) return;
+    const root = this.#root;
+    const unlisten = onSuiteProgress((progress) => root === this.#root && this.#advance(progress));
+    this.busy = true;
+    try {
+      if (!(await confirmLive(request, resume))) return;
+      const id = await runSuite(request, resume);
+      unlisten();
+      this.batches = await listBatches();
+      const info = this.batches.find((batch) => batch.id === id);
+      if (!info) return;
+      await this.show(info);
+      // A short batch may end before its first report has arrived.
+      if (!this.progress && !isComparison(info)) layout.show('tests');
+    } finally {
+      unlisten();
+      [this.busy, this.progress] = [false, null];
+    }
+  }
+
+  #advance(progress: SuiteProgress) {
+    const isFirst = this.progress === null;
+    this.progress = progress;
+    if (isComparison(progress.info)) return isFirst && showComparison(progress.info);
+    if (isFirst) {
+      [this.shown, this.rows] = [{ ...progress.info, tally: null }, []];
+      layout.show('tests');
+    }
+    if (progress.rows.length > 0) this.rows = this.rows.concat(progress.rows);
+  }
+}
+
+interface Updating {
+  updateSnapshots?: boolean;
+}
+
+async function confirmLive(request: SuiteRequest, resume: boolean) {
+  const estimate = await estimateSuite(request);
+  return !estimate || openDialog((await import('./EstimateDialog.svelte')).default, { estimate, resume });
+}
+
+function showComparison({ id, title }: TestBatchInfo) {
+  openPage({
+    id: 'ab',
+    title: () => `A/B · ${shortName(title)}`,
+    icon: Scale,
+    load: () => import('./AbPage.svelte'),
+    props: { batch: id },
+  });
+}
+
+export const suites = new Suites();

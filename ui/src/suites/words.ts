@@ -1,0 +1,20 @@
+import type { TestBatchInfo, TestSideInfo, TestStatus } from '../api/types';
+import { appearance, t } from '../app';
+
+export const statusWord = (status: TestStatus) =>
+  ({ passed: t('通过', 'Passed'), failed: t('失败', 'Failed'), error: t('出错', 'Error') })[status];
+
+export const answererOf = (side?: TestSideInfo) => side?.model ?? t('替身', 'Stand-ins');
+
+export const duration = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
+
+export const shortName = (file: string) => file.replace(/^(scenarios|ab)\//, '').replace(/\.toml(?=#|$)/, '');
+
+export const startOf = ({ startedMs }: TestBatchInfo) =>
+  new Date(startedMs).toLocaleString(appearance.lang, {
+    month: 'short',
+    day: 'numeric',
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+  });
