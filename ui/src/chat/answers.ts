@@ -21,8 +21,8 @@ export function answerWords(kind: AnswerKind): { supply: string; edit: string; h
       t('粘贴数据行', 'Paste rows'),
       t('修改数据行', 'Edit the rows'),
       t(
-        'CSV，或从 SSMS、Excel 连同表头一起复制。NULL 表示空值。',
-        'CSV, or rows copied from SSMS or Excel with their header. NULL is no value.',
+        'CSV、JSON 数组，或从 SSMS、Excel 连同表头一起复制。NULL 表示空值。',
+        'CSV, a JSON array, or rows copied from SSMS or Excel with their header. NULL is no value.',
       ),
     ],
     response: [

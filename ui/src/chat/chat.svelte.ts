@@ -35,6 +35,8 @@ class Chat {
   readonly busy = $derived(this.#status?.busy ?? false);
   readonly paused = $derived(Boolean(this.#status?.pause));
   readonly awaitsChild = $derived(this.#status?.awaitsChild ?? false);
+  /** Changes when events are replaced, so that an id no longer means the same event. */
+  readonly epoch = $derived(this.#status?.position.epoch);
   readonly selectedTurn = $derived(this.row(this.selected)?.turn ?? null);
   /** The event that the turn is waiting at. */
   readonly head = $derived(this.#status?.pause?.event ?? this.#status?.question?.event ?? null);

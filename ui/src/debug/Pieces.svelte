@@ -17,6 +17,7 @@
 
   const { pieces, live = false, lit, onhover }: Props = $props();
   const FOLDED_LENGTH = 1200;
+  let mostPieces = $state(500);
   const unfolded = new SvelteSet<number>();
 
   function jump({ event, loc }: PieceView) {
@@ -29,7 +30,7 @@
 </script>
 
 <div class="text">
-  {#each pieces as piece, index (index)}
+  {#each pieces.slice(0, mostPieces) as piece, index (index)}
     {const rest = $derived(unfolded.has(index) ? 0 : piece.text.length - FOLDED_LENGTH)}
     {const isFolded = $derived(rest > FOLDED_LENGTH / 4)}
     {const leads = $derived(piece.loc !== null || (piece.event !== null && !live))}
@@ -51,7 +52,9 @@
     </span>{#if isFolded}<button onclick={() => unfolded.add(index)}>
         {t(`…还有 ${rest} 个字符`, `…${rest} more characters`)}
       </button>{/if}
-  {/each}
+  {/each}{#if pieces.length > mostPieces}<button onclick={() => (mostPieces = Infinity)}>
+      {t('…显示全部', '…show all')}
+    </button>{/if}
 </div>
 
 <style>

@@ -1,10 +1,12 @@
 <script lang="ts">
   import { Copy, EyeOff } from 'lucide';
-  import { type Snippet, tick } from 'svelte';
-  import type { PieceView, RequestView } from '../api/types';
+  import { type Snippet, tick, untrack } from 'svelte';
+  import type { Loc, PieceView, RequestView } from '../api/types';
   import { copyText, say, t } from '../app';
+  import { chat } from '../chat';
   import { editor } from '../editor';
   import { Banner, Button, Icon, Section } from '../kit';
+  import { selection } from './following.svelte';
   import Pieces from './Pieces.svelte';
   import { ORIGIN_COLORS, originName } from './styles';
 
@@ -15,13 +17,33 @@
 
   const pieces = $derived(request.messages.flatMap((message) => message.pieces));
   const origins = $derived([...new Set(pieces.map(({ origin }) => origin))]);
+  /** In a run the selected event lights its pieces, until the cursor moves. */
+  let followsCursor = $state(untrack(() => live));
   const lit = $derived.by(() => {
     const { file, cursor } = editor;
-    const around = reach.filter((at) => at.file === file && at.from <= cursor.offset && cursor.offset <= at.to);
-    return new Set(around.map(({ piece }) => piece));
+    if (followsCursor) {
+      const around = reach.filter((at) => at.file === file && at.from <= cursor.offset && cursor.offset <= at.to);
+      return new Set(around.map(({ piece }) => piece));
+    }
+    const { line } = selection;
+    const isSelected = ({ file, span }: Loc) => file === line?.file && span.start === line.span.start;
+    return new Set(pieces.filter(({ makers }) => makers.some(isSelected)));
   });
   const firstLit = $derived(pieces.findIndex((piece) => lit.has(piece)));
+  const offset = $derived(editor.cursor.offset);
   let scrolledTo = -1;
+  let lastOffset = untrack(() => offset);
+  let mostMessages = $state(200);
+
+  $effect(() => {
+    void chat.looks;
+    followsCursor = live;
+  });
+
+  $effect(() => {
+    if (offset !== lastOffset) followsCursor = true;
+    lastOffset = offset;
+  });
 
   $effect(() => {
     const shown = pieces;
@@ -73,7 +95,7 @@
       {/each}
     </Section>
   {/if}
-  {#each request.messages as { role, tokens, pieces: parts }, index (index)}
+  {#each request.messages.slice(0, mostMessages) as { role, tokens, pieces: parts }, index (index)}
     <article data-role={role}>
       <header class="row">
         <strong class={role}>{role}</strong>
@@ -86,6 +108,11 @@
       <Pieces pieces={parts} {live} {lit} onhover={(piece) => (hovered = piece)} />
     </article>
   {/each}
+  {#if request.messages.length > mostMessages}
+    <Button small style="margin: 6px 12px" onclick={() => (mostMessages = Infinity)}>
+      {t(`显示全部 ${request.messages.length} 条消息`, `Show all ${request.messages.length} messages`)}
+    </Button>
+  {/if}
   <p class="mono settings">{request.settings}</p>
 </div>
 <footer data-testid="origin">

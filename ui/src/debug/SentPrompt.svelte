@@ -1,18 +1,27 @@
 <script lang="ts">
   import { ScrollText } from 'lucide';
   import { type Snippet, untrack } from 'svelte';
-  import { eventRequest } from '../api/debug';
+  import { requestOf, requestsAt } from '../api/debug';
+  import type { RequestChoice, RequestView as Request } from '../api/types';
   import { latest, layout, say, t, workspace } from '../app';
   import { chat } from '../chat';
   import { Bar, EmptyState, Picker } from '../kit';
   import RequestView from './RequestView.svelte';
 
   const { switcher }: { switcher: Snippet } = $props();
-  let found = $state.raw<Awaited<ReturnType<typeof eventRequest>>>([null, []]);
-  const [request, choices] = $derived(found);
+  let request = $state.raw<Request | null>(null);
+  let choices = $state.raw<RequestChoice[]>([]);
+  let shown = '';
 
   const refresh = latest(async () => {
-    found = chat.selected === null ? [null, []] : await eventRequest(chat.selected);
+    const { selected, epoch, eventsRevision } = chat;
+    const [event, all] = selected === null ? [null, []] : await requestsAt(selected);
+    choices = all;
+    // A request that was sent never changes, and may be large.
+    const isSent = all.some((choice) => choice.event === event);
+    const wanted = `${epoch} ${event} ${workspace.revision} ${isSent || eventsRevision}`;
+    if (wanted !== shown) request = event === null ? null : await requestOf(event);
+    shown = wanted;
   });
 
   $effect(() => {

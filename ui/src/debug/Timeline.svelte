@@ -10,14 +10,16 @@
   import { rerunItems } from './changes';
   import EventBadges from './EventBadges.svelte';
   import { showsValues } from './following.svelte';
-  import { duration, EVENT_ICONS, tokenCount, tokenTitle } from './styles';
+  import { duration, EVENT_ICONS } from './styles';
+  import { tokenCount, tokenTitle } from './tokens';
 
   const folded = new SvelteSet<number>();
   let filter = $state('');
 
   const visible = $derived.by(() => {
     const wanted = filter.trim().toLowerCase();
-    const words = (row: TimelineRow) => `${say(row.label)} ${row.name} ${say(row.summary)}`.toLowerCase();
+    const words = (row: TimelineRow) =>
+      `${say(row.label)} ${say(row.title)} ${row.name} ${say(row.summary)}`.toLowerCase();
     if (wanted) return chat.rows.filter((row) => words(row).includes(wanted));
     let foldedDepth = Infinity;
     return chat.rows.filter(({ id, depth }) => {
@@ -110,6 +112,7 @@
     data-testid="breakpoints"
     onclick={(event) => showMenu(event, breakpoints.menu())}
   />
+  <ActionButton id="tests.saveScenario" small />
   <ActionButton id="chat.new" small />
   <Button small icon={Ellipsis} title={t('更多', 'More')} onclick={(event) => showMenu(event, more())} />
 </Bar>
@@ -146,7 +149,7 @@
       </button>
       <span class="row" title={say(event.label)}><Icon {...EVENT_ICONS[event.kind]} size={13} /></span>
       <span class={['name', 'ellipsis', event.kind]}>
-        {event.kind === 'turn' || event.kind === 'note' ? say(event.label) : event.name}
+        {say(event.title)}
       </span>
       <span class="summary grow ellipsis">
         {chat.stream?.event === event.id ? (chat.stream.text || chat.stream.reasoning).slice(-60) : say(event.summary)}
@@ -176,7 +179,7 @@
     font-size: var(--text-sm);
   }
   .isCurrent {
-    background: var(--warning-soft);
+    background: color-mix(in srgb, var(--warning) 16%, var(--bg));
     box-shadow: inset 3px 0 var(--warning);
   }
   .fold {
@@ -191,9 +194,7 @@
   .step {
     font-weight: 600;
   }
-  .turn::first-letter {
-    text-transform: uppercase;
-  }
+
   .unseen .name {
     color: var(--text-muted);
   }

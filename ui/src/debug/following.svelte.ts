@@ -1,11 +1,15 @@
 // The editor follows the selected event: its line, and the values that the turn had met by then.
 import { untrack } from 'svelte';
 import { eventMarks } from '../api/debug';
+import type { Loc } from '../api/types';
 import { appearance, latest, remembered, say, workspace } from '../app';
 import { chat } from '../chat';
 import { editor } from '../editor';
 
 export const showsValues = remembered('debug.inlineValues', true);
+
+/** The opening tag of the selected event's element. */
+export const selection = $state<{ line: Loc | null }>({ line: null });
 
 export function followRun() {
   let shown = '';
@@ -13,6 +17,7 @@ export function followRun() {
     const { selected, looks, runId } = chat;
     const { line, values } =
       selected === null || !workspace.current ? { line: null, values: [] } : await eventMarks(selected);
+    selection.line = line;
     const notes = values.map(({ loc, text, title }) => ({ loc, text: say(text), title: say(title) }));
     editor.annotate('run', showsValues.value ? notes : []);
     // Only a move scrolls the editor, so that it is not pulled away from someone who is reading elsewhere.

@@ -3,6 +3,7 @@ import { register, t, workspace } from '../app';
 import { editor } from '../editor';
 import { breakpoints } from './breakpoints.svelte';
 import { followRun } from './following.svelte';
+import RunTokens from './RunTokens.svelte';
 
 breakpoints.connect();
 followRun();
@@ -23,6 +24,8 @@ register.pane({
   icon: ListTree,
   load: () => import('./TimelinePane.svelte'),
 });
+
+register.status({ group: 'right', order: 50, component: RunTokens });
 
 const enabled = () => workspace.current !== null;
 

@@ -16,7 +16,7 @@ import {
   Terminal,
   Wrench,
 } from 'lucide';
-import type { Answerer, EventKind, OriginKind, TokenCount } from '../api/types';
+import type { Answerer, EventKind, OriginKind } from '../api/types';
 import { t } from '../app';
 
 const look = (icon: IconNode, color: string) => ({ icon, color: `var(--${color})` });
@@ -84,19 +84,4 @@ export const answererName = (by: Answerer) =>
 export function duration(ms: number): string {
   if (ms >= 1000) return `${(ms / 1000).toFixed(1)} s`;
   return ms < 1 ? '<1 ms' : `${Math.round(ms)} ms`;
-}
-
-export function tokenCount({ sent, received, isEstimate, cost }: TokenCount): string {
-  const price = cost === null ? '' : ` · ${Number(cost.toPrecision(2))}`;
-  return `${isEstimate ? '≈' : ''}${sent}→${received}${price}`;
-}
-
-export function tokenTitle({ sent, received, isEstimate, cost }: TokenCount): string {
-  return [
-    t(`发送 ${sent} 个 token，收到 ${received} 个`, `${sent} tokens sent, ${received} received`),
-    isEstimate && t('估算值', 'An estimate'),
-    cost !== null && t(`费用 ${cost.toFixed(6)}`, `Cost ${cost.toFixed(6)}`),
-  ]
-    .filter(Boolean)
-    .join('\n');
 }

@@ -15,8 +15,16 @@
   const rowOf = (pair: EventPair) => rowIn(left, pair.left) ?? rowIn(right, pair.right);
 
   const differing = $derived(comparison.pairs.filter(({ same }) => !same));
-  /** The turns and steps stay, to say where a difference is. */
-  const pairs = $derived(comparison.pairs.filter((pair) => showsSame || !pair.same || pair.depth < 2));
+  /** What a difference lies within stays too, to say where it is. */
+  const pairs = $derived.by(() => {
+    let wantedAbove = 0;
+    const isShown = ({ same, depth }: EventPair) => {
+      if (same && !showsSame && depth >= wantedAbove) return false;
+      wantedAbove = depth;
+      return true;
+    };
+    return comparison.pairs.toReversed().filter(isShown).reverse();
+  });
   const isRequest = (pair: EventPair) => pair.left !== null && pair.right !== null && rowOf(pair)?.kind === 'model';
   let chosen = $state.raw(untrack(() => differing.findLast(isRequest) ?? differing[0]));
 
@@ -59,7 +67,7 @@
             >
               <Icon {...EVENT_ICONS[event.kind]} size={13} />
               <span class="ellipsis">
-                {event.kind === 'turn' || event.kind === 'note' ? say(event.label) : event.name}
+                {say(event.title)}
               </span>
               <small class="grow ellipsis">
                 {comparison.differences
@@ -81,7 +89,7 @@
     {/snippet}
     {#snippet second()}
       {#if chosen && !chosen.same}
-        {#key chosen}<PairView pair={chosen} {view} {names} />{/key}
+        {#key chosen}<PairView pair={chosen} {view} {names} {showsSame} />{/key}
       {:else}
         <EmptyState
           icon={CircleCheck}

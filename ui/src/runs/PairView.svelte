@@ -5,7 +5,15 @@
   import { chat } from '../chat';
   import { Button, DiffView, Section } from '../kit';
 
-  const { pair, view, names }: { pair: EventPair; view: ComparisonView; names: [string, string] } = $props();
+  interface Props {
+    pair: EventPair;
+    view: ComparisonView;
+    names: [string, string];
+    showsSame: boolean;
+  }
+
+  const { pair, view, names, showsSame }: Props = $props();
+  const isSameAt = (index: number) => index in pair.parts && pair.parts[index]?.left === pair.parts[index]?.right;
   const reasons = $derived(view.comparison.differences.filter(({ row }) => pair.rows.includes(row)));
   const sides = $derived([
     { name: names[0], run: view.left, event: pair.left },
@@ -39,8 +47,8 @@
     </div>
   {/each}
   {#each pair.parts as part, index (index)}
-    {const isSame = $derived(part.left === part.right)}
-    {#if !isSame || (part.left?.length ?? 0) > 12}
+    {const isSame = $derived(isSameAt(index))}
+    {#if !isSame || showsSame}
       <Section
         title={isSame ? `${part.name} · ${t('相同', 'the same')}` : part.name}
         open={!isSame}
@@ -48,6 +56,8 @@
       >
         <DiffView before={part.left ?? ''} after={part.right ?? ''} />
       </Section>
+    {:else if !isSameAt(index - 1)}
+      <div class="same">{t('⋯ 相同的部分', '⋯ the same')}</div>
     {/if}
   {/each}
 </div>
@@ -61,6 +71,11 @@
   }
   .sides > div {
     padding: 3px 10px;
+  }
+  .same {
+    padding: 2px 10px;
+    color: var(--text-faint);
+    font-size: var(--text-sm);
   }
   .heading {
     border-bottom: 1px solid var(--border);

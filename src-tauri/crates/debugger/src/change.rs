@@ -1,15 +1,16 @@
 //! What the user may put in place of an answer, and how an answer becomes a stand-in.
 
+use crate::row_text;
 use mode_engine::secrets::is_secret_name;
 use mode_engine::{
     ActionResult, Call, CommandResult, Detail, Effect, Event, EventId, HttpResponse, ModelReply, Origin, Output,
     Purpose, SqlResult, Traced,
 };
-use mode_sql::{Rows, SqlValue};
+use mode_sql::Rows;
 use mode_syntax::{Fault, fault};
 use mode_workspace::{Run, Workspace, parse_time};
 use mode_world::action::ActionStandIn;
-use mode_world::database::read_rows;
+
 use mode_world::stand_ins::{ApiStandIn, QueryStandIn, ScriptedReply, StandIns};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -83,7 +84,7 @@ impl AnswerForm {
             }
             Effect::Sql(request) => {
                 let columns = mode_sql::inspect(&request.text, request.dialect).ok().and_then(|shape| shape.columns);
-                let header = columns.map(|columns| editable_rows(&Rows { columns, rows: Vec::new() }));
+                let header = columns.map(|columns| row_text::write(&Rows { columns, rows: Vec::new() }));
                 (AnswerKind::Rows, &request.name, header.unwrap_or_default(), vec![Timeout])
             }
             Effect::Http(request) => (AnswerKind::Response, &request.name, String::new(), all),
@@ -100,25 +101,11 @@ fn text_of(output: &Output) -> Option<String> {
     match output {
         Output::Model(reply) => Some(reply.text.clone()),
         Output::Http(response) => Some(response.body.clone()),
-        Output::Sql(result) => Some(editable_rows(&result.rows)),
+        Output::Sql(result) => Some(row_text::write(&result.rows)),
         Output::Command(result) => Some(result.output.clone()),
         Output::Action(result) => Some(result.text.to_string()),
         Output::Failed(_) | Output::Missing(_) | Output::Hole => None,
     }
-}
-
-/// CSV that `read_rows` reads back the same: a prompt's CSV does not tell NULL from empty text.
-fn editable_rows(rows: &Rows) -> String {
-    let quoted = |text: &str| format!("\"{}\"", text.replace('"', "\"\""));
-    let name = |name: &String| if name.contains([',', '"', '\n']) { quoted(name) } else { name.clone() };
-    let cell = |value: &SqlValue| match value {
-        SqlValue::Null => "NULL".into(),
-        SqlValue::Text(text) => quoted(text),
-        number => number.to_string(),
-    };
-    let header = rows.columns.iter().map(name).collect::<Vec<_>>();
-    let lines = std::iter::once(header).chain(rows.rows.iter().map(|row| row.iter().map(cell).collect()));
-    lines.map(|cells| cells.join(",") + "\n").collect()
 }
 
 impl Supplied {
@@ -133,10 +120,7 @@ impl Supplied {
                 }
                 Output::Http(HttpResponse { status, body: text, ..HttpResponse::default() })
             }
-            Effect::Sql(_) => {
-                let rows = if text.trim().is_empty() { Rows::default() } else { read_rows(&text)? };
-                Output::Sql(SqlResult { rows, ..SqlResult::default() })
-            }
+            Effect::Sql(_) => Output::Sql(SqlResult { rows: row_text::read(&text)?, ..SqlResult::default() }),
             Effect::Command(_) => Output::Command(CommandResult { status: Some(0), output: text.trim().into() }),
             Effect::Action(_) => {
                 Output::Action(ActionResult { text: Traced::new(text, Origin::User), written: Vec::new() })

@@ -8,6 +8,7 @@ pub mod highlight;
 mod live;
 pub mod narrate;
 mod rewind;
+mod row_text;
 mod session;
 pub mod share;
 mod source_map;

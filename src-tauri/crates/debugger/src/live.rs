@@ -7,6 +7,7 @@ use crate::view::{FindingView, RequestView, Viewer};
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use mode_engine::{Chat, Control, Detail, Event, Purpose, STOPPED, Sink, TurnInput, TurnRecord, Unwatched};
+use mode_extract::TagTree;
 use mode_syntax::{Attr, Element, Fault, Loc, Mode, Msg, Prompt, Step, Tag, fault, msg, same_name};
 use mode_workspace::{Run, Stage, StageOptions, Workspace};
 use serde::Serialize;
@@ -17,7 +18,7 @@ pub struct LiveQuery<'q> {
     pub cursor: Option<(&'q str, usize)>,
     /// For when the cursor is in no mode.
     pub mode: Option<&'q str>,
-    /// Empty for the run's own, or a label.
+    /// If empty, the run's own is taken, or else the mode's first example card, or else `label`.
     pub message: &'q str,
     pub params: IndexMap<String, String>,
     /// The turn after the run's last, or a second one. Otherwise a chat's first.
@@ -83,6 +84,13 @@ fn target(workspace: &Workspace, query: &LiveQuery<'_>) -> Result<Target, Fault>
     let check = around(&[Tag::Prompt]).filter(|&prompt| Prompt(prompt).is_tool_check());
     let check = file.zip(check).map(|(file, check)| file.loc(check.start_tag()));
     Ok(Target { mode: name, step: step.map(|step| step.name().into()), check })
+}
+
+/// The text of a mode's first example card: a message that its author expects.
+fn example_card(workspace: &Workspace, mode: &str) -> Option<String> {
+    let welcome = workspace.project().mode(mode)?.welcome()?.text().into_string();
+    let page = TagTree::parse(&welcome).ok()?;
+    page.select(".example-card").ok()?.first().map(|card| card.text()).filter(|text| !text.is_empty())
 }
 
 /// Stops the turn at the request that is wanted.
@@ -153,7 +161,8 @@ pub async fn live_prompt(
     let message = [query.message, recorded.map_or("", |turn| &turn.input.message)]
         .into_iter()
         .find(|text| !text.trim().is_empty());
-    let message = message.unwrap_or(query.label).into();
+    let example = || example_card(workspace, &target.mode).filter(|_| turns.is_empty());
+    let message = message.map(String::from).or_else(example).unwrap_or_else(|| query.label.into());
     let params = recorded.map(|turn| input_of(turn).params).into_iter().flatten();
     let params =
         params.filter(|(name, _)| !workspace.settings().params.contains_key(name)).chain(query.params).collect();

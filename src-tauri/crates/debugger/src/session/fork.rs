@@ -68,14 +68,14 @@ impl Session {
     ///
     /// A turn that is still playing is changed in place, unless that would lose the answer to a live call.
     pub async fn fork(&self, setup: Setup, id: EventId, change: Change, is_live: bool) -> Result<(), Fault> {
-        let (plan, is_in_place) = {
-            let state = self.state.lock();
+        let plan = {
+            let mut state = self.state.lock();
             let run = &state.current.run;
             let (past, index) = (past_of(run, event_of(run, id)?, &change)?, turn_index(run, id));
             let was_live =
                 |event: &Event| event.effect().and_then(|found| found.2).is_some_and(|a| a.by == Answerer::Live);
             let is_in_place = state.current.is_playing
-                && index + 1 == run.turns.len()
+                && run.chat.turns < event_of(run, id)?.turn
                 && !run.turns[index].events.iter().any(|event| event.id >= id && was_live(event));
             let base = match is_in_place {
                 true => {
@@ -85,10 +85,12 @@ impl Session {
             };
             let is_live = is_live || (is_in_place && state.is_live);
             let turns = (base.turns.len()..=index).map(|at| planned(&setup, run, at, is_live && at == index));
-            let turns = turns.collect::<Result<_, _>>()?;
-            (Plan { base: Some(base), turns, past: Some(past), is_live }, is_in_place)
+            let turns: Vec<PlannedTurn> = turns.collect::<Result<_, _>>()?;
+            // Broken settings must refuse the fork before the turn that it replaces is given up.
+            turns.iter().try_for_each(|turn| turn.stage(None).map(drop))?;
+            state.discards_turn = is_in_place;
+            Plan { base: Some(base), turns, past: Some(past), is_live }
         };
-        self.state.lock().discards_turn = is_in_place;
         let _playing = self.take_over().await;
         self.play(&setup, plan).await
     }

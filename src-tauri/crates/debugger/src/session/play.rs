@@ -121,7 +121,7 @@ impl Session {
 
 impl PlannedTurn {
     /// The clock and the UUID are fixed beforehand, so that a turn can be forked before it has ended.
-    fn stage(&self, database: Option<Vec<u8>>) -> Result<Stage, Fault> {
+    pub fn stage(&self, database: Option<Vec<u8>>) -> Result<Stage, Fault> {
         let mut options = self.options.clone();
         options.now.get_or_insert_with(ZonedDateTime::now);
         options.uuid.get_or_insert_with(Uuid::new_v4);

@@ -11,7 +11,7 @@ pub use details::Details;
 pub use findings::FindingView;
 pub use marks::EditorMarks;
 pub use request::{RequestChoice, RequestView};
-pub use timeline::{EventKind, TimelineRow, timeline_row};
+pub use timeline::{EventKind, TimelineRow, TokenCount, timeline_row, total_tokens};
 
 use crate::SourceMap;
 use crate::rewind::turn_index;

@@ -1,9 +1,9 @@
 //! A request to the model, with every piece of its text explained.
 
 use super::{Viewer, ancestors};
-use crate::change::descendants;
+use crate::change::{children, descendants};
 use crate::narrate;
-use mode_engine::{Detail, Dropped, Event, EventId, ModelRequest, Origin, Piece, Purpose, Traced, ValueSource};
+use mode_engine::{Detail, Dropped, Event, EventId, ModelRequest, Origin, Output, Piece, Purpose, Traced, ValueSource};
 use mode_syntax::{Loc, Msg, Role, estimate_tokens, msg};
 use serde::Serialize;
 use ts_rs::TS;
@@ -118,35 +118,59 @@ pub(super) fn value_source(source: ValueSource) -> Msg {
 }
 
 impl Viewer<'_> {
-    /// The request that an event makes or goes into, and all the requests of its turn.
-    pub fn request_at(&self, id: EventId) -> (Option<RequestView>, Vec<RequestChoice>) {
+    /// The event whose request this one makes or goes into, and all the requests of its turn.
+    ///
+    /// It is the step itself while that is still putting its request together.
+    pub fn requests_at(&self, id: EventId) -> (Option<EventId>, Vec<RequestChoice>) {
         let Some(event) = self.run.event(id) else { return (None, Vec::new()) };
         let line = || std::iter::once(event).chain(ancestors(self.run, event));
-        let is_asking = |event: &&Event| event.model_request().is_some();
+        let purpose = |event: &Event| event.model_request().map(|request| request.purpose);
+        let turn = line().last().map_or(id, |turn| turn.id);
+        let asking: Vec<&Event> = descendants(self.run, turn).filter(|event| purpose(event).is_some()).collect();
         let own = |outer: &Event| match outer.detail {
             Detail::Turn { .. } => {
-                let is_reply =
-                    |event: &&Event| event.model_request().is_some_and(|request| request.purpose == Purpose::Reply);
-                let replies = descendants(self.run, outer.id).filter(is_reply).last();
-                replies.or_else(|| descendants(self.run, outer.id).filter(is_asking).last()).filter(|_| outer.id == id)
+                let reply = asking.iter().rfind(|event| purpose(event) == Some(Purpose::Reply));
+                reply.or(asking.last()).map(|event| event.id).filter(|_| outer.id == id)
             }
-            _ => {
-                descendants(self.run, outer.id).filter(is_asking).filter(|inner| inner.parent == Some(outer.id)).last()
+            _ if purpose(outer).is_some() => Some(outer.id),
+            ref detail => {
+                let made = asking.iter().rfind(|inner| inner.parent == Some(outer.id)).map(|inner| inner.id);
+                made.or(matches!(detail, Detail::Step { .. }).then_some(outer.id))
             }
         };
-        let asking = Some(event).filter(is_asking).or_else(|| line().find_map(own));
-        let turn = line().last().map_or(id, |turn| turn.id);
-        let choice = |event: &Event| Some(RequestChoice { event: event.id, title: title(event.model_request()?) });
-        (asking.and_then(|event| self.request(event)), descendants(self.run, turn).filter_map(choice).collect())
+        let choice = |event: &&Event| Some(RequestChoice { event: event.id, title: title(event.model_request()?) });
+        (line().find_map(own), asking.iter().filter_map(choice).collect())
+    }
+
+    /// For a step, the prompts that it has built so far.
+    pub fn request_of(&self, id: EventId) -> Option<RequestView> {
+        let event = self.run.event(id)?;
+        self.request(event).or_else(|| {
+            let built = |prompt: &Event| match &prompt.detail {
+                Detail::Prompt { role, text, .. } if !text.0.is_empty() => Some(self.message(prompt, *role, text)),
+                _ => None,
+            };
+            let messages: Vec<MessageView> = children(self.run, id).filter_map(built).collect();
+            let name = &event.name;
+            (!messages.is_empty()).then(|| RequestView {
+                event: id,
+                title: msg!("步骤 {name}（尚未发送）", "Step {name}, not sent yet"),
+                tokens: messages.iter().map(|message| message.tokens).sum(),
+                messages,
+                dropped: Vec::new(),
+                settings: String::new(),
+                has_own_wording: false,
+            })
+        })
+    }
+
+    fn message(&self, event: &Event, role: Role, text: &Traced) -> MessageView {
+        MessageView { role, tokens: estimate_tokens(&text.to_string()), pieces: self.pieces(event, text) }
     }
 
     pub(crate) fn request(&self, event: &Event) -> Option<RequestView> {
         let (request, Detail::Effect { dropped, .. }) = (event.model_request()?, &event.detail) else { return None };
-        let message = |message: &mode_engine::Message| MessageView {
-            role: message.role,
-            tokens: estimate_tokens(&message.text.to_string()),
-            pieces: self.pieces(event, &message.text),
-        };
+        let message = |message: &mode_engine::Message| self.message(event, message.role, &message.text);
         let messages: Vec<MessageView> = request.messages.iter().map(message).collect();
         let left_out = |gone: &Dropped| LeftOut {
             name: if gone.name.is_empty() { gone.role.name().into() } else { gone.name.clone() },
@@ -171,7 +195,12 @@ impl Viewer<'_> {
     }
 
     fn piece(&self, at: &Event, piece: &Piece) -> PieceView {
-        let (origin, loc, event) = match &piece.origin {
+        let is_hole = |id| self.run.event(id).and_then(Event::output) == Some(&Output::Hole);
+        let source = match piece.origin {
+            Origin::History { event: Some(event), .. } if is_hole(event) => &Origin::Hole { event },
+            ref other => other,
+        };
+        let (origin, loc, event) = match source {
             Origin::Source { loc } => (OriginKind::Source, Some(loc), None),
             Origin::Prefix { loc } => (OriginKind::Prefix, Some(loc), None),
             Origin::Placeholder { loc, .. } | Origin::Slot { loc, .. } => (OriginKind::Placeholder, loc.as_ref(), None),
@@ -208,7 +237,7 @@ impl Viewer<'_> {
         PieceView {
             text: piece.text.clone(),
             origin,
-            about: self.about(&piece.origin, maker, loc.as_ref()),
+            about: self.about(source, maker, loc.as_ref()),
             written,
             loc,
             event,

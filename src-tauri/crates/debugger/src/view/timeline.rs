@@ -3,10 +3,11 @@
 use super::{ancestors, excerpt};
 use crate::change::descendants;
 use crate::narrate;
-use mode_engine::{Answerer, Detail, Effect, Event, EventId, Output, ParamState, STOPPED};
+use mode_engine::{Answerer, Detail, Effect, Event, EventId, Output, ParamState, Purpose, STOPPED};
 use mode_syntax::{Msg, estimate_tokens, msg};
 use mode_workspace::Run;
 use serde::Serialize;
+use std::collections::HashSet;
 use ts_rs::TS;
 
 const SUMMARY_LENGTH: usize = 80;
@@ -72,6 +73,8 @@ pub struct TimelineRow {
     /// Its kind, in words.
     pub label: Msg,
     pub name: String,
+    /// Its name, or what it is where the name would only repeat its parent's.
+    pub title: Msg,
     /// What came of it.
     pub summary: Msg,
     /// It is, or is in, a step that the user does not see.
@@ -95,7 +98,10 @@ pub fn timeline_row(run: &Run, event: &Event) -> TimelineRow {
     let is_hidden = |event: &Event| matches!(event.detail, Detail::Step { hidden: true });
     let is_turn = event.parent.is_none();
     let within = || std::iter::once(event).chain(descendants(run, event.id).take_while(|_| is_turn));
-    let findings = |hypothetical| within().flat_map(|e| &e.findings).filter(|f| f.hypothetical == hypothetical).count();
+    let findings = |hypothetical| {
+        let found = within().flat_map(|event| &event.findings).filter(|finding| finding.hypothetical == hypothetical);
+        found.map(|finding| &finding.message.en).collect::<HashSet<_>>().len()
+    };
     let error = run
         .turns
         .iter()
@@ -110,6 +116,7 @@ pub fn timeline_row(run: &Run, event: &Event) -> TimelineRow {
         kind: EventKind::of(event),
         label: narrate::kind(event),
         name: event.name.clone(),
+        title: title(event),
         summary: event
             .failure
             .as_ref()
@@ -128,9 +135,27 @@ pub fn timeline_row(run: &Run, event: &Event) -> TimelineRow {
     }
 }
 
+fn title(event: &Event) -> Msg {
+    let turn = event.turn;
+    match (&event.detail, event.model_request().map(|request| request.purpose)) {
+        (Detail::Turn { .. }, _) => msg!("第 {turn} 轮", "Turn {turn}"),
+        (Detail::Note(note), _) => note.title.clone(),
+        (_, Some(Purpose::Reply)) => msg!("模型回复", "Reply"),
+        (_, Some(Purpose::Params)) => msg!("提取参数", "Extraction"),
+        (_, Some(Purpose::Tools)) => msg!("选择工具", "Tool choice"),
+        (_, Some(Purpose::Route)) => msg!("选择模式", "Mode choice"),
+        _ if event.name.is_empty() => narrate::kind(event),
+        _ => Msg::verbatim(&event.name),
+    }
+}
+
 fn tokens_within(run: &Run, event: &Event) -> Option<TokenCount> {
     let is_frame = matches!(event.detail, Detail::Turn { .. } | Detail::Step { .. });
     let events = std::iter::once(event).chain(descendants(run, event.id).take_while(|_| is_frame));
+    total_tokens(events)
+}
+
+pub fn total_tokens<'e>(events: impl Iterator<Item = &'e Event>) -> Option<TokenCount> {
     events.filter_map(tokens).reduce(|a, b| TokenCount {
         sent: a.sent + b.sent,
         received: a.received + b.received,

@@ -1,2 +1,7 @@
 //! Tests of mode-debugger.
+mod desk;
+mod forking;
+mod prompts;
+mod questions;
 mod sharing;
+mod stepping;

@@ -1,6 +1,6 @@
 //! What the window needs to catch up with the chat.
 
-use mode_debugger::view::{TimelineRow, timeline_row};
+use mode_debugger::view::{TimelineRow, TokenCount, timeline_row, total_tokens};
 use mode_debugger::{Current, Pause, Question, Stream};
 use mode_engine::EventId;
 use mode_syntax::ProfileId;
@@ -30,6 +30,8 @@ pub struct RunHeading {
     profile: ProfileId,
     turns: usize,
     first_message: String,
+    /// Over all its turns; not counted while one is playing.
+    tokens: Option<TokenCount>,
 }
 
 #[derive(Serialize, TS)]
@@ -70,6 +72,7 @@ impl ChatUpdate {
             profile: last.deployment.profile,
             turns: run.turns.len(),
             first_message: first.input.message.clone(),
+            tokens: total_tokens(run.events().take_while(|_| !current.is_playing)),
         });
         Self {
             position: Position { epoch: current.epoch, touched: current.touched.len() },

@@ -63,12 +63,13 @@ commands!(
         view(studio, |viewer| viewer.details(event))
     }
 
-    /// The request that an event makes or goes into, and all the requests of its turn.
-    async fn event_request(
-        studio: &Arc<Studio>,
-        event: EventId,
-    ) -> Result<(Option<RequestView>, Vec<RequestChoice>), Fault> {
-        view(studio, |viewer| viewer.request_at(event))
+    /// The event whose request this one makes or goes into, and all the requests of its turn.
+    async fn requests_at(studio: &Arc<Studio>, event: EventId) -> Result<(Option<EventId>, Vec<RequestChoice>), Fault> {
+        view(studio, |viewer| viewer.requests_at(event))
+    }
+
+    async fn request_of(studio: &Arc<Studio>, event: EventId) -> Result<Option<RequestView>, Fault> {
+        view(studio, |viewer| viewer.request_of(event))
     }
 
     async fn event_marks(studio: &Arc<Studio>, event: EventId) -> Result<EditorMarks, Fault> {

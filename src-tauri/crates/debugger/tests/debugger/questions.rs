@@ -1,0 +1,71 @@
+use crate::desk::{Desk, SHOP, answer, find, sent};
+use mode_debugger::view::EventKind;
+use mode_debugger::{QuestionKind, Reply};
+use mode_workspace::{Run, trust};
+
+fn supply(text: &str) -> Reply {
+    Reply::Supply { answer: answer(text), keeps: true }
+}
+
+#[tokio::test]
+async fn a_file_with_nothing_set_up_reaches_its_end_and_then_runs_unasked() {
+    let desk = Desk::with_files(&[("modes.xml", SHOP)]);
+    let _rebuilt = desk.start("hi", false);
+    assert_eq!(desk.question().await.kind, QuestionKind::Model);
+    desk.reply(supply(r#"[{"tool": "order", "args": {"tea": "green"}}]"#)).await;
+
+    assert_eq!((desk.question().await.kind, desk.calls.lock().len()), (QuestionKind::Endpoint, 0));
+    desk.reply(Reply::Live { always: false, keeps: true }).await;
+
+    assert_eq!(desk.question().await.parameters, ["grade"]);
+    let (session, setup) = (desk.session.clone(), desk.setup());
+    let values = [("grade".into(), "A".into())].into();
+    let playing = tokio::spawn(async move { session.reply(setup, Reply::Parameters { values, keeps: true }).await });
+
+    let rows = desk.until(|current| current.question.clone().filter(|asked| asked.kind == QuestionKind::Query)).await;
+    assert_eq!(rows.form.unwrap().text, "NAME,NOTE\n");
+    desk.reply(supply("NAME\tNOTE\ngreen\tfresh")).await;
+    for (kind, text) in [(QuestionKind::Model, "Sold."), (QuestionKind::Action, "")] {
+        assert_eq!(desk.question().await.kind, kind);
+        desk.reply(supply(text)).await;
+    }
+    let asked = desk.finish(playing).await;
+    assert_eq!((asked.turns.len(), asked.turns[0].outcome.reply.as_deref()), (1, Some("Sold.")));
+
+    desk.session.open(Run::default()).await;
+    assert_eq!(sent(&desk.send("hi").await), sent(&asked));
+    assert_eq!(*desk.calls.lock(), ["/order"]);
+    assert_eq!(trust::list(&desk.store, desk.workspace().root()).unwrap(), []);
+}
+
+#[tokio::test]
+async fn a_refused_reply_leaves_the_question_open_and_a_skip_leaves_a_hole() {
+    let desk = Desk::scripted_shop();
+    desk.write("modes.xml", &SHOP.replace("FROM TEA", "FROM ABSENT"));
+    let playing = desk.start("hi", false);
+    let question = desk.question().await;
+    let refused = desk.session.reply(desk.setup(), Reply::Live { always: false, keeps: false }).await;
+    assert_eq!((refused.unwrap_err().code, desk.question().await), ("no-model".into(), question));
+    desk.reply(Reply::Skip).await;
+    let run = desk.finish(playing).await;
+    assert_eq!(find(&run, EventKind::Sql, "stock").output(), Some(&mode_engine::Output::Hole));
+    assert!(sent(&run).contains("stock 的结果"), "{}", sent(&run));
+}
+
+#[tokio::test]
+async fn a_secret_parameter_is_used_but_written_nowhere() {
+    let desk = Desk::scripted_shop();
+    let api = r#"<prompt name="feed" api="feed"/></prompts></step><apis><api name="feed" url="@EWA.HOST_BASE/order" parameters="token=@token"/>"#;
+    desk.write("modes.xml", &SHOP.replace("</prompts>\n  </step>\n  <apis>", api));
+    let _rebuilt = desk.start("hi", false);
+    assert_eq!(desk.question().await.parameters, ["token"]);
+    let (session, setup) = (desk.session.clone(), desk.setup());
+    let values = [("token".into(), "hush-1234".into())].into();
+    let playing = tokio::spawn(async move { session.reply(setup, Reply::Parameters { values, keeps: true }).await });
+    let question = desk.until(|current| current.question.clone().filter(|asked| asked.live_call.is_some())).await;
+    assert!(question.live_call.unwrap().ends_with("/order?token=***"));
+    desk.reply(Reply::Live { always: false, keeps: true }).await;
+    let run = desk.finish(playing).await;
+    let settings = desk.workspace().files().read("studio.toml").unwrap();
+    assert!(settings.contains("order 1") && !format!("{settings}{run:?}").contains("hush-1234"));
+}
