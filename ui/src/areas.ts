@@ -5,6 +5,8 @@ import './editor';
 import './chat';
 import './debug';
 import './map';
+import './preview';
 import './runs';
 import './settings';
 import './suites';
+import './tags';

@@ -20,15 +20,21 @@ use ts_rs::TS;
 #[schemars(rename = "ReplyChecks")]
 pub struct Checks {
     /// Tags that must occur, with text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub required: Vec<String>,
     /// For each match of a key, the tags that must occur in it, with text.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub each: IndexMap<String, Vec<String>>,
     /// Tags whose values must occur in the run's SQL or API data.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub known: Vec<KnownIds>,
     /// Tags that must come in complete groups, such as `id` then `num`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pairs: Vec<PairedTags>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub counts: Vec<ItemCount>,
     /// Tags whose values must all occur in another tag.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub contained: Vec<ContainedValues>,
     /// No ids or raw JSON outside tags.
     pub no_leaks: bool,

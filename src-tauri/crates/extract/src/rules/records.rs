@@ -25,6 +25,7 @@ pub struct Record {
 #[ts(rename = "ExtractedCell")]
 pub struct Cell {
     /// Null when the tag is missing or does not fit the type.
+    #[ts(type = "string | number | boolean | null")]
     pub value: Value,
     pub span: Option<Span>,
     /// Why text that was there gave no value.

@@ -128,6 +128,16 @@ impl<'a> TagTree<'a> {
         self.root().subtree().filter(|element| element.start_tag().is_some())
     }
 
+    /// The written elements, each with how many others it is inside.
+    pub fn outline(&self) -> impl Iterator<Item = (usize, Element<'_>)> {
+        let mut ends = Vec::new();
+        self.written().map(move |element| {
+            while ends.pop_if(|end| *end <= element.id).is_some() {}
+            ends.push(element.node().end);
+            (ends.len() - 1, element)
+        })
+    }
+
     pub(crate) fn element(&self, id: u32) -> Element<'_> {
         Element { tree: self, id }
     }

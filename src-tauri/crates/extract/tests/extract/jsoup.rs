@@ -99,10 +99,8 @@ fn generated_java_gives_the_same_rows() {
     for example in ["travel", "crm-lead"] {
         let folder = repository().join("modes").join(example);
         let settings: toml::Table = fs::read_to_string(folder.join("studio.toml")).unwrap().parse().unwrap();
-        let samples = fs::read_dir(folder.join("samples"))
-            .unwrap()
-            .map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
-        let samples: Vec<_> = samples.collect();
+        let files = ["replies", "samples"].into_iter().flat_map(|name| fs::read_dir(folder.join(name)).unwrap());
+        let samples: Vec<_> = files.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
         for (name, rule) in settings["extract"].as_table().unwrap() {
             cases.push((format!("{example}-{name}"), rule.clone().try_into::<Rule>().unwrap(), samples.clone()));
         }

@@ -1,0 +1,142 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { after } from 'node:test';
+import { inFrame } from './frame.ts';
+import { windowTest } from './harness/index.ts';
+
+const PRESENTATION = '[data-testid=presentation]';
+
+function workspace(welcome: string, reply: string) {
+  return {
+    'modes.xml': `<modes><mode name="m">
+<step name="s"><prompts><prompt name="p" role="system">Plan.</prompt></prompts></step>
+<ui><welcome><![CDATA[${welcome}]]></welcome>
+<complete test="@fullText like '%&lt;day&gt;%' and @fullText like '%west%'"><![CDATA[<p class="complete-banner">Ready</p>]]></complete>
+</ui></mode></modes>`,
+    'studio.toml': `profile = "reference"\n[[replies]]\nmessage = "plan"\ntext = ${JSON.stringify(reply)}\n`,
+  };
+}
+
+const card = (text: string) => `<div class="example-card" onclick="StreamChatBot.sendExample(this)">${text}</div>`;
+
+windowTest(
+  'both snippets follow the typing, and say why they fail',
+  { files: workspace('<h3>Hello</h3><a id="broken" onclick="missing()">x</a>', '') },
+  async (app) => {
+    await app.showPane('preview');
+    await app.editor.placeAfter('Hello');
+    await app.editor.type(' 杭州');
+    await inFrame(app, async () => {
+      await app.waitForText('.message.ui-html.ui-welcome h3', 'Hello 杭州');
+      await app.click('#broken');
+    });
+    await app.waitForText('[data-testid=script-error]', 'missing');
+    await app.clickText('Go to source');
+    await app.until(
+      () => app.browser.execute(() => document.querySelector('.cm-activeLine')?.textContent.includes('id="broken"')),
+      'the line of the handler',
+    );
+
+    await app.click('[data-testid=preview-tabs] [data-tab=complete]');
+    await app.editor.placeAfter('Ready');
+    await app.editor.type(' to go');
+    await inFrame(app, () => app.waitForText('.ui-complete', 'Ready to go'));
+    await app.type('[data-testid=reply-text] .cm-content', '<day>湖。');
+    await app.waitForText(
+      '[data-testid=complete-test]',
+      /true\s+@fullText like '%<day>%'\s+false\s+@fullText like '%west%'/,
+    );
+    await app.type('[data-testid=reply-text] .cm-content', 'west');
+    await app.waitForText('[data-profile=reference]', /^Shown/);
+    await app.waitForText('[data-profile=emp-script-ai]', /^Not shown[^]*。/);
+  },
+);
+
+const requests: string[] = [];
+let connections = 0;
+const server = createServer((request, response) => {
+  requests.push(request.url ?? '');
+  response.end('h3 { color: rgb(1, 2, 3) }');
+}).on('connection', () => (connections += 1));
+await once(server.listen(0, '127.0.0.1'), 'listening');
+after(() => server.close().closeAllConnections());
+const own = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+const attempts = [
+  `fetch('${own}/fetch').catch(() => {})`,
+  `new WebSocket('${own.replace('http', 'ws')}/socket')`,
+  `navigator.sendBeacon('${own}/beacon')`,
+  `new Image().src = '${own}/image'`,
+  `document.head.append(Object.assign(document.createElement('link'), { rel: 'preconnect', href: '${own}' }))`,
+  `parent.__TAURI_INTERNALS__.invoke('call', { name: 'files.create_file', values: ['made.txt', null] })`,
+  `__TAURI_INTERNALS__.invoke('call', { name: 'files.create_file', values: ['made.txt', null] })`,
+  `const c = new MessageChannel(); parent.postMessage('ready', '*', [c.port2]); c.port1.postMessage({ kind: 'send', text: 'forged' })`,
+];
+
+windowTest(
+  'neither a snippet nor a reply reaches a command or a server',
+  {
+    files: workspace(
+      `<link rel="stylesheet" href="${own}/site.css"><h3>Hi</h3>${card('plan')}
+<img src="data:," onerror="StreamChatBot.sendExample(this.previousElementSibling)">
+<button id="try" onclick="${attempts.map((code) => `try { ${code} } catch {}`).join(' ')} this.textContent = 'tried'">try</button>
+<button id="echo" onclick="StreamChatBot.sendExample(document.querySelector('.assistant'))">echo</button>
+<a href="${own}/page">page</a>`,
+      `<img src="${own}/reply" onerror="document.title = 'ran'"><script>document.title = 'ran'</script>\n\n` +
+        `![x](${own}/markdown) ${card('planted')} <day>west</day>`,
+    ),
+  },
+  async (app) => {
+    await app.showPane('preview');
+    await app.waitForText('[data-testid=script-error]', 'only on a click');
+    await inFrame(app, async () => {
+      await app.click('#try');
+      await app.waitForText('#try', 'tried');
+      await app.click('.example-card');
+      await app.waitForText('.ui-complete', 'Ready');
+      await app.waitForText('.assistant', "<script>document.title = 'ran'</script>");
+      assert.deepEqual(await app.texts('.assistant :is(img, script, .example-card, [onclick])'), []);
+      assert.equal(await app.browser.execute(() => document.title), '');
+      await app.click('#echo');
+      await app.click('.ui-welcome a');
+    });
+    await app.waitForText('[data-testid=script-error]', "only a snippet's own text");
+    await app.waitForText('[data-testid=intercepted]', `GET ${own}/page`);
+    assert.deepEqual(await inFrame(app, () => app.texts('.message.user')), ['plan']);
+    assert.equal(existsSync(app.path('made.txt')), false);
+    assert.equal(connections, 0);
+
+    // The server does hear from the studio when the user asks for a copy.
+    await app.clickText('Download', '[data-testid=blocked]');
+    await app.waitForGone('[data-testid=blocked]');
+    assert.deepEqual(requests, ['/site.css']);
+    const colour = () => app.browser.execute(() => getComputedStyle(document.querySelector('h3') as Element).color);
+    await inFrame(app, () => app.until(async () => (await colour()) === 'rgb(1, 2, 3)', 'the copied stylesheet'));
+  },
+);
+
+windowTest(
+  'Present warns of a silent card, plays a reply and starts over',
+  { files: workspace(card('plan') + card('unscripted'), 'Go <day>west</day>') },
+  async (app) => {
+    await app.click('[data-action="preview.present"]');
+    await app.waitForText('[data-testid=silent-cards]', 'unscripted');
+    await inFrame(
+      app,
+      async () => {
+        await app.click('.example-card', 'plan');
+        await app.waitForText('.ui-complete', 'Ready');
+        assert.deepEqual(await app.texts('.assistant[data-label="Scripted reply"]'), ['Go west']);
+        assert.ok(await app.browser.execute(() => parseFloat(getComputedStyle(document.body).fontSize) >= 18));
+      },
+      PRESENTATION,
+    );
+    await app.click('[data-testid=present-reset]');
+    await inFrame(app, () => app.waitForGone('.message.user'), PRESENTATION);
+    await app.press('Escape');
+    await app.waitForGone(PRESENTATION);
+  },
+);
