@@ -2,9 +2,10 @@
 
 RUN_PACKAGES := build-essential pkg-config libwebkit2gtk-4.1-dev librsvg2-dev fonts-noto-cjk
 TEST_PACKAGES := webkit2gtk-driver xvfb xdotool python3 default-jdk-headless libjsoup-java neovim
+BENCH_PACKAGES := libxml2-utils time iproute2
 NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: run test test-rust test-window test-model lint format bindings deb run-tools test-tools
+.PHONY: run test test-rust test-window test-model lint format bindings bench deb run-tools test-tools
 
 run: run-tools $(NODE_MODULES)
 	cargo build --release --locked --workspace
@@ -39,6 +40,15 @@ format: $(NODE_MODULES)
 bindings:
 	cargo build --workspace --bin mode-studio
 	target/debug/mode-studio --write-bindings ui/src/api
+
+# Release builds, each beside its peer in the same run. Give PROMPTFOO=path/to/promptfoo to time that peer too.
+bench: $(NODE_MODULES)
+	@packaging/set-up.sh $(RUN_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES)
+	cargo build --release --locked --workspace --bins --examples
+	python3 bench/check/run.py target/release/modectl
+	target/release/examples/bench-tags
+	python3 bench/suite/run.py target/release/modectl $(if $(PROMPTFOO),--promptfoo $(PROMPTFOO))
+	npx tsx bench/window/run.ts target/release/mode-studio target/release/examples/bare-window
 
 deb: run-tools $(NODE_MODULES)
 	npx tsx packaging/bundle.ts deb

@@ -1,13 +1,14 @@
 // Start-up, idle memory and typing latency of the real window, each beside its peer in the same run:
 //   npx tsx bench/window/run.ts target/release/mode-studio target/release/examples/bare-window
-import { resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SHOP } from '../../tests/window/fixtures.ts';
-import { App, type Options } from '../../tests/window/harness/app.ts';
+import { App, type Options, REPOSITORY } from '../../tests/window/harness/app.ts';
 
 const STARTS = 7;
 const KEYSTROKES = 100;
 const FILE_BYTES = 100_000;
+const IN_PROMPT = '你是旅行社的接待员';
 const [studio, bare] = process.argv.slice(2).map((path) => resolve(path));
 
 const percentile = (samples: number[], share: number) =>
@@ -34,11 +35,13 @@ async function startAndIdle(app: App) {
   return { start, memory: app.memory() / 1024 };
 }
 
+/** The travel example's mode, repeated under other names. */
 function manyModes(): string {
-  const mode = SHOP.slice(SHOP.indexOf('  <mode '), SHOP.indexOf('</modes>'));
-  const copies = Math.ceil(FILE_BYTES / Buffer.byteLength(mode));
-  const more = Array.from({ length: copies }, (_, index) => mode.replace('"shop"', `"shop${index}"`));
-  return SHOP.replace('</modes>', `${more.join('')}</modes>`);
+  const travel = readFileSync(join(REPOSITORY, 'modes/travel/modes.xml'), 'utf8');
+  const mode = travel.slice(travel.indexOf('  <mode '), travel.indexOf('</modes>'));
+  const length = Math.ceil(FILE_BYTES / Buffer.byteLength(mode)) - 1;
+  const copies = Array.from({ length }, (_, index) => mode.replace('"travel"', `"travel${index}"`));
+  return travel.replace('</modes>', () => `${copies.join('')}</modes>`);
 }
 
 /** Types and deletes a letter, timing each key until the frame that shows a change in the text of `css`. */
@@ -94,13 +97,13 @@ for (const [key, work, unit] of [
 // With its elements renamed it is the same XML to the editor, but no mode file, so nothing analyses it.
 const files = { 'modes.xml': manyModes() };
 const unanalysed = { files: { 'modes.xml': files['modes.xml'].replace(/(<\/?)mode/g, '$1note') }, open: 'modes.xml' };
-const plain = await inWindow({ binary: studio, ...unanalysed }, (app) => typing(app, '你是导购', '.cm-activeLine'));
+const plain = await inWindow({ binary: studio, ...unanalysed }, (app) => typing(app, IN_PROMPT, '.cm-activeLine'));
 for (const [work, after, css] of [
-  ['the letter', '你是导购', '.cm-activeLine'],
-  ['its squiggle', 'sqlRef="goods', '.cm-lintRange-error'],
-  ['the live prompt', '你是导购', '[data-pane=prompt]'],
+  ['the letter', IN_PROMPT, '.cm-activeLine'],
+  ['its squiggle', 'sqlRef="cities', '.cm-lintRange-error'],
+  ['the live prompt', IN_PROMPT, '[data-pane=prompt]'],
 ] as const) {
-  const time = await inWindow({ binary: studio, files }, (app) => typing(app, after, css));
+  const time = await inWindow({ binary: studio, example: 'travel', files }, (app) => typing(app, after, css));
   const frames = ((time - plain) / (1000 / 60)).toFixed(1);
   report(
     `Keystroke until ${work} is painted, 100 KB, p95`,

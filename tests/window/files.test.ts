@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, renameSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { SHOP } from './fixtures.ts';
 import { type App, windowTest } from './harness/index.ts';
@@ -137,5 +137,28 @@ windowTest(
     assert.deepEqual(await app.texts('[data-file-tab]'), ['modes.xml', 'notes.txt']);
     assert.deepEqual(await app.texts('[data-dock=bottom]'), []);
     await app.find('html[data-theme=dark][lang=zh-CN]');
+  },
+);
+
+windowTest(
+  'files can be opened, renamed and deleted from the keyboard',
+  { files: { ...files, 'notes.txt': 'hello' } },
+  async (app) => {
+    await app.find('[data-node="notes.txt"]');
+    await app.press('Ctrl-Shift-F6', 'ArrowDown', 'Enter');
+    await app.editor.waitForText('hello');
+
+    await app.action('file.rename');
+    await app.type('dialog input', 'modes.xml\n');
+    await app.waitForText('dialog [role=alert]', 'modes.xml already exists');
+    await app.press('Mod-a');
+    await app.type('dialog input', '笔记.txt\n');
+    await app.find('[data-editor="笔记.txt"]');
+    assert.equal(app.read('笔记.txt'), 'hello');
+
+    await app.action('file.delete');
+    await app.click('[data-choice=delete]');
+    await app.waitForText('[data-testid=files]', /^modes\.xml\s*\d*$/);
+    assert.deepEqual(readdirSync(app.root), ['modes.xml']);
   },
 );

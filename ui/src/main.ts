@@ -5,13 +5,18 @@ import { mount } from 'svelte';
 import { onNotice, start } from './api/app';
 import App from './app/App.svelte';
 import { describe, say } from './app/appearance.svelte';
-import { connect } from './app/ipc';
+import { connect, failedWith } from './app/ipc';
 import { loadRemembered } from './app/remembered.svelte';
 import { enterWorkspace } from './files/opening';
 import { toast } from './kit';
 
-addEventListener('unhandledrejection', (event) => toast(describe(event.reason), { tone: 'danger' }));
-addEventListener('error', (event) => event.error && toast(describe(event.error), { tone: 'danger' }));
+function report(error: unknown) {
+  // Panes may still have questions on their way when the workspace is closed.
+  if (!failedWith(error, 'no-workspace')) toast(describe(error), { tone: 'danger' });
+}
+
+addEventListener('unhandledrejection', (event) => report(event.reason));
+addEventListener('error', (event) => event.error && report(event.error));
 onNotice(({ fault }) => toast(say(fault.message), { tone: 'warning' }));
 
 async function launch() {

@@ -48,7 +48,7 @@
     id="bottom"
     direction="column"
     sized="second"
-    initial={Math.round(innerHeight * 0.3)}
+    initial={Math.round(innerHeight * 0.36)}
     hide={hidden(center || right, bottom)}
     first={top}
   >

@@ -3,6 +3,7 @@ import { Command, Languages, PanelBottom, PanelLeft, PanelRight, SunMoon } from 
 import { quickPick } from '../kit/quickPick';
 import { isEnabled, keysOf } from './actions';
 import { appearance, t, type Theme } from './appearance.svelte';
+import { cycleFocus, focusPane } from './focus';
 import { layout } from './layout.svelte';
 import ModePicker from './ModePicker.svelte';
 import ProfilePicker from './ProfilePicker.svelte';
@@ -23,7 +24,7 @@ function showCommands() {
       id: `show.${id}`,
       icon,
       label: t(`显示：${title()}`, `Show: ${title()}`),
-      run: () => layout.show(id),
+      run: () => (layout.show(id), focusPane(id)),
     })),
   ]);
 }
@@ -55,6 +56,19 @@ register.action({
   title: () => t('Switch to English', '切换到简体中文'),
   icon: Languages,
   run: () => (appearance.lang = appearance.lang === 'zh' ? 'en' : 'zh'),
+});
+
+register.action({
+  id: 'view.next',
+  title: () => t('转到下一个区域', 'Focus the next region'),
+  keys: 'Ctrl-F6',
+  run: () => cycleFocus(1),
+});
+register.action({
+  id: 'view.previous',
+  title: () => t('转到上一个区域', 'Focus the previous region'),
+  keys: 'Ctrl-Shift-F6',
+  run: () => cycleFocus(-1),
 });
 
 for (const [dock, keys, icon, title] of [

@@ -39,7 +39,7 @@
   });
 </script>
 
-<main class="fill">
+<main class="fill" data-region="center">
   <EditorTabs />
   {#if front}<DiskBanner document={front} />{/if}
   <div class="fill stack">

@@ -8,9 +8,12 @@ import { documents } from '../editor/documents.svelte';
 import { quickPick } from '../kit';
 import { baseName, folderOf, iconOf } from './names';
 import { askThenQuit, browse, leaveWorkspace, openPath, pickRecent } from './opening';
-import { newFile } from './operations';
+import { newFile, remove, rename } from './operations';
 
 const enabled = () => workspace.current !== null;
+
+const canMove = () => documents.active !== null && !workspace.current?.lone;
+const onActive = (run: (file: string) => unknown) => () => documents.active && run(documents.active.file);
 
 function pickFile() {
   const paths = (workspace.current?.files ?? []).filter(({ folder }) => !folder).map(({ path }) => path);
@@ -59,6 +62,8 @@ register.pane({
     run: pickRecent,
   },
   { id: 'palette.files', title: () => t('转到文件…', 'Go to file…'), keys: 'Mod-p', enabled, run: pickFile },
+  { id: 'file.rename', title: () => t('重命名文件…', 'Rename the file…'), enabled: canMove, run: onActive(rename) },
+  { id: 'file.delete', title: () => t('删除文件…', 'Delete the file…'), enabled: canMove, run: onActive(remove) },
   { id: 'workspace.close', title: () => t('关闭工作区', 'Close the workspace'), enabled, run: leaveWorkspace },
   { id: 'app.quit', title: () => t('退出', 'Quit'), keys: 'Mod-q', run: askThenQuit },
 ].forEach(register.action);

@@ -3,6 +3,7 @@
   import type { HTMLButtonAttributes } from 'svelte/elements';
   import Icon from './Icon.svelte';
   import { type MenuItem, showMenu } from './menu';
+  import { quickPick } from './quickPick';
 
   interface Props extends HTMLButtonAttributes {
     icon?: IconNode;
@@ -11,16 +12,22 @@
   }
 
   const { icon, label, items, ...rest }: Props = $props();
+  const LONGEST_MENU = 20;
   let button: HTMLElement;
+
+  /** A list too long to read through can be searched instead. */
+  async function open() {
+    const all = await items();
+    if (all.length <= LONGEST_MENU) return showMenu(button, all);
+    const entries = all.filter((item) => item !== 'separator').filter(({ disabled }) => !disabled);
+    return quickPick(
+      rest.title ?? label,
+      entries.map((entry) => ({ ...entry, detail: entry.hint })),
+    );
+  }
 </script>
 
-<button
-  class="row"
-  aria-haspopup="menu"
-  bind:this={button}
-  onclick={async () => showMenu(button, await items())}
-  {...rest}
->
+<button class="row" aria-haspopup="menu" bind:this={button} onclick={open} {...rest}>
   {#if icon}<Icon {icon} color="var(--text-muted)" />{/if}
   <span class="ellipsis">{label}</span>
   <Icon icon={ChevronDown} size={12} color="var(--text-faint)" />
