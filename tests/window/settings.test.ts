@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { SHOP } from './fixtures.ts';
 import { type App, windowTest } from './harness/index.ts';
@@ -10,9 +10,15 @@ const COOKIE = 'JSESSIONID=0123456789';
 const files = { 'modes.xml': SHOP };
 const id = (name: string) => `[data-testid=${name}]`;
 
+async function serve(listener: RequestListener) {
+  const server = createServer(listener);
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
 /** Plays an OpenAI-compatible provider that wants KEY. */
-async function startProvider() {
-  const server = createServer((request, response) => {
+function startProvider() {
+  return serve((request, response) => {
     const key = request.headers.authorization;
     if (key !== `Bearer ${KEY}`) {
       response.writeHead(401).end(JSON.stringify({ error: { message: `Unknown key: ${key}` } }));
@@ -22,8 +28,6 @@ async function startProvider() {
       response.end(`data: ${JSON.stringify({ choices: [{ delta: { content: '好的' }, finish_reason: 'stop' }] })}\n\n`);
     }
   });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 async function retype(app: App, css: string, text: string) {
@@ -101,3 +105,48 @@ windowTest('an environment goes to studio.toml, and its cookie stays with its ho
   await app.action('settings.environments');
   await app.waitForText(id('environment-moved'), 'entered for https://one.test');
 });
+
+const ORDERS = `<modes><mode name="m">
+  <step name="s"><prompts><prompt name="orders" api="orders"/></prompts></step>
+  <apis><api name="orders" url="@EWA.HOST_BASE/orders.jsp?camp=@camp" timeout="60000"/></apis>
+</mode></modes>`;
+
+windowTest(
+  'an allowed endpoint gets the cookie of its environment, and asks again once revoked',
+  { files: { 'modes.xml': ORDERS } },
+  async (app) => {
+    const calls: string[] = [];
+    const host = await serve((request, response) => {
+      calls.push(`${request.url} ${request.headers.cookie}`);
+      response.end('[]');
+    });
+    const environment = `[environments.test]\nhost_base = "${host}"\nparams = { camp = 7 }`;
+    app.write('studio.toml', `profile = "reference"\n[[replies]]\ntext = "No orders."\n${environment}\n`);
+    await app.click(id('environment-picker'));
+    await app.clickText('test');
+    await app.action('settings.environments');
+    await app.click(id('add-secrets'));
+    await app.type(`${id('environment-secrets')} [data-part=value]`, COOKIE);
+    await app.click(id('settings-save'));
+    await app.waitForText(id('settings-outcome'), 'Saved test');
+    await app.press('Escape');
+
+    await app.showPane('timeline');
+    await app.type(id('message'), 'first\n');
+    await app.click(id('live'));
+    assert.equal(calls.length, 0);
+    await app.clickText('Always allow it');
+    await app.click(`dialog ${id('once')}`);
+    await app.until(() => app.storeHolds('No orders.'), 'the turn to be stored');
+    assert.deepEqual([calls, app.storeHolds(COOKIE)], [[`/orders.jsp?camp=7 ${COOKIE}`], false]);
+
+    await app.action('settings.trust');
+    await app.waitForText(id('permits'), `GET ${host}/orders.jsp`);
+    await app.click(id('revoke'));
+    await app.waitForText(id('settings'), 'Nothing has been allowed');
+    await app.press('Escape');
+    await app.type(id('message'), 'second\n');
+    await app.find(id('live'));
+    assert.equal(calls.length, 1);
+  },
+);
