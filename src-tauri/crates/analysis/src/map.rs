@@ -135,7 +135,7 @@ impl<'a> Drawing<'a> {
             children.push(MapNode { name: api.trimmed().into(), children: vec![used], ..row });
         }
         if step.has_prompts() {
-            let badge = if step.streams() { msg!("流式", "streamed") } else { Msg::default() };
+            let badge = if step.streams() && !step.is_inner() { msg!("流式", "streamed") } else { Msg::default() };
             children.push(MapNode { name: String::new(), ..self.node(MapKind::Model, *step, badge) });
         }
         if let Some(mut action) = self.reference(*step, Attr::Action, Symbol::Action, 0) {
@@ -203,7 +203,7 @@ impl<'a> Drawing<'a> {
         self.drawn.extend((element.tag() != Tag::Mode).then(|| element.index()));
         let written = |attr| Msg::verbatim(element.value(attr).unwrap_or_default());
         let (kind, badge, uses): (_, _, &[(Attr, Symbol)]) = match element.tag() {
-            Tag::Sql => (MapKind::Sql, Msg::default(), &[]),
+            Tag::Sql => (MapKind::Sql, written(Attr::Description), &[]),
             Tag::Action => (MapKind::Action, Msg::default(), &[]),
             Tag::ParamCheck => (MapKind::Param, written(Attr::Type), &[(Attr::SqlRef, Symbol::Sql)]),
             Tag::Api => (MapKind::Api, call_badge(Api(element)), &[]),

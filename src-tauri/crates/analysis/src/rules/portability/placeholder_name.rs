@@ -49,11 +49,17 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         if site.kind.is_prose() {
             diagnostic.guess(msg!("添加空格", "Add a space"), [Edit::insert(found.span_of(exact).end, " ")]);
         }
-    } else if found.builtin.is_none() && Reformat::of(exact).is_some() {
+    } else if found.builtin.is_none() && Reformat::of(exact).is_some_and(|form| !is_in_form(cx, found, form)) {
         let message = msg!(
             "reference 原样传递 @{exact} 的值；emp-script-ai 会按名称的结尾重新格式化它。要保持原样，请换一个结尾",
             "reference passes @{exact} as it is; emp-script-ai reformats it because of the name's ending. To keep it as it is, end the name otherwise"
         );
         cx.report(span(), message).only_hint_if(true);
     }
+}
+
+/// A parameter of type `date` is saved as the library would reformat it.
+fn is_in_form(cx: &Context<'_>, found: &Use<'_>, form: Reformat) -> bool {
+    let check = cx.file.resolve(found.site.element, Symbol::Param, found.exact).map(ParamCheck);
+    form == Reformat::Date && check.is_some_and(|check| check.kind() == ParamType::Date)
 }

@@ -1,0 +1,11 @@
+import { Workflow } from 'lucide';
+import { register, t } from '../app';
+
+register.pane({
+  id: 'map',
+  dock: 'right',
+  order: 40,
+  title: () => t('流程图', 'Map'),
+  icon: Workflow,
+  load: () => import('./MapPane.svelte'),
+});
