@@ -6,6 +6,7 @@ pub mod connections;
 mod discovery;
 mod editing;
 pub mod environments;
+mod evidence;
 pub mod examples;
 mod run;
 mod settings;
