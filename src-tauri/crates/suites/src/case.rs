@@ -22,6 +22,8 @@ pub struct Case {
     pub line: u32,
     pub description: Option<String>,
     pub tags: Vec<String>,
+    /// The file that has it, or that names its `file` in `cases_from`.
+    pub(crate) suite: Arc<str>,
     pub(crate) profile: Option<ProfileId>,
     pub(crate) request_id: String,
     pub(crate) pass_rate: Option<f64>,
@@ -41,6 +43,7 @@ pub(crate) struct CaseTurn {
 
 /// What a file gives to each of its cases.
 pub(crate) struct Common {
+    file: Arc<str>,
     top: Scenario,
     now: Option<ZonedDateTime>,
     default_now: ZonedDateTime,
@@ -54,8 +57,9 @@ pub(crate) fn at_line(file: &str, line: u32) -> Msg {
 }
 
 impl Common {
-    pub fn of(mut top: Scenario) -> Result<Self, Fault> {
+    pub fn of(file: &str, mut top: Scenario) -> Result<Self, Fault> {
         Ok(Self {
+            file: file.into(),
             now: top.now.as_ref().map(|now| parse_time(&now.0)).transpose()?,
             default_now: parse_time(DEFAULT_NOW)?,
             expect: top.expect.take().map(Arc::from),
@@ -94,6 +98,7 @@ impl Common {
             turns: self.turns(&mut own, recording.as_deref().unwrap_or_default())?,
             tags: top.tags.iter().cloned().chain(own.tags).collect(),
             description: own.description,
+            suite: self.file.clone(),
             profile: own.profile.or(top.profile),
             reference: own.reference.or(top.reference.clone()),
             stand_ins: [stand_ins.map_or_else(|| self.none.clone(), Arc::new), self.stand_ins.clone()],

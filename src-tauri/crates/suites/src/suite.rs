@@ -95,7 +95,7 @@ impl Suite {
 
         let description = top.description.clone();
         let included = top.cases_from.iter().map(|other| other.trim_start_matches("./").into()).collect();
-        let (common, patterns) = (Common::of(top).map_err(in_file)?, Patterns::default());
+        let (common, patterns) = (Common::of(file, top).map_err(in_file)?, Patterns::default());
         let stem = file.strip_prefix("scenarios/").unwrap_or(file);
         let mut ids = HashSet::new();
         let mut cases = Vec::with_capacity(entries.len());

@@ -129,16 +129,22 @@ pub(super) fn quoted(text: &str) -> String {
     format!("{:?}", excerpt(text, QUOTED_CHARACTERS))
 }
 
+/// A place, with some of its line on either side.
 fn around(text: &str, at: usize) -> String {
-    let start = text[..text.floor_char_boundary(at)].char_indices().rev().nth(19).map_or(0, |(start, _)| start);
-    format!("{:?}", format!("{}{}", if start > 0 { "…" } else { "" }, excerpt(&text[start..], 70)))
+    let (before, after) = text.split_at(text.floor_char_boundary(at));
+    let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+    let start = before.char_indices().rev().nth(19).map_or(0, |(start, _)| start).max(line_start);
+    let rest = after.split('\n').next().unwrap_or_default();
+    format!("{:?}", format!("{}{}{}", if start > line_start { "…" } else { "" }, &before[start..], excerpt(rest, 50)))
 }
 
-/// In a text too long to quote, the place that has the longest beginning or end of a missing part.
+/// In a text too long to quote, the place that has most of a missing part: its beginning or its end.
 fn nearest(text: &str, part: &str) -> Option<String> {
     text.chars().nth(QUOTED_CHARACTERS)?;
     let cuts: Vec<_> = part.char_indices().map(|(at, _)| at).take(QUOTED_CHARACTERS).collect();
-    let pieces = (2..cuts.len()).rev().flat_map(|length| [&part[..cuts[length]], &part[cuts[cuts.len() - length]..]]);
+    let pieces = (cuts.len().div_ceil(2).max(2)..cuts.len())
+        .rev()
+        .flat_map(|length| [&part[..cuts[length]], &part[cuts[cuts.len() - length]..]]);
     pieces.into_iter().find_map(|piece| text.find(piece)).map(|at| around(text, at))
 }
 

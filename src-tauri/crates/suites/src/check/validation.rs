@@ -8,16 +8,8 @@ use mode_syntax::{Fault, fault};
 use mode_workspace::Settings;
 
 pub(crate) fn validate(expect: &Expect, settings: &Settings, patterns: &Patterns) -> Result<(), Fault> {
-    let selects = expect.reply.iter().flat_map(|reply| &reply.select);
-    let texts = (expect.reply.iter().map(|reply| &reply.text))
-        .chain(selects.clone().map(|select| &select.text))
-        .chain(expect.prompts.iter().map(|prompt| &prompt.text))
-        .chain(expect.requests.iter().map(|request| &request.text))
-        .chain(expect.notes.iter().map(|note| &note.text));
-    for text in texts {
-        validate_text(text, patterns)?;
-    }
-    for select in selects {
+    expect.texts().try_for_each(|text| validate_text(text, patterns))?;
+    for select in expect.reply.iter().flat_map(|reply| &reply.select) {
         Selector::parse(&select.select)?;
     }
     if let Some(reply) = &expect.reply {

@@ -174,3 +174,14 @@ pub struct Criterion {
     /// The lowest score that passes: 4 unless given.
     pub min: Option<f64>,
 }
+
+impl Expect {
+    /// All its tests of text.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &TextExpect> {
+        (self.reply.iter().map(|reply| &reply.text))
+            .chain(self.reply.iter().flat_map(|reply| &reply.select).map(|select| &select.text))
+            .chain(self.prompts.iter().map(|prompt| &prompt.text))
+            .chain(self.requests.iter().map(|request| &request.text))
+            .chain(self.notes.iter().map(|note| &note.text))
+    }
+}

@@ -17,9 +17,14 @@ const COLUMNS: &[(&[&str], Setter)] = &[
     (&["message", "question", "input", "query", "问题", "消息", "输入"], |case, cell| {
         set(&mut case.message, Scalar(cell.into()))
     }),
-    (&["description", "note", "notes", "comment", "说明", "备注"], |case, cell| {
-        set(&mut case.description, cell.into())
-    }),
+    (
+        &["description", "note", "notes", "comment", "comments", "remark", "remarks", "说明", "备注"],
+        |case, cell| {
+            case.description =
+                Some(case.description.take().map_or(cell.into(), |earlier| format!("{earlier}\n{cell}")));
+            Ok(())
+        },
+    ),
     (&["reference", "answer", "reference_answer", "参考答案", "答案"], |case, cell| {
         set(&mut case.reference, cell.into())
     }),
@@ -40,12 +45,11 @@ const COLUMNS: &[(&[&str], Setter)] = &[
         set(&mut expect(case).tools, called.map(|name| ToolExpect { name, ..ToolExpect::default() }).collect())
     }),
     (&["complete"], |case, cell| set(&mut expect(case).complete, truth(cell)?)),
-    (&["max_tokens"], |case, cell| {
-        let number = cell.strip_suffix(".0").unwrap_or(cell).parse();
-        let number = number.map_err(|_| fault!("bad-case", "“{cell}”不是整数", "\"{cell}\" is not a whole number"))?;
-        set(&mut expect(case).max_tokens, number)
-    }),
+    (&["max_tokens"], |case, cell| set(&mut expect(case).max_tokens, whole_number(cell)?)),
 ];
+
+/// Columns that keep a sheet in order, and say nothing about a case.
+const BOOKKEEPING: [&str; 9] = ["owner", "author", "priority", "status", "result", "负责人", "优先级", "状态", "结果"];
 
 fn set<T>(place: &mut Option<T>, value: T) -> Result<(), Fault> {
     match place.replace(value) {
@@ -65,6 +69,12 @@ fn add_lines(texts: &mut Texts, cell: &str) -> Result<(), Fault> {
 
 fn names(cell: &str) -> impl Iterator<Item = String> {
     cell.split(['\n', ',', ';', '，', '；', '、']).map(str::trim).filter(|name| !name.is_empty()).map(String::from)
+}
+
+fn whole_number(cell: &str) -> Result<u64, Fault> {
+    let groups: Vec<_> = cell.trim().trim_end_matches(".0").split([',', '.', ' ', '\u{a0}', '\u{202f}']).collect();
+    let number = groups.concat().parse().ok().filter(|_| groups[1..].iter().all(|group| group.len() == 3));
+    number.ok_or_else(|| fault!("bad-case", "“{cell}”不是整数", "\"{cell}\" is not a whole number"))
 }
 
 fn truth(cell: &str) -> Result<bool, Fault> {
@@ -101,7 +111,7 @@ impl<'h> Column<'h> {
         let wanted = plain(header);
         match COLUMNS.iter().find(|(names, _)| names.iter().any(|name| name.replace('_', "") == wanted)) {
             Some(&(_, setter)) if !header.starts_with('_') => Ok(Self::Known(setter)),
-            _ if header.is_empty() || header.starts_with('_') => Ok(Self::Ignored),
+            _ if header.is_empty() || header.starts_with('_') || BOOKKEEPING.contains(&&*wanted) => Ok(Self::Ignored),
             _ => {
                 let known = COLUMNS.iter().map(|(names, _)| names[0]).collect::<Vec<_>>().join(", ");
                 Err(fault!(

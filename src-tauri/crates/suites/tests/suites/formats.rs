@@ -22,8 +22,8 @@ async fn a_golden_set_reads_the_same_however_it_was_saved() {
     let first = ("a".into(), "你好, 世界".into(), r#"{"code": "007"}"#.into(), Status::Passed);
     assert_eq!(clean, [first, ("b".into(), "Bye".into(), "{}".into(), Status::Failed)]);
 
-    let excel = "\u{feff}Golden set;;;;;\r\n\r\nID;Question;Param.code;Scripted reply;Contains;_owner\r\n\
-        a;你好, 世界;007;早上好 1.50;\"早上\r\n1.50\";qa\r\n;;;;;\r\nb;Bye;;Later;Never;\r\n";
+    let excel = "\u{feff}Golden set;;;;;\r\n\r\nID;Question;Param.code;Scripted reply;Contains;_checked;Owner;Remarks;Max tokens\r\n\
+        a;你好, 世界;007;早上好 1.50;\"早上\r\n1.50\";x;qa;Sound;1.200\r\n;;;;;\r\nb;Bye;;Later;Never;\r\n";
     assert_eq!(outcome("scenarios/set.CSV", excel.as_bytes()).await, clean);
     let chinese =
         CLEAN.replace("name,message,param.code,scripted_reply,contains,tags", "编号,问题,参数.code,脚本回复,包含,标签");
