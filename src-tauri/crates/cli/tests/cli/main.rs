@@ -11,6 +11,7 @@ mod conformance;
 mod loopback;
 mod run;
 mod hard_to_break;
+mod network;
 mod setup;
 mod suites;
 mod support;
