@@ -55,7 +55,8 @@ impl Analysis<'_> {
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let count = self.document.elements().len();
         let batch = |number: usize| {
-            let mut context = Context { file: self, rule: TABLE.file[0].0, found: Vec::new() };
+            let mut context =
+                Context { file: self, rule: TABLE.file[0].0, found: Vec::new(), passed: Default::default() };
             if number == 0 {
                 context.run(&TABLE.file, |context, check| check(context));
             }

@@ -14,6 +14,7 @@ use crate::schema::AttributeSpec;
 use crate::site::{Site, Use};
 use crate::{Analysis, Diagnostic, Severity, Words};
 use mode_syntax::{Attribute, Element, Msg, Profile, Span, Tag};
+use rustc_hash::FxHashSet;
 
 pub struct Rule {
     pub name: &'static str,
@@ -87,9 +88,20 @@ pub(crate) struct Context<'a> {
     pub file: &'a Analysis<'a>,
     rule: &'static Rule,
     found: Vec<Diagnostic>,
+    /// Each rule's name, with a text in which it found nothing.
+    passed: FxHashSet<(&'static str, &'a str)>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// For a costly check of one span's text alone: a text that has just passed it is not checked again.
+    pub fn unless_passed(&mut self, span: Span, check: impl FnOnce(&mut Self)) {
+        let (key, count) = ((self.rule.name, self.file.document.slice(span)), self.found.len());
+        if !self.passed.contains(&key) {
+            check(self);
+            self.passed.extend((self.found.len() == count).then_some(key));
+        }
+    }
+
     pub fn report(&mut self, span: Span, message: Msg) -> &mut Diagnostic {
         let severity = self.rule.severity(self.file.profile);
         self.found.push_mut(Diagnostic { rule: self.rule.name, severity, span, message, fixes: Vec::new() })

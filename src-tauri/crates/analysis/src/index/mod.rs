@@ -2,14 +2,14 @@
 
 mod names;
 mod places;
+mod queries;
 mod supply;
 
 pub(crate) use names::Reference;
 pub(crate) use places::Place;
 
 use crate::Settings;
-use mode_sql::QueryShape;
-use mode_syntax::{Document, Element, Mode, Msg, Profile, Project, SourceFile, Span, Tag};
+use mode_syntax::{Document, Element, Mode, Profile, Project, SourceFile, Tag};
 use rustc_hash::FxHashSet;
 use std::sync::OnceLock;
 
@@ -26,11 +26,8 @@ pub struct Analysis<'a> {
     scopes: Vec<Scope>,
     common: Option<u32>,
     names: names::Names<'a>,
-    queries: Vec<OnceLock<Query>>,
+    queries: queries::Queries<'a>,
 }
-
-/// An error's span counts from the start of the query's text.
-pub(crate) type Query = Result<QueryShape, (Span, Msg)>;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Node {
@@ -72,7 +69,7 @@ impl<'a> Analysis<'a> {
             scopes: vec![Scope::default()],
             common: None,
             names: names::Names::default(),
-            queries: Vec::new(),
+            queries: queries::Queries::default(),
         };
         analysis.mark_damage();
         analysis.place_elements();
@@ -118,17 +115,5 @@ impl<'a> Analysis<'a> {
     /// Whether the model is asked to pick tools where this element can be reached.
     pub(crate) fn has_tool_check(&self, element: Element<'_>) -> bool {
         self.scopes[self.node(element).scope as usize].has_tool_check
-    }
-
-    /// A live `<sql>`, parsed when it is first asked for.
-    pub(crate) fn query(&self, sql: Element<'_>) -> &Query {
-        let parse = || mode_sql::inspect(sql.text().as_str(), self.settings.dialect);
-        self.queries[self.node(sql).slot as usize].get_or_init(parse)
-    }
-
-    /// The columns of a live `<sql>`, if its text tells.
-    pub(crate) fn columns(&self, sql: Element<'_>) -> Option<&[String]> {
-        let is_readable = !self.node(sql).is_torn && !sql.text().is_empty();
-        self.query(sql).as_ref().ok().filter(|_| is_readable)?.columns.as_deref()
     }
 }

@@ -100,8 +100,7 @@ impl Analysis<'_> {
     fn take_in(&mut self, element: Element<'_>) {
         match element.tag() {
             Tag::Sql => {
-                self.nodes[element.index()].slot = self.queries.len() as u32;
-                self.queries.push(Default::default());
+                self.nodes[element.index()].slot = self.queries.slot_for(self.document.slice(element.content()));
             }
             Tag::Prompt if Prompt(element).is_tool_check() => {
                 self.scopes[self.nodes[element.index()].scope as usize].has_tool_check = true;

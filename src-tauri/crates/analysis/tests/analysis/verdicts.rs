@@ -79,6 +79,14 @@ fn spans_are_exact_after_entities_and_emoji() {
 }
 
 #[test]
+fn a_mistake_that_is_repeated_is_reported_each_time() {
+    let mode = "<mode><sqls><sql>select A\n      from T\n      where，B</sql></sqls><ui><complete test=\"1 =\"><![CDATA[<b>]]></complete></ui></mode>";
+    underlines("sql-syntax", &mode.repeat(2), &["，", "，"]);
+    underlines("unbalanced-html", &mode.repeat(2), &["<b>", "<b>"]);
+    underlines("bad-complete-test", &mode.repeat(2), &["=", "="]);
+}
+
+#[test]
 fn an_at_sign_in_prose_is_not_a_placeholder_gone_wrong() {
     let text = "Mail help@example.com, meet @ noon, 3 @ 5 each, @EWA.DATE.STR. See @ewa.cp/x and @EWA.HOST_BASE/a.jsp";
     assert_eq!(Fixture::new(&format!("<prompt name=\"p\" role=\"user\">{text}</prompt>")).problems(), [""; 0]);

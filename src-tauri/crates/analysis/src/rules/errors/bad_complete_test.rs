@@ -13,9 +13,12 @@ pub static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &mut Context<'a>, _: Element<'a>, test: Attribute<'a>) {
-    let text = test.text();
-    if let Err((span, cause)) = mode_sql::parse_condition(text.as_str()) {
-        let message = msg!("test 无法解析，完成页永远不会出现", "The test does not parse, so the snippet never shows");
-        cx.report(text.written(span), message.because(&cause));
-    }
+    cx.unless_passed(test.value_span(), |cx| {
+        let text = test.text();
+        if let Err((span, cause)) = mode_sql::parse_condition(text.as_str()) {
+            let message =
+                msg!("test 无法解析，完成页永远不会出现", "The test does not parse, so the snippet never shows");
+            cx.report(text.written(span), message.because(&cause));
+        }
+    });
 }

@@ -13,9 +13,11 @@ pub static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &mut Context<'a>, snippet: Element<'a>) {
-    let html = snippet.text();
-    for pitfall in mode_extract::check_balance(html.as_str()) {
-        let message = msg!("页面可能显示错乱", "The page may not look as meant").because(&pitfall.message);
-        cx.report(html.written(pitfall.span), message);
-    }
+    cx.unless_passed(snippet.content(), |cx| {
+        let html = snippet.text();
+        for pitfall in mode_extract::check_balance(html.as_str()) {
+            let message = msg!("页面可能显示错乱", "The page may not look as meant").because(&pitfall.message);
+            cx.report(html.written(pitfall.span), message);
+        }
+    });
 }
