@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { type App, windowTest } from './harness/index.ts';
 
 const id = (name: string) => `[data-testid=${name}]`;
@@ -113,3 +116,36 @@ windowTest('a large golden set is imported, stopped, resumed, and drawn only in 
   await runBatch(app, () => app.click(id('rerun-selected')));
   assert.match((await app.texts(`${id('test-results')} [data-case]`)).join('|'), /^\s*sheet#9998[^|]*$/);
 });
+
+const SHEET = { ...base, 'scenarios/set.csv': 'message,scripted_reply,contains\nOne,yes,yes\nTwo,yes,yes\n' };
+
+windowTest(
+  'a connected model is called only when chosen, and after its estimate is accepted',
+  { files: SHEET },
+  async (app) => {
+    let calls = 0;
+    const server = createServer((_, response) => {
+      const choices = [{ delta: { content: 'yes' }, finish_reason: 'stop' }];
+      if (++calls === 2) response.writeHead(401).end('{}');
+      else response.end(`data: ${JSON.stringify({ choices })}\n\n`);
+    });
+    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+    await app.action('settings.connect');
+    await (await app.find(id('connection-preset'))).selectByVisibleText('OpenAI-compatible');
+    await app.type(id('connection-url'), `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+    await app.type(id('connection-model'), 'loop');
+    await app.click(id('settings-save'));
+    await app.waitForText(id('model-picker'), 'loop');
+    await runBatch(app, () => app.action('tests.runAll'));
+
+    await app.click(id('test-options'));
+    await (await app.find(id('test-model'))).selectByIndex(1);
+    await app.click(id('keep-options'));
+    await app.action('tests.runAll');
+    await app.waitForText(id('estimate'), /Model calls\s*≈ 2/);
+    assert.equal(calls, 0);
+    await runBatch(app, () => app.click(id('confirm-live')));
+    await app.waitForText(id('test-tally'), /Passed\s*1\s*Error\s*1/);
+    await app.waitForText(id('miss'), 'HTTP 401');
+  },
+);

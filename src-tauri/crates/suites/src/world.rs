@@ -29,11 +29,13 @@ impl Layers<'_> {
     }
 }
 
+/// An effect's name, and what it sends.
 type Request = (String, Vec<(String, String)>);
+type Slot = Arc<OnceCell<Answer>>;
 
 /// The first answer to each request of one case, which all its sides and repeats then get.
 #[derive(Default)]
-pub(crate) struct Frozen(Mutex<HashMap<(Request, u32), Arc<OnceCell<Answer>>>>);
+pub(crate) struct Frozen(Mutex<HashMap<(Request, u32), Slot>>);
 
 /// One attempt's use of the frozen data.
 pub(crate) struct Thaw<'a> {
@@ -48,7 +50,7 @@ impl<'a> Thaw<'a> {
     }
 
     /// A query of the chat's tables, or one after a write, shows what this side did: that is not frozen.
-    fn slot(&self, call: &Call<'_>) -> Option<Arc<OnceCell<Answer>>> {
+    fn slot(&self, call: &Call<'_>) -> Option<Slot> {
         match call.effect {
             Effect::Model(_) | Effect::Action(_) => return None,
             Effect::Sql(request) => {
