@@ -23,7 +23,7 @@ pub struct RunSummary {
     pub profile: ProfileId,
     pub model: String,
     pub turns: u32,
-    /// Its last turn failed.
+    /// Its last turn failed, and was not just stopped.
     pub failed: bool,
     /// Not counting what only the library would do.
     pub findings: u32,
@@ -90,7 +90,7 @@ impl Store {
             to_json(&last.deployment.profile)?,
             last.deployment.model,
             run.turns.len() as u32,
-            last.outcome.error.is_some(),
+            last.outcome.error.as_ref().is_some_and(|fault| fault.code != mode_engine::STOPPED),
             findings as u32,
             jiff::Timestamp::now().as_millisecond(),
         ];
