@@ -3,6 +3,7 @@ import { untrack } from 'svelte';
 import * as api from '../api/chat';
 import type { ChatUpdate, QuestionReply, RunChange, TimelineRow } from '../api/types';
 import { latest, layout, workspace } from '../app';
+import { analysis } from '../editor/analysis.svelte';
 import { draft } from './draft.svelte';
 
 /** Events and deltas that arrive within this time are shown together. */
@@ -15,7 +16,7 @@ class Chat {
   #run = $state.raw<Status['run']>(null);
   #replaced: (() => void)[] = [];
   /** The selection keeps to the newest event, until the user picks one. */
-  #follows = true;
+  follows = true;
 
   rows = $state.raw<TimelineRow[]>([]);
   selected = $state<number | null>(null);
@@ -83,8 +84,8 @@ class Chat {
     this.#status = status;
     if (JSON.stringify(status.run) !== JSON.stringify(this.#run)) this.#run = status.run;
     if (isWhole) this.#replaced.splice(0).forEach((resolve) => resolve());
-    if (isWhole || (hasMoved && this.head !== null)) this.#follows = true;
-    if (this.#follows) this.selected = this.head ?? (status.busy ? this.rows.at(-1) : this.#outcome())?.id ?? null;
+    if (isWhole || (hasMoved && this.head !== null)) this.follows = true;
+    if (this.follows) this.selected = this.head ?? (status.busy ? this.rows.at(-1) : this.#outcome())?.id ?? null;
     if (hasMoved && this.head !== null) this.#drawAttention();
     this.revision += 1;
   }
@@ -101,7 +102,7 @@ class Chat {
   }
 
   select(id: number) {
-    this.#follows = false;
+    this.follows = false;
     this.selected = id;
     this.looks += 1;
   }
@@ -113,7 +114,9 @@ class Chat {
     const manner = offline ? 'offline' : debug || this.armed ? 'debug' : 'run';
     const input = { mode: mode ?? '', step: offline ? null : draft.step, message, params: draft.params, headers: [] };
     this.armed = false;
-    this.#follows = true;
+    this.follows = true;
+    // Someone who has only met the list of problems should meet the timeline too.
+    if (!offline && layout.isVisible('problems') && analysis.count('errors') === 0) layout.show('timeline');
     await this.#thenCatchUp(api.sendMessage(input, manner));
   }
 
@@ -134,12 +137,12 @@ class Chat {
   }
 
   answer(reply: QuestionReply) {
-    this.#follows = true;
+    this.follows = true;
     return this.#untilAccepted(api.answerQuestion(reply));
   }
 
   resume(stepping: Parameters<typeof api.resumeTurn>[0]) {
-    this.#follows = true;
+    this.follows = true;
     return api.resumeTurn(stepping);
   }
 

@@ -43,6 +43,10 @@
     toast(t('已存为 studio.toml 里的替身', 'Kept as a stand-in in studio.toml'), { tone: 'success' });
   }
 
+  function keepEndInView(text: HTMLElement) {
+    if (chat.stream && chat.follows) text.scrollIntoView({ block: 'end' });
+  }
+
   function showRequest(event: number) {
     chat.select(event);
     layout.show('prompt');
@@ -102,14 +106,20 @@
   </Bar>
   {#key `${chat.runId} ${row.id}`}
     <div class="scroll" data-testid="details" data-event={row.kind}>
-      {#if chat.pause?.event === row.id}<p class="paused">{pauseWords(chat.pause)}</p>{/if}
+      {#if chat.pause?.event === row.id}<p class="paused">
+          {pauseWords(chat.pause)}
+          {#if !chat.pause.isDone && !form && row.kind !== 'step'}{t(
+              '单步进入（F11）可查看或修改它的请求。',
+              'Step into it (F11) to see or change its request.',
+            )}{/if}
+        </p>{/if}
       {#if details.failure && !row.stopped}<Banner tone="danger" data-testid="failure">
           {say(details.failure)}
         </Banner>{/if}
       <Findings findings={details.findings} unfolds={row.kind === 'turn' || row.kind === 'step' ? 'topics' : 'all'} />
       {#if chat.stream?.event === row.id}
         {#if chat.stream.reasoning}<pre class="muted">{chat.stream.reasoning}</pre>{/if}
-        <pre data-testid="stream">{chat.stream.text}</pre>
+        <pre data-testid="stream" {@attach keepEndInView}>{chat.stream.text}</pre>
       {/if}
       {#each details.sections as section (`${section.id} ${section.title.en}`)}
         <DetailSection {section} event={row.id} />

@@ -5,7 +5,7 @@
   import { layout, say, t } from '../app';
   import { chat } from '../chat';
   import { editor } from '../editor';
-  import { ORIGIN_COLORS } from './styles';
+  import './origins.css';
 
   interface Props {
     pieces: PieceView[];
@@ -16,7 +16,9 @@
   }
 
   const { pieces, live = false, lit, onhover }: Props = $props();
-  const FOLDED_LENGTH = 1200;
+  /** Data is folded early. What the author wrote is what they came to read. */
+  const foldOf = ({ origin }: PieceView) => (origin === 'source' ? 50_000 : 1200);
+  const LEAST_FOLDED = 300;
   let mostPieces = $state(500);
   const unfolded = new SvelteSet<number>();
 
@@ -31,13 +33,11 @@
 
 <div class="text">
   {#each pieces.slice(0, mostPieces) as piece, index (index)}
-    {const rest = $derived(unfolded.has(index) ? 0 : piece.text.length - FOLDED_LENGTH)}
-    {const isFolded = $derived(rest > FOLDED_LENGTH / 4)}
+    {const rest = $derived(unfolded.has(index) ? 0 : piece.text.length - foldOf(piece))}
+    {const isFolded = $derived(rest > LEAST_FOLDED)}
     {const leads = $derived(piece.loc !== null || (piece.event !== null && !live))}
     <span
-      class={['piece', piece.origin, { leads, lit: lit?.has(piece), gone: piece.written !== null }]}
-      style:--color="var(--{ORIGIN_COLORS[piece.origin]})"
-      style:--soft="var(--{ORIGIN_COLORS[piece.origin]}-soft)"
+      class={['origin', `origin-${piece.origin}`, { leads, lit: lit?.has(piece), gone: piece.written !== null }]}
       role="link"
       tabindex={leads ? 0 : -1}
       title={onhover ? undefined : say(piece.about)}
@@ -48,7 +48,7 @@
       onpointerleave={() => onhover?.(null)}
       onfocus={() => onhover?.(piece)}
     >
-      {piece.written ?? (isFolded ? piece.text.slice(0, FOLDED_LENGTH) : piece.text)}
+      {piece.written ?? (isFolded ? piece.text.slice(0, foldOf(piece)) : piece.text)}
     </span>{#if isFolded}<button onclick={() => unfolded.add(index)}>
         {t(`…还有 ${rest} 个字符`, `…${rest} more characters`)}
       </button>{/if}
@@ -64,41 +64,12 @@
     white-space: pre-wrap;
     overflow-wrap: anywhere;
   }
-  .piece {
-    padding: 1px 0;
-    border-radius: 2px;
-    background: var(--soft);
-  }
-  .source {
-    background: color-mix(in srgb, var(--soft) 55%, transparent);
-  }
   .leads {
     cursor: pointer;
   }
-  .piece:hover,
+  span:hover,
   .lit {
-    background: color-mix(in srgb, var(--color) 26%, transparent);
-  }
-  .placeholder,
-  .prefix,
-  .user,
-  .hole {
-    color: var(--color);
-  }
-  .placeholder,
-  .user {
-    font-weight: 600;
-  }
-  .wording {
-    background: none;
-    color: var(--text-faint);
-  }
-  .instructions {
-    text-decoration: underline dotted var(--color);
-    text-underline-offset: 3px;
-  }
-  .hole {
-    outline: 1px dashed var(--color);
+    background: color-mix(in srgb, var(--color) 28%, transparent);
   }
   .gone {
     color: var(--danger);

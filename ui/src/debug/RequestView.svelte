@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Copy, EyeOff } from 'lucide';
-  import { type Snippet, tick, untrack } from 'svelte';
+  import { type Snippet, untrack } from 'svelte';
   import type { Loc, PieceView, RequestView } from '../api/types';
   import { copyText, say, t } from '../app';
   import { chat } from '../chat';
@@ -8,30 +8,33 @@
   import { Banner, Button, Icon, Section } from '../kit';
   import { selection } from './following.svelte';
   import Pieces from './Pieces.svelte';
-  import { ORIGIN_COLORS, originName } from './styles';
+  import { scrollToLit } from './scrolling';
+  import { originName } from './styles';
 
   const { request, live, children }: { request: RequestView; live: boolean; children?: Snippet } = $props();
   let hovered = $state.raw<PieceView | null>(null);
-  let reach = $state.raw<{ piece: PieceView; file: string; from: number; to: number }[]>([]);
+  /** Where each element that made a piece is, in the editor's units. */
+  let reach = $state.raw<{ key: string; file: string; from: number; to: number }[]>([]);
   let list: HTMLElement | undefined = $state();
 
+  const keyOf = ({ file, span }: Loc) => `${file}:${span.start}`;
   const pieces = $derived(request.messages.flatMap((message) => message.pieces));
   const origins = $derived([...new Set(pieces.map(({ origin }) => origin))]);
   /** In a run the selected event lights its pieces, until the cursor moves. */
   let followsCursor = $state(untrack(() => live));
-  const lit = $derived.by(() => {
+  const litKeys = $derived.by(() => {
     const { file, cursor } = editor;
-    if (followsCursor) {
-      const around = reach.filter((at) => at.file === file && at.from <= cursor.offset && cursor.offset <= at.to);
-      return new Set(around.map(({ piece }) => piece));
-    }
-    const { line } = selection;
-    const isSelected = ({ file, span }: Loc) => file === line?.file && span.start === line.span.start;
-    return new Set(pieces.filter(({ makers }) => makers.some(isSelected)));
+    if (!followsCursor) return selection.line ? keyOf(selection.line) : '';
+    const around = reach.filter((at) => at.file === file && at.from <= cursor.offset && cursor.offset <= at.to);
+    return around.map(({ key }) => key).join('\n');
+  });
+  const lit = $derived.by(() => {
+    const keys = litKeys.split('\n');
+    return new Set(pieces.filter(({ makers }) => makers.some((maker) => keys.includes(keyOf(maker)))));
   });
   const firstLit = $derived(pieces.findIndex((piece) => lit.has(piece)));
   const offset = $derived(editor.cursor.offset);
-  let scrolledTo = -1;
+  let scrolledTo = '';
   let lastOffset = untrack(() => offset);
   let mostMessages = $state(200);
 
@@ -47,18 +50,19 @@
 
   $effect(() => {
     const shown = pieces;
-    const owners = shown.flatMap((piece) => piece.makers.map(() => piece));
-    void editor.ranges(shown.flatMap(({ makers }) => makers)).then((ranges) => {
-      if (shown === pieces)
-        reach = ranges.flatMap((range, index) => (owners[index] ? [{ ...range, piece: owners[index] }] : []));
+    const makers = Object.fromEntries(shown.flatMap((piece) => piece.makers.map((maker) => [keyOf(maker), maker])));
+    const keys = Object.keys(makers);
+    void editor.ranges(Object.values(makers)).then((ranges) => {
+      if (shown === pieces) reach = ranges.map((range, index) => ({ ...range, key: keys[index] ?? '' }));
     });
   });
 
   $effect(() => {
     // Between an edit and its new ranges nothing is lit, and the view should not jump for that.
-    if (firstLit < 0 || firstLit === scrolledTo) return;
-    scrolledTo = firstLit;
-    void tick().then(() => list?.querySelector('.lit')?.scrollIntoView({ block: 'nearest' }));
+    const place = `${firstLit} ${followsCursor && editor.cursor.line}`;
+    if (firstLit < 0 || place === scrolledTo) return;
+    scrolledTo = place;
+    untrack(() => list && void scrollToLit(list, [...lit], followsCursor));
   });
 
   $effect(() => {
@@ -82,6 +86,7 @@
   {#if request.dropped.length > 0}
     <Section
       title={t(`未发送（${request.dropped.length}）`, `Left out (${request.dropped.length})`)}
+      open={request.dropped.length <= 3}
       data-section="dropped"
     >
       {#each request.dropped as { name, excerpt, reason, loc }, index (index)}
@@ -118,12 +123,15 @@
 <footer data-testid="origin">
   <div class="row legend" style:visibility={hovered ? 'hidden' : undefined}>
     {#each origins as origin (origin)}
-      <span class="row key"><i style:background="var(--{ORIGIN_COLORS[origin]})"></i>{originName(origin)}</span>
+      <span class="key origin origin-{origin}">{originName(origin)}</span>
     {/each}
     <span class="total" data-testid="prompt-tokens">≈{request.tokens} tokens</span>
   </div>
   {#if hovered}
-    <div class="about"><i style:background="var(--{ORIGIN_COLORS[hovered.origin]})"></i>{say(hovered.about)}</div>
+    <div class="about">
+      <span class="key origin origin-{hovered.origin}">{originName(hovered.origin)}</span>
+      {say(hovered.about)}
+    </div>
   {/if}
 </footer>
 
@@ -174,7 +182,7 @@
   }
   .legend {
     flex-wrap: wrap;
-    gap: 0 9px;
+    gap: 2px 3px;
   }
   .about {
     position: absolute;
@@ -184,14 +192,7 @@
     pointer-events: none;
   }
   .key {
-    gap: 0;
-  }
-  i {
-    display: inline-block;
-    width: 7px;
-    height: 7px;
-    margin-right: 4px;
-    border-radius: 2px;
+    padding: 0 4px;
   }
   .total {
     margin-left: auto;

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { ChevronDown, ChevronRight, CircleDot, Ellipsis, GitCompareArrows, Search, TriangleAlert } from 'lucide';
-  import { untrack } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import { SvelteSet } from 'svelte/reactivity';
   import type { TimelineRow } from '../api/types';
   import { ActionButton, menuItemOf, say, t } from '../app';
@@ -15,6 +15,8 @@
 
   const folded = new SvelteSet<number>();
   let filter = $state('');
+  let list: { scrollToIndex: (index: number) => void } | undefined = $state();
+  let height = $state(0);
 
   const visible = $derived.by(() => {
     const wanted = filter.trim().toLowerCase();
@@ -42,6 +44,11 @@
     untrack(() => {
       for (let row = chat.row(selected); row?.parent != null; row = chat.row(row.parent)) folded.delete(row.parent);
     });
+  });
+
+  // A question takes room from the list just as its event is selected.
+  $effect(() => {
+    if (height > 0 && index >= 0) void tick().then(() => list?.scrollToIndex(index));
   });
 
   function selectAt(at: number | null | undefined) {
@@ -116,60 +123,65 @@
   <ActionButton id="chat.new" small />
   <Button small icon={Ellipsis} title={t('更多', 'More')} onclick={(event) => showMenu(event, more())} />
 </Bar>
-<VirtualList
-  items={visible}
-  rowHeight={22}
-  bind:selected={() => (index < 0 ? null : index), selectAt}
-  {onkeydown}
-  aria-label={t('事件', 'Events')}
-  data-testid="timeline"
->
-  {#snippet row(event)}
-    {const isCurrent = $derived(event.id === chat.head)}
-    <div
-      class={['row', 'grow', 'event', { isCurrent, failed: event.failed, unseen: event.hidden }]}
-      style:padding-left="{filter ? 4 : 2 + event.depth * 13}px"
-      role="presentation"
-      data-kind={event.kind}
-      data-name={event.name}
-      data-current={isCurrent ? (chat.pause?.isDone ? 'after' : 'before') : undefined}
-      oncontextmenu={(at) => {
-        chat.select(event.id);
-        void showMenu(at, rerunItems(event.id));
-      }}
-    >
-      <button
-        class="row fold"
-        tabindex="-1"
-        aria-label={t('折叠或展开', 'Fold or unfold')}
-        style:visibility={hasChildren(event) ? undefined : 'hidden'}
-        onclick={() => folded.delete(event.id) || folded.add(event.id)}
+<div class="fill" bind:clientHeight={height}>
+  <VirtualList
+    bind:this={list}
+    items={visible}
+    rowHeight={22}
+    bind:selected={() => (index < 0 ? null : index), selectAt}
+    {onkeydown}
+    aria-label={t('事件', 'Events')}
+    data-testid="timeline"
+  >
+    {#snippet row(event)}
+      {const isCurrent = $derived(event.id === chat.head)}
+      <div
+        class={['row', 'grow', 'event', { isCurrent, failed: event.failed, unseen: event.hidden }]}
+        style:padding-left="{filter ? 4 : 2 + event.depth * 13}px"
+        role="presentation"
+        data-kind={event.kind}
+        data-name={event.name}
+        data-current={isCurrent ? (chat.pause?.isDone ? 'after' : 'before') : undefined}
+        oncontextmenu={(at) => {
+          chat.select(event.id);
+          void showMenu(at, rerunItems(event.id));
+        }}
       >
-        <Icon icon={folded.has(event.id) ? ChevronRight : ChevronDown} size={12} />
-      </button>
-      <span class="row" title={say(event.label)}><Icon {...EVENT_ICONS[event.kind]} size={13} /></span>
-      <span class={['name', 'ellipsis', event.kind]}>
-        {say(event.title)}
-      </span>
-      <span class="summary grow ellipsis">
-        {chat.stream?.event === event.id ? (chat.stream.text || chat.stream.reasoning).slice(-60) : say(event.summary)}
-      </span>
-      {#if event.kind !== 'turn' && event.findings > 0}
-        <Icon icon={TriangleAlert} size={13} color="var(--warning)" />
-      {/if}
-      {#if event.kind !== 'turn' && event.differences > 0}
-        <span class="row" title={t('Java 库在这里会不同', 'The library would differ here')}>
-          <Icon icon={GitCompareArrows} size={12} color="var(--text-faint)" />
+        <button
+          class="row fold"
+          tabindex="-1"
+          aria-label={t('折叠或展开', 'Fold or unfold')}
+          style:visibility={hasChildren(event) ? undefined : 'hidden'}
+          onclick={() => folded.delete(event.id) || folded.add(event.id)}
+        >
+          {#if hasChildren(event)}<Icon icon={folded.has(event.id) ? ChevronRight : ChevronDown} size={12} />{/if}
+        </button>
+        <span class="row" title={say(event.label)}><Icon {...EVENT_ICONS[event.kind]} size={13} /></span>
+        <span class={['name', 'ellipsis', event.kind]}>
+          {say(event.title)}
         </span>
-      {/if}
-      <EventBadges row={event} />
-      {#if event.tokens}<small title={tokenTitle(event.tokens)}>{tokenCount(event.tokens)}</small>{/if}
-      <small class="time">
-        {#if event.elapsedMs !== null}{duration(event.elapsedMs)}{:else if chat.head === null}<Spinner />{/if}
-      </small>
-    </div>
-  {/snippet}
-</VirtualList>
+        <span class="summary grow ellipsis">
+          {chat.stream?.event === event.id
+            ? (chat.stream.text || chat.stream.reasoning).slice(-60)
+            : say(event.summary)}
+        </span>
+        {#if event.kind !== 'turn' && event.findings > 0}
+          <Icon icon={TriangleAlert} size={13} color="var(--warning)" />
+        {/if}
+        {#if event.kind !== 'turn' && event.differences > 0}
+          <span class="row" title={t('Java 库在这里会不同', 'The library would differ here')}>
+            <Icon icon={GitCompareArrows} size={12} color="var(--text-faint)" />
+          </span>
+        {/if}
+        <EventBadges row={event} />
+        {#if event.tokens}<small title={tokenTitle(event.tokens)}>{tokenCount(event.tokens)}</small>{/if}
+        <small class="time">
+          {#if event.elapsedMs !== null}{duration(event.elapsedMs)}{:else if chat.head === null}<Spinner />{/if}
+        </small>
+      </div>
+    {/snippet}
+  </VirtualList>
+</div>
 
 <style>
   .event {
@@ -183,6 +195,8 @@
     box-shadow: inset 3px 0 var(--warning);
   }
   .fold {
+    flex: none;
+    width: 12px;
     height: 100%;
     margin-right: -3px;
     color: var(--text-faint);

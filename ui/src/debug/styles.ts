@@ -38,22 +38,6 @@ export const EVENT_ICONS: Record<EventKind, { icon: IconNode; color: string }> =
   note: look(StickyNote, 'gray'),
 };
 
-export const ORIGIN_COLORS: Record<OriginKind, string> = {
-  source: 'blue',
-  prefix: 'yellow',
-  placeholder: 'pink',
-  rows: 'green',
-  response: 'teal',
-  tool: 'orange',
-  action: 'purple',
-  history: 'gray',
-  user: 'accent',
-  wording: 'gray',
-  instructions: 'purple',
-  hole: 'warning',
-  dropped: 'danger',
-};
-
 export const originName = (origin: OriginKind) =>
   ({
     source: t('源码', 'Source'),

@@ -11,14 +11,16 @@
 
   const ICONS = { chat: MessageSquare, fork: GitFork, imported: Download, test: FlaskConical };
   let text = $state('');
+  const PAGE = 500;
+  let limit = $state(PAGE);
   let withTests = $state(false);
   let runs = $state.raw<RunSummary[] | null>(null);
   let selected = $derived(runs?.findIndex(({ id }) => id === chat.runId));
 
-  const refresh = latest(async () => (runs = await listRuns({ text, withTests, limit: null })));
+  const refresh = latest(async () => (runs = await listRuns({ text, withTests, limit })));
 
   $effect(() => {
-    void [text, withTests, stored.revision, chat.runId, chat.turns, chat.busy];
+    void [text, withTests, limit, stored.revision, chat.runId, chat.turns, chat.busy];
     if (layout.isVisible('runs')) untrack(() => void refresh());
   });
 
@@ -148,6 +150,9 @@
       </div>
     {/snippet}
   </VirtualList>
+  {#if runs.length === limit}<Button small variant="ghost" onclick={() => (limit *= 4)}>
+      {t('显示更早的运行', 'Show older runs')}
+    </Button>{/if}
 {:else if runs}
   <EmptyState
     icon={History}

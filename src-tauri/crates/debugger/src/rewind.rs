@@ -5,10 +5,10 @@ use crate::view::EventKind;
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use mode_engine::secrets::MASK;
-use mode_engine::{Chat, Control, Event, EventId, STOPPED, Sink, TurnInput, TurnRecord};
+use mode_engine::{Chat, Control, Event, EventId, Output, STOPPED, Sink, TurnInput, TurnRecord};
 use mode_syntax::{Fault, fault};
 use mode_workspace::{Run, Source, Stage, StageOptions, Workspace};
-use mode_world::replay::Replay;
+use mode_world::replay::{MISMATCH, Replay};
 use std::collections::HashMap;
 
 /// Names an event within its turn, so that it is found again after the file was edited.
@@ -116,15 +116,18 @@ pub(crate) struct Follower {
     marker: Marker,
     wanted: Option<(EventId, bool)>,
     found: Option<Chat>,
+    /// The replay has left the recorded course.
+    is_lost: bool,
 }
 
 impl Follower {
     pub fn of(turn: &TurnRecord) -> Self {
-        Self { cues: cues_of(turn, |_, _| {}), marker: Marker::default(), wanted: None, found: None }
+        Self { cues: cues_of(turn, |_, _| {}), marker: Marker::default(), wanted: None, found: None, is_lost: false }
     }
 
     fn look(&mut self, event: &Event, chat: &Chat, is_done: bool) {
-        if self.wanted.is_some_and(|(id, after)| id == event.id && (after || !is_done)) {
+        self.is_lost |= matches!(event.output(), Some(Output::Missing(fault)) if fault.code == MISMATCH);
+        if !self.is_lost && self.wanted.is_some_and(|(id, after)| id == event.id && (after || !is_done)) {
             self.found = Some(chat.clone());
         }
     }
@@ -158,6 +161,9 @@ pub async fn chat_at(run: &Run, id: EventId, workspace: &Workspace) -> Result<Ch
         let world = Replay::new(std::slice::from_ref(turn), &stage, None);
         replayed.play(&stage, &world, input_of(turn), &mut follower, std::future::pending()).await?;
         found = follower.found;
+        if follower.is_lost {
+            break;
+        }
     }
     found.ok_or_else(|| {
         fault!(

@@ -10,7 +10,9 @@ isWhole: boolean, rows: Array<TimelineRow>,
 /** Absent until a turn has begun. */
 run: RunHeading | null, 
 /** The next message begins a child chat. */
-awaitsChild: boolean, busy: boolean, stream: ReplyStream | null, pause: Pause | null, question: RunQuestion | null, };
+awaitsChild: boolean, busy: boolean, 
+/** Only the end of a long one, so that each batch costs the same. */
+stream: ReplyStream | null, pause: Pause | null, question: RunQuestion | null, };
 
 /** What the message box offers for a mode. */
 export type ModeInputs = { steps: Array<string>, 

@@ -5,8 +5,8 @@ use crate::Change;
 use crate::change::{AnswerForm, Supplied};
 use indexmap::IndexMap;
 use mode_engine::secrets::is_secret_name;
-use mode_engine::{Answer, Call, Effect, Event, EventId, Output};
-use mode_syntax::{Fault, Msg, fault, msg};
+use mode_engine::{Answer, Call, Effect, Event, EventId, Output, Purpose};
+use mode_syntax::{Fault, Msg, Project, fault, msg};
 use mode_workspace::StageOptions;
 use mode_workspace::trust::{self, Permit};
 use mode_world::net;
@@ -55,7 +55,7 @@ pub struct Question {
 }
 
 impl Question {
-    pub(super) fn for_effect(call: &Call<'_>, reason: Msg, old: Option<&Answer>) -> Self {
+    pub(super) fn for_effect(call: &Call<'_>, reason: Msg, old: Option<&Answer>, project: &Project) -> Self {
         let effect = call.effect.masked();
         let is_unset = |url: &str| {
             net::web_address(url).is_ok_and(|url| url.domain().is_some_and(|name| name.ends_with(".invalid")))
@@ -78,11 +78,16 @@ impl Question {
             }
             _ => reason,
         };
+        let mut form = AnswerForm::of(&effect, old.map(|old| &old.output));
+        if old.is_none() && matches!(&effect, Effect::Model(request) if request.purpose == Purpose::Params) {
+            let checks = project.mode(call.mode).into_iter().flat_map(|mode| mode.param_checks());
+            form.text = format!("{:#}", checks.map(|check| (check.name(), "")).collect::<serde_json::Value>());
+        }
         Self {
             event: call.event,
             kind: QuestionKind::of(&effect),
             reason,
-            form: Some(AnswerForm::of(&effect, old.map(|old| &old.output))),
+            form: Some(form),
             parameters: Vec::new(),
             live_call,
             lacks_host,

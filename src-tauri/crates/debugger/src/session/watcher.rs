@@ -164,6 +164,10 @@ impl<'s> Watcher<'s> {
 impl Sink for Watcher<'_> {
     async fn begin(&mut self, event: &Event, _: &Chat) -> Control {
         self.mirror(event);
+        // Queries and scripts never wait, so a turn made of them would otherwise not notice that it is stopped.
+        if *self.session.stopping.borrow() {
+            return std::future::pending().await;
+        }
         let cue = self.cues.remove(&self.marker.mark(event)).unwrap_or_default();
         if let Some(past) = self.past.filter(|_| cue.is_fork_point) {
             past.end();

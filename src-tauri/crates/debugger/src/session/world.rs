@@ -163,7 +163,8 @@ impl<'s> Attended<'s> {
 
     async fn ask(&self, call: &Call<'_>, host: &mut dyn Host, reason: Msg, old: Option<&Answer>) -> Answer {
         let asking = Instant::now();
-        let resolution = self.session.ask(Question::for_effect(call, reason, old)).await;
+        let resolution =
+            self.session.ask(Question::for_effect(call, reason, old, self.stage.workspace().project())).await;
         self.waits.lock().push((call.event, asking.elapsed()));
         let (answer, keeps) = match (resolution, old) {
             (Resolution::Supplied { output, keeps }, _) => (self.typed(call, *output, host).await, keeps),

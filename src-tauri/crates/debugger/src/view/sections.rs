@@ -177,7 +177,7 @@ impl Viewer<'_> {
             Detail::Complete(completion) => completion_sections(completion),
             Detail::Note(note) => {
                 let rows = note.rows.iter().map(|rows| Body::Rows { rows: rows.clone(), links: note.links.clone() });
-                let facts = Section::new("facts", note.title.clone(), Body::Facts { facts: note.facts.clone() });
+                let facts = Section::new("facts", msg!("概要", "Summary"), Body::Facts { facts: note.facts.clone() });
                 let text = note.text.iter().map(|text| traced("text", msg!("文本", "Text"), text));
                 std::iter::once(facts)
                     .chain(text)

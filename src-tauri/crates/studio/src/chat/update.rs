@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use ts_rs::TS;
 
+const STREAM_TAIL_BYTES: usize = 6000;
+
 /// How much of the timeline the window has.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[ts(rename = "TimelinePosition")]
@@ -46,9 +48,17 @@ pub struct ChatUpdate {
     /// The next message begins a child chat.
     awaits_child: bool,
     busy: bool,
+    /// Only the end of a long one, so that each batch costs the same.
     stream: Option<Stream>,
     pause: Option<Pause>,
     question: Option<Question>,
+}
+
+fn tail(text: &str) -> String {
+    match text.len().checked_sub(STREAM_TAIL_BYTES) {
+        Some(start) => format!("…{}", &text[text.floor_char_boundary(start)..]),
+        None => text.into(),
+    }
 }
 
 impl ChatUpdate {
@@ -81,7 +91,11 @@ impl ChatUpdate {
             awaits_child: heading.is_none() && run.chat.parent.is_some(),
             run: heading,
             busy: current.is_playing,
-            stream: current.stream.clone(),
+            stream: current.stream.as_ref().map(|all| Stream {
+                event: all.event,
+                text: tail(&all.text),
+                reasoning: tail(&all.reasoning),
+            }),
             pause: current.pause,
             question: current.question.clone(),
         }

@@ -5,5 +5,6 @@ mod editor;
 mod files;
 mod map;
 mod preview;
+mod runs;
 mod support;
 mod tags;

@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict';
+import { type App, windowTest } from './harness/index.ts';
+
+const CARD = '杭州3日研学，20人，2027年4月10日出发';
+
+const state = (app: App, name: string) => app.find(`[data-testid=run-state][data-state=${name}]`);
+const id = (name: string) => `[data-testid=${name}]`;
+
+async function send(app: App, message: string) {
+  await app.showPane('timeline');
+  await app.type(id('message'), `${message}\n`);
+}
+
+/** The list draws only the rows in view, so the row is filtered into it. */
+async function selectEvent(app: App, kind: string, name: string) {
+  await (await app.find(id('filter-events'))).setValue(name);
+  await app.click(`${id('timeline')} [data-kind=${kind}][data-name=${name}]`);
+  await app.find(`${id('details')}[data-event=${kind}]`);
+}
+
+async function replaceAnswer(app: App, text: string, button: string) {
+  await app.click(id('answer-text'));
+  await app.press('Mod-a');
+  await app.type(id('answer-text'), text);
+  await app.click(`dialog ${id(button)}`);
+  await app.waitForGone('dialog[open]');
+}
+
+windowTest(
+  'a turn pauses at a breakpoint, steps back, and leads from its prompt to the source',
+  { example: 'travel' },
+  async (app) => {
+    await app.editor.clickGutter('<api name="weather"');
+    await app.find('.cm-dot-breakpoint');
+    await send(app, CARD);
+    await app.find('[data-kind=tool][data-name=weather][data-current=before]');
+    await app.waitForText('.cm-current-line', '<api name="weather"');
+    await app.waitForText('[data-section=arguments]', '杭州');
+
+    await app.press('Shift-F10');
+    await app.waitForText(`${id('details')}[data-event=model]`, '"weather"');
+    await app.waitForText('.cm-current-line', 'pickTools');
+    await app.press('F10');
+    await app.find(`${id('details')}[data-event=tool]`);
+    await app.press('F10');
+    await app.find('[data-kind=tool][data-name=weather][data-current=after]');
+    await app.waitForText('[data-section=result]', '天气数据');
+    await app.waitForText('.cm-note', '= 杭州');
+
+    await app.press('F5');
+    await state(app, 'idle');
+    await app.waitForText('[data-section=differences]', 'export');
+    await app.click(`${id('prompt-view')} [data-origin=prefix]`);
+    await app.until(async () => (await app.editor.selectedText()) === '【可选城市】', 'the prefix to be selected');
+    await app.waitForText(`${id('prompt-view')} .lit[data-origin=rows]`, 'CITY_ID');
+    await app.click(`${id('prompt-view')} [data-origin=rows]`);
+    await app.waitForText(`${id('details')}[data-event=sql]`, 'WITH (NOLOCK)');
+  },
+);
+
+windowTest('an edited tool result forks the run, and the profiles are compared', { example: 'travel' }, async (app) => {
+  await send(app, CARD);
+  await app.find('[data-section=differences]');
+  await state(app, 'idle');
+  await app.action('runs.compareProfiles');
+  await app.click(`${id('comparison')} [data-pair=step][data-name=export]`);
+  await app.waitForText(`${id('pair')} [data-row="1"]`, 'Steps');
+  await app.clickText('Open in the timeline');
+  await app.waitForText(id('details-name'), 'export');
+
+  await selectEvent(app, 'tool', 'weather');
+  await app.click(id('edit-answer'));
+  await replaceAnswer(app, 'a typhoon', 'apply');
+  await app.waitForText(`${id('prompt-view')} [data-origin=tool]`, 'a typhoon');
+  await state(app, 'idle');
+  await app.click(id('original'));
+  await app.waitForText('[data-section=response]', '小雨转阴');
+
+  await app.showPane('runs');
+  await app.until(async () => (await app.texts(id('run'))).length === 4, 'the run, its two profiles and the fork');
+});
+
+const LONE = `<modes><mode name="shop">
+  <step name="sell" action="file"><prompts>
+    <prompt name="rules" role="system">You sell tea.</prompt>
+    <prompt name="stock" sqlRef="stock"/>
+    <prompt name="news" api="news"/>
+  </prompts></step>
+  <apis><api name="news" url="@EWA.HOST_BASE/news.jsp"/></apis>
+  <sqls><sql name="stock">SELECT NAME FROM dbo.TEA WHERE GRADE = @grade</sql></sqls>
+  <actions><action name="file" class="x.File"/></actions>
+</mode></modes>`;
+
+windowTest(
+  'a lone file is taken to a finished turn by answering its questions',
+  { files: { 'shop.xml': LONE }, open: 'shop.xml' },
+  async (app) => {
+    await app.waitForText(`${id('prompt-view')} [data-origin=hole]`, 'stock');
+    await app.editor.placeAfter('You sell tea');
+    await app.editor.type(' and cake');
+    await app.waitForText(id('prompt-view'), 'You sell tea and cake.');
+
+    await send(app, 'hello');
+    await app.click('[data-profile=reference]');
+    await app.click(`[data-question=parameters] ${id('supply')}`);
+    await app.type('[data-parameter=grade]', 'A\n');
+    for (const [kind, text] of [
+      ['query', 'NAME\noolong'],
+      ['endpoint', 'half price'],
+      ['model', 'Try the oolong.'],
+    ] as const) {
+      await app.click(`[data-question=${kind}] ${id('supply')}`);
+      await replaceAnswer(app, text, 'keep');
+    }
+    await app.click(`[data-question=action] ${id('skip')}`);
+    await app.waitForText(`${id('details')}[data-event=turn]`, 'Try the oolong.');
+    assert.match(app.read('studio.toml'), /grade = "A".*oolong.*half price/s);
+
+    await app.press('F5');
+    await app.find('[data-kind=model] [data-by=standIn]');
+    await state(app, 'idle');
+    await app.waitForText(id('prompt-view'), /oolong.*half price/s);
+  },
+);
