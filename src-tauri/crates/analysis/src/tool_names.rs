@@ -9,7 +9,7 @@ static TOOL: Cues = Cues::new("tool|工具|function|函数|接口");
 const FILLERS: [&str; 10] =
     ["none", "name", "tool", "toolname", "tool_name", "api", "api_name", "string", "xxx", "null"];
 
-/// The names that a tool check presents as tools: `name(arguments)` in a list, and `"tool": "name"`.
+/// The names that a tool check presents as tools: `name(arguments)`, `"tool": "name"`, and a list's `name:`.
 pub(crate) fn listed_tools(text: &str) -> impl Iterator<Item = &str> {
     let signatures = memchr::memchr_iter(b'(', text.as_bytes()).filter_map(|at| signature_before(text, at));
     let calls = memchr::memmem::find_iter(text.as_bytes(), b"\"tool\"").filter_map(|at| {
@@ -20,7 +20,28 @@ pub(crate) fn listed_tools(text: &str) -> impl Iterator<Item = &str> {
     let is_name = |name: &&str| {
         name.bytes().any(|byte| byte.is_ascii_lowercase()) && !FILLERS.iter().any(|it| it.eq_ignore_ascii_case(name))
     };
-    signatures.chain(calls).filter(is_name)
+    signatures.chain(calls).chain(items_under_heading(text)).filter(is_name)
+}
+
+/// The `- name: …` lines that follow a line such as "Available tools:". Those that are indented further are arguments.
+fn items_under_heading(text: &str) -> impl Iterator<Item = &str> {
+    let is_heading = |line: &str| {
+        let words = line.trim_end().strip_suffix([':', '：']);
+        words.is_some_and(|words| {
+            ["tools", "Tools", "available", "工具", "工具列表", "工具如下"].iter().any(|it| words.ends_with(it))
+        })
+    };
+    let mut indent = None;
+    let lines =
+        text.lines().skip_while(move |line| !is_heading(line)).skip(1).skip_while(|line| line.trim().is_empty());
+    lines.take_while(move |line| !line.trim().is_empty() && !is_heading(line)).filter_map(move |line| {
+        let own = line.len() - line.trim_start().len();
+        let (before, rest) = line.split_at(line.find(char::is_alphabetic)?);
+        let name = leading_word(rest);
+        let is_item = own == *indent.get_or_insert(own) && !before.trim().is_empty() && is_bullet(before);
+        let is_labelled = name.starts_with(char::is_lowercase) && rest[name.len()..].starts_with([':', '：']);
+        (is_item && is_labelled).then_some(name)
+    })
 }
 
 /// A line is looked at only this far, so that one endless line costs no more than many short ones.

@@ -73,7 +73,7 @@ fn spans_are_exact_after_entities_and_emoji() {
     );
     underlines(
         "literal-secret",
-        r#"<api name="a" url="https://me:hunter2@host.invalid/a?max_tokens=1000"/>"#,
+        r#"<api name="a" url="https://me:hunter2@host.invalid/a?max_tokens=1000&amp;page_token=1"/>"#,
         &["hunter2"],
     );
 }
@@ -137,6 +137,7 @@ fn a_tool_list_is_told_from_the_prose_around_it() {
         );
     };
     listed("可用工具：\n1. getparams(q: 原句): 提取\nexportapi()：导出", &["getparams", "exportapi"]);
+    listed("Available tools:\n- weather: the sky\n  - city: where\n- Note: no\n\n- date: today", &["weather"]);
     listed("Tools: weather(city), hotels(city, day)", &["weather", "hotels"]);
     listed(r#"[{"tool": "工具名"}] [{"tool": "none"}] [{"tool": "NAME"}] [{"tool":"book"}]"#, &["book"]);
     listed(

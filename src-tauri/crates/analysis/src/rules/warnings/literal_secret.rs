@@ -26,7 +26,7 @@ const SECRET: [&str; 12] = [
     "api-key",
     "appkey",
     "access_key",
-    "_token",
+    "access_token",
     "authorization",
     "cookie",
 ];
@@ -60,7 +60,8 @@ fn is_secret(name: &str, value: &str) -> bool {
     let ends_with = |ending: &&str| {
         name.get(name.len().saturating_sub(ending.len())..).is_some_and(|end| end.eq_ignore_ascii_case(ending))
     };
-    let looks_random = || value.len() >= 8 && value.is_ascii() && value.contains(|it: char| it.is_ascii_digit());
+    let looks_random =
+        || value.is_ascii() && value.len() >= if value.contains(|it: char| it.is_ascii_digit()) { 8 } else { 20 };
     !value.is_empty()
         && !value.contains('@')
         && (SECRET.iter().any(ends_with) || looks_random() && DOUBTFUL.iter().any(ends_with))
