@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { after } from 'node:test';
 import { inFrame } from './frame.ts';
-import { windowTest } from './harness/index.ts';
+import { REPOSITORY, windowTest } from './harness/index.ts';
 
 const PRESENTATION = '[data-testid=presentation]';
 
@@ -119,7 +121,7 @@ windowTest(
 );
 
 windowTest(
-  'Present warns of a silent card, plays a reply and starts over',
+  'Present warns of a silent card, plays a reply, starts over and exports a demo',
   { files: workspace(card('plan') + card('unscripted'), 'Go <day>west</day>') },
   async (app) => {
     await app.click('[data-action="preview.present"]');
@@ -138,5 +140,50 @@ windowTest(
     await inFrame(app, () => app.waitForGone('.message.user'), PRESENTATION);
     await app.press('Escape');
     await app.waitForGone(PRESENTATION);
+
+    await app.action('preview.exportDemo');
+    await app.answerFileDialog(app.path('demo.html'));
+    const demo = await app.until(() => app.read('demo.html'), 'the demo');
+    await app.showPane('preview');
+    // The frame is the one browser at hand that is cut off from the studio and the network.
+    await inFrame(app, async () => {
+      await app.find('.example-card');
+      await app.browser.execute((html) => {
+        document.open().write(html);
+        document.close();
+      }, demo);
+      await app.find('footer input');
+      await app.click('.example-card', 'unscripted');
+      await app.waitForText('footer output', 'No reply was recorded');
+      await app.click('.example-card', 'plan');
+      await app.waitForText('.ui-complete', 'Ready');
+    });
   },
 );
+
+windowTest('Present replays a recording of two turns', { example: 'travel' }, async (app) => {
+  app.write('recordings/chengdu.json', '');
+  for (const prompt of ['成都2日团建，12人', '2027年6月12日']) {
+    const chat = ['--request-id=11111111-1111-4111-8111-111111111111', `--store=${app.path('../store')}`];
+    const flags = [`--prompt=${prompt}`, `--record=${app.path('recordings/chengdu.json')}`, ...chat];
+    const env = { ...process.env, MODE_STUDIO_KEYCHAIN: 'off' };
+    execFileSync(join(REPOSITORY, 'target/debug/modectl'), ['run', app.path('modes.xml'), ...flags], {
+      env,
+      stdio: 'pipe',
+    });
+  }
+  await app.action('preview.present');
+  await app.click('[data-testid=replay]');
+  assert.deepEqual(await app.texts('[data-testid=silent-cards]'), []);
+  await app.clickText('chengdu.json');
+  await inFrame(
+    app,
+    async () => {
+      await app.find('.question');
+      await app.find('.ui-complete');
+      assert.deepEqual(await app.texts('.message.user'), ['成都2日团建，12人', '2027年6月12日']);
+      assert.deepEqual(await app.texts('[data-tag=id]'), [], "the workspace's stylesheet hides ids");
+    },
+    PRESENTATION,
+  );
+});

@@ -52,9 +52,15 @@
 
 <style>
   .detail {
-    max-height: 5.8em;
+    max-height: 8em;
     margin-bottom: 2px;
     overflow: auto;
     overflow-wrap: anywhere;
+  }
+
+  .mono {
+    font-size: 11px;
+    line-height: 1.35;
+    word-break: break-all;
   }
 </style>

@@ -158,7 +158,7 @@
       {#snippet actions()}<Button small onclick={() => (warned = true)}>{t('知道了', 'Got it')}</Button>{/snippet}
     </Banner>
   {/if}
-  {#if page}<Frame {page} presenting {onevent} />{:else}<span class="grow"></span>{/if}
+  {#if page}{#key source}<Frame {page} presenting {onevent} />{/key}{:else}<span class="grow"></span>{/if}
   <footer>
     <NoticeList {notices} />
     {#if source === 'live'}

@@ -11,6 +11,7 @@ const hasMode = () => workspace.mode !== null;
 register.pane({
   id: 'preview',
   dock: 'right',
+  isDefault: true,
   order: 20,
   title: () => t('预览', 'Preview'),
   icon: Eye,

@@ -109,7 +109,7 @@
     }
 
     .reply-match {
-      background: var(--yellow-soft);
+      background: color-mix(in srgb, var(--yellow) 28%, transparent);
     }
 
     .reply-selected {

@@ -93,6 +93,10 @@
   }
 
   .matched {
+    box-shadow: inset 3px 0 var(--yellow);
+  }
+
+  .matched > span {
     background: var(--yellow-soft);
   }
 

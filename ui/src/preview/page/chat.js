@@ -100,13 +100,21 @@ export function mountChat(chat, report) {
     }
   }
 
+  const page = document.documentElement;
+  let height = innerHeight;
+  const isAtEnd = () => page.scrollHeight - page.scrollTop - height < 80;
+  // A notice under the frame must not cover what was just clicked.
+  addEventListener('resize', () => {
+    if (shown.length > 1 && isAtEnd()) page.scrollTop = page.scrollHeight;
+    height = innerHeight;
+  });
+
   /**
    * @param {Bubble[]} bubbles
    * @param {'zh' | 'en'} lang
    */
   function show(bubbles, lang) {
-    const page = document.documentElement;
-    const atEnd = page.scrollHeight - page.scrollTop - page.clientHeight < 80;
+    const atEnd = isAtEnd();
     const asked = bubbles.slice(shown.length).some((bubble) => bubble.kind === 'user');
     for (const { element } of shown.splice(bubbles.length)) element.remove();
     bubbles.forEach((bubble, index) => {

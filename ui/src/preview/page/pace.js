@@ -37,6 +37,7 @@ function beginning(html, count) {
 export function paced(show, settled) {
   /** @type {Bubble[]} */
   let wanted = [];
+  let isFirst = true;
   let [done, characters, timer] = [0, -THINKING_TICKS * CHARACTERS_PER_TICK, 0];
   /** @param {Bubble | undefined} bubble */
   const isPaced = (bubble) => bubble?.kind === 'assistant' || bubble?.kind === 'question';
@@ -63,8 +64,8 @@ export function paced(show, settled) {
     const changed = wanted.findIndex((old, index) => index < done && old.html !== bubbles[index]?.html);
     if (changed >= 0) [done, characters] = [changed, 0];
     // What was there before the first update is history, and is shown at once.
-    if (wanted.length === 0) done = bubbles.filter((bubble) => !bubble.streaming).length;
-    wanted = bubbles;
+    if (isFirst) done = bubbles.filter((bubble) => !bubble.streaming && bubble.kind !== 'waiting').length;
+    [wanted, isFirst] = [bubbles, false];
     clearTimeout(timer);
     tick();
   };

@@ -22,7 +22,8 @@ fn place(offsets: &Offsets, span: Span) -> String {
 pub fn outline(tree: &TagTree) {
     let lines = tree.outline().map(|(depth, tag)| {
         let style = if tag.children().next().is_some() { DIM } else { Default::default() };
-        let (indent, name, text) = ("  ".repeat(depth), inert(tag.name()), excerpt(&tag.text(), TREE_EXCERPT));
+        let (indent, name, text) =
+            ("  ".repeat(depth), inert(tag.name()), excerpt(&tag.excerpt(TREE_EXCERPT), TREE_EXCERPT));
         format!("{indent}{BOLD}{name}{BOLD:#} {style}{text}{style:#}\n")
     });
     match lines.collect::<String>() {

@@ -37,11 +37,6 @@ pub struct RowRef {
 }
 
 impl DataSet {
-    pub fn from_rows<'a>(name: &str, columns: &[String], rows: impl IntoIterator<Item = &'a Vec<Value>>) -> Self {
-        let row = |row: &Vec<Value>| columns.iter().cloned().zip(row.iter().map(plain_text)).collect();
-        Self { name: name.to_owned(), rows: rows.into_iter().map(row).collect() }
-    }
-
     /// Every object in a response, at any depth, is a row of its scalar members.
     pub fn from_json(name: &str, response: &Value) -> Self {
         let mut set = Self { name: name.to_owned(), rows: Vec::new() };

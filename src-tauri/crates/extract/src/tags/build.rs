@@ -41,8 +41,13 @@ pub(super) fn build(source: &str, tokens: &Tokens) -> Option<Tree<(Built, u32)>>
         seen_table: false,
         in_select: false,
     };
-    for (index, token) in tokens.list.iter().enumerate() {
-        feeder.feed(index as u32, token, source, tokens);
+    let mut index = 0;
+    while let Some(token) = tokens.list.get(index) {
+        let phrase = feeder.feed_phrase(index, tokens);
+        if phrase == 0 {
+            feeder.feed(index as u32, token, source, tokens);
+        }
+        index += phrase.max(1);
         let sink = &feeder.builder.sink;
         if sink.too_deep.get() || sink.reopened.get() > 16 * tokens.list.len() {
             return None;
@@ -72,11 +77,43 @@ struct Feeder {
 }
 
 impl Feeder {
+    /// Feeds a stretch of text and `<custom>text</custom>` as one character, which the builder would place just as it
+    /// would each of them. Gives the number of tokens taken: none if there is no such tag, or HTML could interfere.
+    fn feed_phrase(&self, start: usize, tokens: &Tokens) -> usize {
+        if self.formatted || self.seen_table || self.in_select {
+            return 0;
+        }
+        let mut texts = self.builder.sink.texts.borrow_mut();
+        let (waiting, mut end) = (texts.len(), start);
+        loop {
+            let (length, holds_text) = match &tokens.list[end..] {
+                [text, ..] if text.kind == Kind::Text => (1, false),
+                [open, text, close, ..]
+                    if (open.kind, text.kind, close.kind) == (Kind::Start, Kind::Text, Kind::End)
+                        && open.name == close.name
+                        && !tokens.name(open).is_html() =>
+                {
+                    (3, true)
+                }
+                _ => break,
+            };
+            texts.push((end as u32, holds_text));
+            end += length;
+        }
+        if !texts[waiting..].iter().any(|&(_, holds_text)| holds_text) {
+            texts.truncate(waiting);
+            return 0;
+        }
+        drop(texts);
+        self.send(tokenizer::CharacterTokens(StrTendril::from_slice("x")));
+        end - start
+    }
+
     fn feed(&mut self, index: u32, token: &Token, source: &str, tokens: &Tokens) {
         self.builder.sink.token.set(index);
         match token.kind {
             Kind::Text | Kind::RawText | Kind::Cdata => {
-                self.builder.sink.texts.borrow_mut().push(index);
+                self.builder.sink.texts.borrow_mut().push((index, false));
                 // jsoup leaves stray text in a table where it is, as the standard does only with white space.
                 let blank =
                     self.seen_table || source.as_bytes()[token.span.range()].iter().all(u8::is_ascii_whitespace);
@@ -159,8 +196,9 @@ struct Sink {
     token: Cell<u32>,
     /// The start tag being fed: the name that the builder will create it under, and its own.
     tag: Cell<Option<(LocalName, LocalName)>>,
-    /// Text tokens fed and not yet placed. In a table the builder holds them until the next tag.
-    texts: RefCell<Vec<u32>>,
+    /// Tokens fed as text and not yet placed, and whether each is a tag round the next token.
+    /// In a table the builder holds them until the next tag.
+    texts: RefCell<Vec<(u32, bool)>>,
     too_deep: Cell<bool>,
     reopened: Cell<usize>,
 }
@@ -179,13 +217,12 @@ impl Sink {
             NodeOrText::AppendNode(child) if before => target.insert_id_before(child.id).value().1 = depth,
             NodeOrText::AppendNode(child) => target.append_id(child.id).value().1 = depth,
             NodeOrText::AppendText(_) => {
-                for token in self.texts.borrow_mut().drain(..) {
-                    let text = (Built::Token(token), depth);
-                    if before {
-                        target.insert_before(text)
-                    } else {
-                        target.append(text)
-                    };
+                for (token, holds_text) in self.texts.borrow_mut().drain(..) {
+                    let node = (Built::Token(token), depth);
+                    let mut node = if before { target.insert_before(node) } else { target.append(node) };
+                    if holds_text {
+                        node.append((Built::Token(token + 1), depth + 1));
+                    }
                 }
             }
         }

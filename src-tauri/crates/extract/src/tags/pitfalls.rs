@@ -61,10 +61,16 @@ impl TagTree<'_> {
             }
         }
         let name = open.name();
-        let message = msg!(
-            "回复在 <{name}> 闭合之前就结束了，可能被截断",
-            "The reply ends before <{name}> is closed: it may have been cut off"
-        );
+        let message = match open.children().filter(|child| child.is_custom()).last().map(Element::name) {
+            Some(inner) => msg!(
+                "<{name}> 直到结尾都没有闭合：回复被截断了，或者它吞掉了后面的 <{inner}>",
+                "<{name}> is still open at the end: the reply was cut off, or it swallows the <{inner}> after it"
+            ),
+            None => msg!(
+                "回复在 <{name}> 闭合之前就结束了，可能被截断",
+                "The reply ends before <{name}> is closed: it may have been cut off"
+            ),
+        };
         pitfall(open.start_tag().filter(|_| !open.is_closed())?, message)
     }
 

@@ -11,8 +11,19 @@ const PRESERVING_LEVELS: usize = 6;
 impl Element<'_> {
     /// jsoup's `text()`: entities decoded, white space collapsed and trimmed, and a space round each block.
     pub fn text(self) -> String {
+        self.text_until(usize::MAX)
+    }
+
+    /// The first characters of its text, with `…` if there are more.
+    pub fn excerpt(self, characters: usize) -> String {
+        let text = self.text_until(4 * characters + 8);
+        text.char_indices().nth(characters).map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))
+    }
+
+    /// Stops at the first node past so many bytes.
+    fn text_until(self, bytes: usize) -> String {
         let tree = self.tree;
-        let mut text = String::with_capacity(self.span().len());
+        let mut text = String::with_capacity(self.span().len().min(bytes));
         let mut previous = self.id;
         for id in self.id + 1..self.node().end {
             let node = &tree.nodes[id as usize];
@@ -30,6 +41,9 @@ impl Element<'_> {
                     push_space(&mut text);
                 }
                 piece.normalise_into(&mut text);
+            }
+            if text.len() > bytes {
+                break;
             }
             previous = id;
         }

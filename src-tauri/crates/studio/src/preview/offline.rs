@@ -70,11 +70,15 @@ impl<'a> Player<'a> {
         self.recordings.iter().filter(move |(_, run)| is_of(run, mode))
     }
 
-    /// A recording that begins with these messages, or else what the stand-ins make of them.
+    /// The named recording; or else what the stand-ins make of the messages, and failing that any recording of them.
     pub async fn play(&self, mode: &str, messages: &[String], recording: Option<&str>) -> Result<Run, Fault> {
-        let fitting = || self.recordings_of(mode).filter(|(_, run)| messages_of(run).starts_with(messages));
-        if let Some((_, recorded)) = fitting().find(|(name, _)| Some(name.as_str()) == recording).or(fitting().next()) {
-            return Ok(as_recorded(Run { turns: recorded.turns[..messages.len()].to_vec(), ..recorded.clone() }));
+        let recorded = |wanted: Option<&str>| {
+            let mut named = self.recordings_of(mode).filter(|(name, _)| wanted.is_none_or(|wanted| wanted == name));
+            let (_, run) = named.find(|(_, run)| messages_of(run).starts_with(messages))?;
+            Some(as_recorded(Run { turns: run.turns[..messages.len()].to_vec(), ..run.clone() }))
+        };
+        if let Some(run) = recording.and_then(|name| recorded(Some(name))) {
+            return Ok(run);
         }
         let stage = Stage::new(self.stage.workspace(), self.stage.options().clone(), None)?;
         let mut run = Run::new(stage.workspace(), Some(REQUEST_ID))?;
@@ -82,7 +86,7 @@ impl<'a> Player<'a> {
             let input = TurnInput { mode: mode.into(), message: message.clone(), ..TurnInput::default() };
             run.play(&stage, &stage, input, &mut Unwatched, std::future::pending()).await?;
         }
-        Ok(run)
+        Ok(failure_of(&run).and_then(|_| recorded(None)).unwrap_or(run))
     }
 
     /// Each card's chat. One that ends with a question goes on with the first card or scripted message that answers it,

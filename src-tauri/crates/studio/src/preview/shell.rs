@@ -32,7 +32,7 @@ pub fn demo(demo: &Demo, title: &str, stylesheet: &str) -> String {
         ["en", "A demo: its replies were prepared beforehand", "Reset", "Message", "Send"],
     );
     format!(
-        "<!doctype html>\n<html lang=\"{lang}\"><meta charset=\"utf-8\">\n\
+        "<!doctype html>\n<html lang=\"{lang}\" class=\"presenting\"><meta charset=\"utf-8\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{title}</title>\n\
          <style>{chat_css}{demo_css}</style><style>{stylesheet}</style>\n\

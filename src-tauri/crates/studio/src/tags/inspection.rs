@@ -45,7 +45,7 @@ pub fn inspect(tree: &TagTree, selector: &str, with_pitfalls: bool) -> Inspectio
         id: element.id(),
         depth,
         name: element.name().to_owned(),
-        text: element.text().chars().take(EXCERPT_CHARACTERS).collect(),
+        text: element.excerpt(EXCERPT_CHARACTERS),
         span: wide(&offsets, element.span()),
         tags: element.start_tag().into_iter().chain(element.end_tag()).map(|tag| wide(&offsets, tag)).collect(),
         has_children: element.children().next().is_some(),

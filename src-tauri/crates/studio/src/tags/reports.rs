@@ -58,6 +58,7 @@ pub fn check(
     let outcome = checks.map_or(Ok(Vec::new()), |checks| checks.run(tree, &evidence));
     let problem = outcome.as_ref().err().map(|fault| fault.message.clone());
     let (mut results, offsets) = (outcome.unwrap_or_default(), Offsets::new(tree.source()));
+    results.sort_by_key(|result| std::cmp::Reverse(result.status));
     results.iter_mut().flat_map(|result| &mut result.marks).for_each(|mark| mark.span = wide(&offsets, mark.span));
     CheckReport { names: fits.into_iter().map(|(name, _)| name.clone()).collect(), name, results, events, problem }
 }

@@ -1,4 +1,7 @@
 use crate::support::Bench;
+use mode_debugger::share::RunFile;
+use mode_engine::{TurnInput, Unwatched};
+use mode_workspace::{Run, Stage, StageOptions};
 use serde_json::{Value, json};
 
 const SETTINGS: &str = r#"
@@ -103,4 +106,23 @@ fn a_card_with_no_reply_is_named_and_left_out_of_the_demo() {
     let demo: Value = serde_json::from_str(data).unwrap();
     assert_eq!(demo["modes"][0]["chats"].as_array().unwrap().len(), 1);
     assert!(!html.contains("never shown"));
+}
+
+#[test]
+fn a_recording_plays_where_no_stand_in_answers() {
+    let bench = bench(&card("hello"));
+    let workspace = bench.studio.workspace().unwrap();
+    let stage = Stage::new(&workspace, StageOptions::default(), None).unwrap();
+    let mut run = Run::new(&workspace, None).unwrap();
+    let (input, mut sink) = (TurnInput { message: "hello".into(), ..TurnInput::default() }, Unwatched);
+    let turn = run.play(&stage, &stage, input, &mut sink, std::future::pending());
+    tokio::runtime::Runtime::new().unwrap().block_on(turn).unwrap();
+    bench.write("recordings/a.json", RunFile::of(&run).to_json());
+    bench.write("studio.toml", "");
+    bench.studio.refresh();
+
+    let rehearsal = bench.call("preview.rehearse", json!(["m"])).unwrap();
+    assert_eq!(rehearsal, json!({"silent": [], "recordings": [["a.json", ["hello"]]]}));
+    let played = bench.call("preview.play_offline", json!(["m", ["hello"], "a.json"])).unwrap();
+    assert!(played["page"]["bubbles"][3]["html"].as_str().unwrap().contains("<strong>Hi</strong>"));
 }

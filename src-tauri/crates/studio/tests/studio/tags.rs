@@ -48,7 +48,7 @@ fn checks_made_from_a_sound_reply_catch_a_bad_one() {
     let bench = bench();
     bench.call("tags.add_checks", json!(["days", "<day><rq>1</rq></day>", null])).unwrap();
     let report = bench.call("tags.check_reply", json!([REPLY, null, null])).unwrap();
-    assert_eq!(report["results"][1]["marks"][0]["message"]["en"], "rq is missing");
+    assert_eq!(report["results"][0]["marks"][0]["message"]["en"], "rq is missing");
     let span = &bench.call("tags.find_section", json!(["checks", "days"])).unwrap()["span"];
     assert!(bench.read("studio.toml")[span["start"].as_u64().unwrap() as usize..].starts_with(b"days]"));
 }
