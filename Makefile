@@ -49,6 +49,7 @@ bench: $(NODE_MODULES)
 	target/release/examples/bench-tags
 	python3 bench/suite/run.py target/release/modectl $(if $(PROMPTFOO),--promptfoo $(PROMPTFOO))
 	npx tsx bench/window/run.ts target/release/mode-studio target/release/examples/bare-window
+	npx tsx bench/debugger/run.ts target/release/mode-studio
 
 deb: run-tools $(NODE_MODULES)
 	npx tsx packaging/bundle.ts deb

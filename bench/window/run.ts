@@ -46,6 +46,7 @@ function manyModes(): string {
 
 /** Types and deletes a letter, timing each key until the frame that shows a change in the text of `css`. */
 async function typing(app: App, after: string, css: string): Promise<number> {
+  await app.showPane('prompt');
   await app.editor.placeAfter(after);
   await sleep(1500);
   await app.browser.execute((css) => {

@@ -12,7 +12,7 @@ export const layout = {
 
   activeIn(dock: DockName): Pane | undefined {
     const panes = layout.panesIn(dock);
-    return panes.find((pane) => pane.id === chosenPane(dock).value) ?? panes[0];
+    return panes.find((pane) => pane.id === chosenPane(dock).value) ?? panes.find((pane) => pane.isDefault) ?? panes[0];
   },
 
   isOpen(region: Region): boolean {

@@ -12,6 +12,8 @@ export interface Pane {
   title: () => string;
   icon?: IconNode;
   load: () => Promise<{ default: Component }>;
+  /** What its dock shows until the user picks another. */
+  isDefault?: boolean;
   badge?: () => number | string | null | undefined;
 }
 
