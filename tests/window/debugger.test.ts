@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { type App, windowTest } from './harness/index.ts';
 
 const CARD = '杭州3日研学，20人，2027年4月10日出发';
@@ -7,6 +10,7 @@ const state = (app: App, name: string) => app.find(`[data-testid=run-state][data
 const id = (name: string) => `[data-testid=${name}]`;
 
 async function send(app: App, message: string) {
+  await app.showPane('prompt');
   await app.showPane('timeline');
   await app.type(id('message'), `${message}\n`);
 }
@@ -95,6 +99,11 @@ windowTest(
   'a lone file is taken to a finished turn by answering its questions',
   { files: { 'shop.xml': LONE }, open: 'shop.xml' },
   async (app) => {
+    let calls = 0;
+    const server = createServer((_, response) => response.end(`half price ${++calls}`));
+    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+
+    await app.showPane('prompt');
     await app.waitForText(`${id('prompt-view')} [data-origin=hole]`, 'stock');
     await app.editor.placeAfter('You sell tea');
     await app.editor.type(' and cake');
@@ -104,14 +113,17 @@ windowTest(
     await app.click('[data-profile=reference]');
     await app.click(`[data-question=parameters] ${id('supply')}`);
     await app.type('[data-parameter=grade]', 'A\n');
-    for (const [kind, text] of [
-      ['query', 'NAME\noolong'],
-      ['endpoint', 'half price'],
-      ['model', 'Try the oolong.'],
-    ] as const) {
-      await app.click(`[data-question=${kind}] ${id('supply')}`);
-      await replaceAnswer(app, text, 'keep');
-    }
+    await app.click(`[data-question=query] ${id('supply')}`);
+    await replaceAnswer(app, 'NAME\noolong', 'keep');
+    await app.click(`[data-question=endpoint] ${id('live')}`);
+    await app.type(id('host'), `http://127.0.0.1:${(server.address() as AddressInfo).port}\n`);
+    await app.waitForGone('dialog[open]');
+    await app.click(`[data-question=endpoint] ${id('live')}`);
+    await app.waitForText('dialog[open]', /GET http:\/\/127.0.0.1:\d+\/news.jsp/);
+    assert.equal(calls, 0);
+    await app.click(`dialog ${id('keep')}`);
+    await app.click(`[data-question=model] ${id('supply')}`);
+    await replaceAnswer(app, 'Try the oolong.', 'keep');
     await app.click(`[data-question=action] ${id('skip')}`);
     await app.waitForText(`${id('details')}[data-event=turn]`, 'Try the oolong.');
     assert.match(app.read('studio.toml'), /grade = "A".*oolong.*half price/s);
@@ -119,6 +131,7 @@ windowTest(
     await app.press('F5');
     await app.find('[data-kind=model] [data-by=standIn]');
     await state(app, 'idle');
-    await app.waitForText(id('prompt-view'), /oolong.*half price/s);
+    await app.waitForText(id('prompt-view'), /oolong.*half price 1/s);
+    assert.equal(calls, 1);
   },
 );

@@ -1,6 +1,7 @@
 //! A run as the window shows it. Every place in these views is in today's text.
 
 mod details;
+mod effect_sections;
 mod findings;
 mod marks;
 mod request;

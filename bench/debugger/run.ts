@@ -1,0 +1,190 @@
+// The debugger in the real window, at full size and at a tenth of it:
+//   npx tsx bench/debugger/run.ts target/release/mode-studio
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { App } from '../../tests/window/harness/app.ts';
+
+type Times = Record<string, number>;
+
+const binary = resolve(process.argv[2] ?? '');
+const ROUNDS = 5;
+const ENDED = '[data-testid=run-state][data-state=idle]';
+const REPLY = '[data-event=turn] [data-section=reply]';
+
+const median = (samples: number[]) => samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? NaN;
+
+async function repeated(measure: () => Promise<number>, rounds = ROUNDS) {
+  const samples = [];
+  while (samples.length < rounds) samples.push(await measure());
+  return median(samples);
+}
+
+/** A turn with this many tool calls, each of which is two events. */
+function files(calls: number) {
+  const choice = JSON.stringify(Array.from({ length: calls }, (_, n) => ({ tool: 'sky', args: { city: `c${n}` } })));
+  return {
+    'modes.xml': `<modes><mode name="m"><step name="s"><prompts>
+<prompt name="rules" role="system">Be brief.</prompt>
+${calls > 0 ? '<prompt name="pick" apisCheck="true">Pick tools.</prompt>' : ''}
+</prompts></step>
+<apis><api name="sky" url="@EWA.HOST_BASE/sky" parameters="city=@city"/></apis></mode></modes>`,
+    'studio.toml': `profile = "reference"
+replies = [{ kind = "tools", text = '${choice}' }, { text = "Done." }]
+apis = [{ name = "sky", body = "sunny" }]`,
+  };
+}
+
+async function inWindow(calls: number, work: (app: App) => Promise<Times>) {
+  const app = new App({ binary, files: files(calls) });
+  try {
+    await app.start();
+    await app.browser.setTimeout({ script: 600_000 });
+    await app.showPane('prompt');
+    await app.showPane('timeline');
+    return await work(app);
+  } finally {
+    await app.dispose();
+  }
+}
+
+/** Calls commands of the studio as its own UI does. */
+const call = (app: App, commands: [name: string, values: unknown[]][]) =>
+  app.browser.execute(async (commands) => {
+    type Tauri = { __TAURI_INTERNALS__: { invoke: (command: string, payload: object) => Promise<unknown> } };
+    for (const [name, values] of commands)
+      await (window as unknown as Tauri).__TAURI_INTERNALS__.invoke('call', { name, values });
+  }, commands);
+
+/** From the key or click that `act` ends with, until the frame in which everything in `wanted` is on the page. */
+async function timed(app: App, wanted: string[], act: () => Promise<unknown>): Promise<number> {
+  await sleep(300);
+  await app.browser.execute((wanted) => {
+    const clock = { start: NaN, time: 0 };
+    const start = ({ timeStamp }: Event) => (clock.start = timeStamp);
+    for (const type of ['keydown', 'mousedown']) addEventListener(type, start, { capture: true });
+    const look = () => {
+      const isThere = clock.start > 0 && wanted.every((css) => document.querySelector(css)?.checkVisibility());
+      if (isThere) clock.time = performance.now() - clock.start;
+      else requestAnimationFrame(look);
+    };
+    Object.assign(window, { clock });
+    look();
+  }, wanted);
+  await act();
+  return app.until(() => app.browser.execute(() => (window as unknown as { clock: { time: number } }).clock.time));
+}
+
+async function playTurn(app: App) {
+  await app.action('chat.new');
+  await app.waitForGone(REPLY);
+  await app.type('[data-testid=message]', 'go');
+  return timed(app, [ENDED, REPLY], () => app.press('Enter'));
+}
+
+const scrollFrame = (app: App) =>
+  app.browser.execute(async () => {
+    const times = [];
+    for (let frame = 0; frame < 60; frame++) {
+      const start = performance.now();
+      document.querySelector('[data-testid=timeline]')?.scrollBy(0, 88);
+      await new Promise(requestAnimationFrame);
+      times.push(performance.now() - start);
+    }
+    return times;
+  });
+
+const trace = (events: number) =>
+  inWindow(events / 2, async (app) => {
+    const play = await repeated(() => playTurn(app));
+    const scroll = median(await scrollFrame(app));
+    const fork = await repeated(async () => {
+      // From the last event, so that all the rest is replayed.
+      await app.click('[data-testid=timeline]');
+      await app.press('End');
+      await app.find('[data-testid=details][data-event=model]');
+      await app.click('[data-testid=fork]');
+      return timed(app, [ENDED, REPLY], () => app.clickText('Run again from here'));
+    });
+
+    // Paused at the last prompt, after every tool call; each step there is timed.
+    await app.editor.clickGutter('name="rules"');
+    const step = await repeated(async () => {
+      await app.press('F5');
+      await app.find('[data-kind=prompt][data-current]');
+      const time = await timed(app, ['[data-kind=model][data-current]', '[data-event=model]'], () => app.press('F10'));
+      await app.press('F5');
+      await app.find(REPLY);
+      return time;
+    });
+    return {
+      'play the turn and show it': play,
+      'a frame of scrolling': scroll,
+      'fork it': fork,
+      'one step at its end': step,
+    };
+  });
+
+const history = (runs: number) =>
+  inWindow(0, async (app) => {
+    for (let first = 0; first < runs; first += 500) {
+      const messages = Array.from({ length: 500 }, (_, n) => `message ${first + n}.`);
+      await call(
+        app,
+        messages.flatMap((message): Parameters<typeof call>[1] => [
+          ['chat.new_chat', []],
+          ['chat.send_message', [{ message }, 'offline']],
+        ]),
+      );
+    }
+    const open = await repeated(async () => {
+      await app.showPane('files');
+      await app.restart();
+      await sleep(1500);
+      return timed(app, ['[data-testid=run]'], () => app.click('[data-tab=runs]'));
+    }, 3);
+    await app.type('[data-testid=search-runs]', 'message 1');
+    const search = await repeated(async () => {
+      await app.press('Backspace');
+      await app.type('[data-testid=search-runs]', '1');
+      return timed(app, ['[data-testid=runs] [role=option]:only-child'], () => app.press('.')).finally(() =>
+        app.press('Backspace'),
+      );
+    });
+    return { 'open the list': open, 'search it': search };
+  });
+
+const stream = (bytes: number) =>
+  inWindow(0, async (app) => {
+    const chunk = (content: string, end?: string) =>
+      `data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason: end }] })}\n\n`;
+    const server = createServer((_, response) =>
+      response.end(chunk('Nineteen bytes here\n').repeat(bytes / 20) + chunk('', 'stop')),
+    );
+    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+    const connection = {
+      preset: 'openai_compat',
+      url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+      model: 'm',
+    };
+    await call(app, [['settings.save_connection', [{ saved: { name: 'local', connection } }]]]);
+    const alone = await repeated(() => playTurn(app));
+    await app.showPane('preview');
+    return { 'receive and show it': alone, 'the same beside the preview': await repeated(() => playTurn(app)) };
+  });
+
+for (const [subject, size, measure] of [
+  ['A trace of 5,000 events', 5000, trace],
+  ['A history of 10,000 runs', 10_000, history],
+  ['A streamed reply of 1 MB', 1_000_000, stream],
+] as const) {
+  const [small, large]: [Times, Times] = [await measure(size / 10), await measure(size)];
+  for (const [work, time] of Object.entries(large)) {
+    const tenth = small[work] ?? NaN;
+    console.log(
+      `${subject}, ${work}: ${time.toFixed(0)} ms; at a tenth ${tenth.toFixed(0)} ms; ${(time / tenth).toFixed(1)} times`,
+    );
+  }
+}
