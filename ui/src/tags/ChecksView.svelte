@@ -1,5 +1,6 @@
 <script lang="ts">
   import { ListChecks, Pencil } from 'lucide';
+  import { tick } from 'svelte';
   import { addChecks, findSection } from '../api/tags';
   import type { ReplyCheckReport, ReplyMark, Span } from '../api/types';
   import { layout, say, t, workspace } from '../app';
@@ -21,6 +22,13 @@
   let opened = $state.raw<ReplyMark | null>(null);
 
   const edit = async (name: string) => editor.reveal(await findSection('checks', name), { focus: true });
+
+  /** Scrolls a row to the top of the list, so that what unfolds below it is in view. */
+  async function raise(row: HTMLElement) {
+    await tick();
+    const list = row.parentElement;
+    list?.scrollBy(0, row.getBoundingClientRect().top - list.getBoundingClientRect().top);
+  }
 
   function showEvent(event: number) {
     layout.show('timeline');
@@ -63,7 +71,13 @@
   {#if report.problem}<Banner tone="danger">{say(report.problem)}</Banner>{/if}
   <div class="scroll" data-testid="checks">
     {#each report.results as result, index (index)}
-      <Finding status={result.status} onclick={() => (unfolded = unfolded === index ? null : index)}>
+      <Finding
+        status={result.status}
+        onclick={({ currentTarget }) => {
+          unfolded = unfolded === index ? null : index;
+          if (result.marks.length) void raise(currentTarget);
+        }}
+      >
         {say(result.title)}
         {#if result.marks.some((mark) => mark.row)}<span class="link">{t('查看数据行', 'Show the rows')}</span>{/if}
       </Finding>
@@ -72,8 +86,9 @@
         <Finding
           nested
           status={mark.status}
-          onclick={() => {
+          onclick={({ currentTarget }) => {
             opened = mark;
+            if (mark.row) void raise(currentTarget);
             onshow(mark.span);
           }}
         >
