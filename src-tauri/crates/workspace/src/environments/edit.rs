@@ -34,7 +34,11 @@ impl EnvironmentDraft {
             return Err(fault!("no-name", "请给环境起个名称", "Give the environment a name"));
         }
         if self.replaces.as_deref() != Some(name) && existing.contains_key(name) {
-            return Err(fault!("name-taken", "已有名为“{name}”的环境", "There is already an environment named \"{name}\""));
+            return Err(fault!(
+                "name-taken",
+                "已有名为“{name}”的环境",
+                "There is already an environment named \"{name}\""
+            ));
         }
         let environment = self.environment()?;
         let new_login = self.login(&environment, login(store, root, old_name, &environment)?)?;
@@ -46,7 +50,8 @@ impl EnvironmentDraft {
             {
                 all.insert(name, item);
             }
-            let table = all.entry(name).or_insert(Item::Table(Table::new())).as_table_like_mut().ok_or_else(not_a_table)?;
+            let table =
+                all.entry(name).or_insert(Item::Table(Table::new())).as_table_like_mut().ok_or_else(not_a_table)?;
             write_changes(table, existing.get(old_name).unwrap_or(&Environment::default()), &environment);
             Ok(())
         })?;
@@ -72,7 +77,11 @@ impl EnvironmentDraft {
             } else if is_secret_name(name) {
                 return Err(shared_secret(name));
             } else if name.is_empty() || environment.params.insert(name.to_owned(), value.clone()).is_some() {
-                return Err(fault!("bad-name", "参数名“{name}”为空或重复", "The parameter name \"{name}\" is empty or repeated"));
+                return Err(fault!(
+                    "bad-name",
+                    "参数名“{name}”为空或重复",
+                    "The parameter name \"{name}\" is empty or repeated"
+                ));
             }
         }
         Ok(environment)
