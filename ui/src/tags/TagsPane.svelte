@@ -62,7 +62,11 @@
       kind: 'pitfall',
       title: say(message),
     })),
-    ...failures.map(({ span, message }): Highlight => ({ span, kind: 'failure', title: say(message) })),
+    ...(tab === 'json' ? [] : failures).map(({ span, message }): Highlight => ({
+      span,
+      kind: 'failure',
+      title: say(message),
+    })),
   ]);
   const onshow = (span: Span | null) => (shown = span);
 
