@@ -141,6 +141,10 @@ fn find_run(args: &Args, store: &Store, workspace: &Workspace, recorded: Option<
             run.kind = RunKind::Fork;
         }
     }
+    if recorded.is_none() {
+        // Two processes that begin one chat at once then meet in the store, and the later one is refused.
+        run.id = run.chat.request_id.to_lowercase();
+    }
     if let Some(id) = &args.parent {
         let parent = store.chat(id)?.ok_or_else(|| {
             fault!("unknown-run", "没有 request_id 为 {id} 的对话", "There is no chat with the request id {id}")
