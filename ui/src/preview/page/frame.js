@@ -36,7 +36,9 @@ const showSlowly = paced(
 port.onmessage = (/** @type {MessageEvent} */ event) => {
   /** @type {import('../protocol').FrameUpdate} */
   const update = eventData(event);
-  document.documentElement.className = [update.dark && 'dark', update.presenting && 'presenting'].filter(Boolean).join(' ');
+  document.documentElement.className = [update.dark && 'dark', update.presenting && 'presenting']
+    .filter(Boolean)
+    .join(' ');
   if (stylesheet.textContent !== update.stylesheet) stylesheet.textContent = update.stylesheet;
   lang = update.lang;
   if (update.presenting) showSlowly(update.bubbles);
