@@ -4,6 +4,7 @@
 mod disk;
 mod keys;
 mod kills;
+mod limits;
 mod store;
 
 use crate::support::{Finished, Sandbox};
