@@ -40,7 +40,9 @@ pub(crate) fn tokenize(
         masked.replace_range(parameter.span.range(), &format!(",{}", " ".repeat(parameter.span.len() - 1)));
     }
     let mut offsets = Offsets { text: &masked, offset: 0, at: Location::new(1, 1) };
-    let mut tokens = Tokenizer::new(grammar(dialect), &masked).tokenize_with_location().map_err(|error| {
+    // Tokens are large, so growing the list step by step is much of the cost of a short query.
+    let mut tokens = Vec::with_capacity((sql.len() / 2).min(1024));
+    Tokenizer::new(grammar(dialect), &masked).tokenize_with_location_into_buf(&mut tokens).map_err(|error| {
         let (start, detail) = (offsets.of(error.location), error.message);
         let end = sql[start..].find('\n').map_or(sql.len(), |length| start + length);
         (Span::new(start, end), msg!("引号或注释有误（{detail}）", "{detail}"))

@@ -9,8 +9,8 @@ use mode_syntax::Element;
 use rayon::prelude::*;
 use std::sync::LazyLock;
 
-/// A file of fewer elements is checked before another thread could start.
-const BATCH: usize = 1024;
+/// The elements that a thread takes at a time. Two batches are checked before another thread could start.
+const BATCH: usize = 512;
 
 /// Of one element. The format has far fewer, so by then there is plenty to report.
 const MAX_ATTRIBUTES: usize = 64;
