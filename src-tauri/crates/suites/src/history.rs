@@ -7,6 +7,7 @@ use crate::stamp::stamp;
 use mode_syntax::{Fault, fault};
 use mode_workspace::store::{from_json, to_json};
 use mode_workspace::{Run, Store};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OptionalExtension, Row};
 use std::collections::HashMap;
 use std::path::Path;
@@ -98,6 +99,12 @@ pub fn attempts_of(store: &Store, batch: u32, order: u32) -> Result<Vec<Attempt>
 pub fn list(store: &Store, root: &Path) -> Result<Vec<BatchInfo>, Fault> {
     let sql = "SELECT id, info FROM batches WHERE workspace = ?1 ORDER BY id DESC";
     store.read(|db| db.prepare_cached(sql)?.query_map([root.display().to_string()], info_of)?.collect())
+}
+
+/// Closing the store flushes its log to disk, which takes longer than running a case. The next user of the store does
+/// that instead. A power cut until then may lose the latest results, but nothing older.
+pub fn close_without_flushing(store: Store) -> Result<(), Fault> {
+    store.read(|db| db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map(drop))
 }
 
 pub fn delete(store: &Store, id: u32) -> Result<(), Fault> {

@@ -2,7 +2,7 @@
 
 use crate::case::{Case, Common, at_line};
 use crate::check::{Patterns, validate};
-use crate::format::{Scenario, parse_toml, read_csv, read_jsonl};
+use crate::format::{Scenario, read_csv, read_jsonl, read_toml};
 use mode_syntax::{Fault, Msg, fault};
 use mode_workspace::Workspace;
 use std::collections::HashSet;
@@ -67,10 +67,9 @@ impl Suite {
         };
         let is_toml = ending(file) == "toml";
         if is_toml {
-            top = parse_toml(file, text, |top: &Scenario| top.version)?;
-            let lines = (1..).zip(text.lines()).filter(|(_, line)| line.trim_start().starts_with("[[cases]]"));
-            let places = lines.map(|(line, _)| line).chain(std::iter::repeat(1)).map(|line| (name.clone(), line));
-            entries.extend(places.zip(std::mem::take(&mut top.cases)));
+            let (own, cases) = read_toml(file, text)?;
+            top = own;
+            entries.extend(cases.map(|(line, case)| ((name.clone(), line), case)));
             for other in &top.cases_from {
                 entries.extend(placed(&other.as_str().into(), read_rows(other, &workspace.files().read(other)?)?));
             }

@@ -58,6 +58,7 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
         }
         Ok(batches)
     })?;
+    history::close_without_flushing(store)?;
     if args.suite.dry_run {
         return Ok(ExitCode::SUCCESS);
     }

@@ -2,11 +2,13 @@
 
 mod comparison;
 mod expect;
+mod long_set;
 mod rows;
 mod scenario;
 
 pub use comparison::{Comparison, Variant};
 pub use expect::*;
+pub(crate) use long_set::read_toml;
 pub(crate) use rows::{read_csv, read_jsonl};
 pub use scenario::{Scenario, TurnSpec};
 

@@ -119,3 +119,17 @@ fn shards_share_out_the_filtered_cases_evenly_and_completely() {
     assert_eq!(pick(Selection { filters: vec!["case 7".into(), "#20".into()], ..Selection::default() }), [7, 19]);
     assert!(["0/3", "4/3", "1/0", "2"].iter().all(|text| text.parse::<mode_suites::Shard>().is_err()));
 }
+
+#[test]
+fn a_long_set_reads_the_same_with_a_header_in_a_string_or_a_table_after_its_cases() {
+    let workspace = Lab::with_files(&[("modes.xml", PLAIN)]).workspace();
+    let plain = |count: usize| "[[cases]]\nmessage = 'x'\n".repeat(count);
+    let read = |text: String| Suite::parse(&workspace, "a.toml", &text).map(|suite| suite.cases);
+    let cases = read(format!("tags = ['t']\n{}", plain(100))).unwrap();
+    assert_eq!((cases.len(), cases[99].line, &cases[99].tags[..]), (100, 200, &["t".to_owned()][..]));
+    let cases = read(format!("{}[[cases]]\nmessage = '''\n[[cases]]\n'''\n{}", plain(31), plain(40))).unwrap();
+    assert_eq!((cases.len(), cases[31].message()), (72, "[[cases]]\n"));
+    let fault = read(format!("{}[expect]\nreply.matches = '('", plain(100))).err().unwrap();
+    assert_eq!(fault.code, "bad-pattern");
+    assert!(read(format!("{}tag = 1", plain(100))).err().unwrap().message.en.contains("line 201"));
+}
