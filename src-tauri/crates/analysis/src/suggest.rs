@@ -2,11 +2,14 @@
 
 use mode_syntax::same_name;
 
+/// Far more than a mode declares, and few enough to compare at every keystroke.
+const MAX_CANDIDATES: usize = 1000;
+
 /// The candidate that `written` is most likely a slip for.
 pub(crate) fn nearest<C: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = C>) -> Option<C> {
     let written = written.to_lowercase();
     let length = written.chars().count();
-    let distances = candidates.into_iter().filter_map(|candidate| {
+    let distances = candidates.into_iter().take(MAX_CANDIDATES).filter_map(|candidate| {
         let name = candidate.as_ref();
         let other = name.chars().count();
         let allowed = (length.max(other) / 3).clamp(1, 3);

@@ -25,6 +25,8 @@ pub struct Analysis<'a> {
     /// The first stands for what is outside every mode, router and `common`.
     scopes: Vec<Scope>,
     common: Option<u32>,
+    /// The fingerprints of the placeholders in `common`.
+    read_in_common: OnceLock<FxHashSet<u64>>,
     names: names::Names<'a>,
     queries: queries::Queries<'a>,
 }
@@ -68,6 +70,7 @@ impl<'a> Analysis<'a> {
             nodes: vec![Node::default(); file.document.elements().len()],
             scopes: vec![Scope::default()],
             common: None,
+            read_in_common: OnceLock::new(),
             names: names::Names::default(),
             queries: queries::Queries::default(),
         };

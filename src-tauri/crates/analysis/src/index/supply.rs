@@ -45,6 +45,17 @@ impl Analysis<'_> {
         self.scopes[scope as usize].words.get_or_init(collect).contains(&fingerprint(word))
     }
 
+    pub(crate) fn is_read_in_common(&self, name: &str) -> bool {
+        let collect = || {
+            let mut names = FxHashSet::default();
+            for element in self.common().into_iter().flat_map(Element::descendants) {
+                self.each_use_in(element, |found| names.extend([fingerprint(found.exact)]));
+            }
+            names
+        };
+        self.read_in_common.get_or_init(collect).contains(&fingerprint(name))
+    }
+
     fn collect_words(&self, element: Element<'_>, words: &mut FxHashSet<u64>) {
         let text = match element.tag() {
             Tag::ParamCheck => element.name(),

@@ -37,6 +37,13 @@ fn references_reach_common_and_other_files_but_not_other_modes() {
 }
 
 #[test]
+fn a_parameter_is_used_if_a_placeholder_reads_it() {
+    let piece = r#"<mode name="m"><paramChecks><paramCheck name="a"/><paramCheck name="b"/><paramCheck name="c"/></paramChecks>
+        <ui><welcome>@a</welcome></ui><step api="x"/></mode><common><apis><api name="x" url="/?b=@b&amp;c=@cc"/></apis></common>"#;
+    underlines("unused-declaration", piece, &["c"]);
+}
+
+#[test]
 fn wrappers_namespaces_and_aliases_are_fine() {
     let piece = r#"<modes xmlns:xsi="x" xsi:noNamespaceSchemaLocation="m.xsd"><mode name="m" description="d" thinking="TRUE">
         <steps><step name="s" cachedSecends="9" tool="T"><prompts description="d">

@@ -27,6 +27,7 @@ pub fn write(out: &mut impl Write, all: &[Checked]) -> io::Result<()> {
         for found in diagnostics {
             let Position { line, column } = walk.to(found.span.start as usize);
             let is_shown = found.severity != Severity::Hint && snippets < MAX_SNIPPETS;
+            snippets += usize::from(is_shown);
             match is_shown.then(|| lines_around(file.document.text(), found.span)).flatten() {
                 Some(lines) => {
                     let flagged = diagnostics.iter().filter(|it| it.rule == "literal-secret").map(|it| it.span);
@@ -34,7 +35,6 @@ pub fn write(out: &mut impl Write, all: &[Checked]) -> io::Result<()> {
                         secrets.iter().copied().chain(flagged).filter(|&it| lines.contains(it)).collect();
                     let snippet = Excerpt { text: file.document.text(), lines, first_line: line as usize + 1, hidden };
                     writeln!(out, "{}\n", snippet.render(&renderer, path, found, lang))?;
-                    snippets += 1;
                 }
                 None => {
                     let (severity, message) = (found.severity.name(), inert(found.message.get(lang)));

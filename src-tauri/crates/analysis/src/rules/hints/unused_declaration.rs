@@ -57,13 +57,12 @@ fn check_parameters<'a>(cx: &mut Context<'a>, mode: Element<'a>) {
             read.extend(file.resolve(mode, Symbol::Param, found.exact).map(Element::index))
         });
     }
-    let is_read_elsewhere = |name: &str| {
-        file.common().is_some_and(|common| file.document.slice(common.span()).contains(&format!("@{name}")))
-    };
+
     // A query can also read the saved parameters as a table.
     if !file.document.slice(mode.span()).contains("AI_CHAT_PARAMS") {
-        let unread =
-            ungated.into_iter().filter(|check| !read.contains(&check.index()) && !is_read_elsewhere(&check.name()));
+        let unread = ungated
+            .into_iter()
+            .filter(|check| !read.contains(&check.index()) && !file.is_read_in_common(&check.name()));
         unread.for_each(|check| report(cx, *check));
     }
 }

@@ -36,7 +36,9 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         "reference keeps @{name}; emp-script-ai takes it for an undefined placeholder and removes it. {en}"
     );
     let at = found.span_of("");
-    let is_in_cdata = element.leaves().any(|leaf| leaf.kind == mode_syntax::LeafKind::CData && leaf.span.contains(at));
+    let leaves = cx.file.document.leaves();
+    let leaf = leaves.get(leaves.partition_point(|leaf| leaf.span.end <= at.start));
+    let is_in_cdata = leaf.is_some_and(|leaf| leaf.kind == mode_syntax::LeafKind::CData && leaf.span.contains(at));
     let diagnostic = cx.report(found.span_of(name), message);
     if let Some(instead) = instead {
         diagnostic

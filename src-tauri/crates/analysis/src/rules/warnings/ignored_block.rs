@@ -17,10 +17,17 @@ pub static RULE: Rule = Rule {
     checks: &[Check::Passed(Place::Repeated, check)],
 };
 
+/// How many elements are looked through for the block to merge with.
+const MAX_SEARCHED: usize = 1000;
+
 fn check<'a>(cx: &mut Context<'a>, block: Element<'a>) {
     let file = cx.file;
     let name = block.tag_name();
-    let first = if block.tag() == Tag::Common { file.common() } else { file.holder(block).find(block.tag()) };
+    let first = if block.tag() == Tag::Common {
+        file.common()
+    } else {
+        file.holder(block).descendants().take(MAX_SEARCHED).find(|other| other.tag() == block.tag())
+    };
     let message =
         msg!("只有第一个 <{name}> 生效，这一个会被忽略", "Only the first <{name}> counts, so this one is ignored");
     let diagnostic = cx.report(block.tag_name_span(), message);
