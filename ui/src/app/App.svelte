@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { innerHeight, innerWidth } from 'svelte/reactivity/window';
   import { useLang } from '../api/app';
   import type { Fault } from '../api/types';
   import EditorArea from '../editor/EditorArea.svelte';
@@ -37,7 +38,13 @@
 <svelte:window onkeydowncapture={handleShortcut} {oncontextmenu} />
 
 {#snippet top()}
-  <Split id="right" sized="second" initial={Math.round(innerWidth * 0.34)} min={260} hide={hidden(center, right)}>
+  <Split
+    id="right"
+    sized="second"
+    initial={Math.round((innerWidth.current ?? 0) * 0.34)}
+    min={260}
+    hide={hidden(center, right)}
+  >
     {#snippet first()}<EditorArea />{/snippet}
     {#snippet second()}<Dock name="right" />{/snippet}
   </Split>
@@ -48,7 +55,7 @@
     id="bottom"
     direction="column"
     sized="second"
-    initial={Math.round(innerHeight * 0.36)}
+    initial={Math.round((innerHeight.current ?? 0) * 0.36)}
     hide={hidden(center || right, bottom)}
     first={top}
   >
