@@ -27,7 +27,7 @@ withTests: boolean, limit: number | null, };
 export type RunSummary = { id: string, requestId: string, kind: RunKind, forkedFrom: string | null, 
 /** The beginning of its first message. */
 title: string, mode: string, profile: ProfileId, model: string, turns: number, 
-/** Its last turn failed. */
+/** Its last turn failed, and was not just stopped. */
 failed: boolean, 
 /** Not counting what only the library would do. */
 findings: number, updatedMs: number, };
