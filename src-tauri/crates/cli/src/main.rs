@@ -2,12 +2,12 @@
 
 mod check;
 mod completions;
+mod extract;
 mod fmt;
 mod import;
 mod init;
 mod lsp;
 mod mode_files;
-mod extract;
 mod output;
 mod run;
 mod schema;
@@ -54,7 +54,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let locale = || ["LC_ALL", "LC_MESSAGES", "LANG"].iter().find_map(|name| std::env::var(name).ok().filter(|set| !set.is_empty()));
+    let locale = || {
+        ["LC_ALL", "LC_MESSAGES", "LANG"].iter().find_map(|name| std::env::var(name).ok().filter(|set| !set.is_empty()))
+    };
     output::set_lang(cli.lang.or_else(locale).map_or(Lang::En, |locale| Lang::from_locale(&locale)));
     let result = match cli.command {
         Command::Check(args) => check::run(args),

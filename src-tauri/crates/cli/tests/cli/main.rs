@@ -6,12 +6,12 @@ mod lsp;
 
 mod check;
 mod conformance;
+mod hard_to_break;
 #[path = "../../../world/tests/world/loopback.rs"]
 #[allow(dead_code)]
 mod loopback;
-mod run;
-mod hard_to_break;
 mod network;
+mod run;
 mod setup;
 mod suites;
 mod support;

@@ -1,8 +1,8 @@
 //! Tests of mode-world.
 
 mod command;
+mod database;
 mod http;
 mod loopback;
 mod provider;
 mod secrets;
-mod database;
