@@ -12,9 +12,4 @@
     align-items: center;
     gap: 6px;
   }
-  input {
-    flex: none;
-    margin: 0;
-    accent-color: var(--accent);
-  }
 </style>
