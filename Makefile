@@ -28,12 +28,14 @@ test-model: run-tools
 
 lint: run-tools $(NODE_MODULES)
 	cargo fmt --all --check
+	cargo fmt --manifest-path tests/fuzz/Cargo.toml --check
 	npm run lint
 	npm run check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 format: $(NODE_MODULES)
 	cargo fmt --all
+	cargo fmt --manifest-path tests/fuzz/Cargo.toml
 	npm run format
 
 # Regenerates ui/src/api from the commands in src-tauri/crates/studio.
