@@ -1,18 +1,10 @@
 //! Keeps keys and cookies out of the trace. The `World` gets them; the event that records the call does not.
 
 use crate::effect::{CommandRequest, Effect, HttpRequest};
-use mode_syntax::{Attr, Document, Span, Tag};
+pub use mode_syntax::is_secret_name;
+use mode_syntax::{Attr, Document, Span, Tag, url_password};
 
 pub const MASK: &str = "***";
-
-/// Whether a header, query parameter, form field or request parameter of this name holds a credential.
-pub fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase().replace(['-', '_'], "");
-    let endings = ["authorization", "cookie", "token", "secret", "password", "passwd", "apikey", "accesskey", "appkey"];
-    let more = ["secretkey", "privatekey", "subscriptionkey", "signature", "sessionid", "credential", "credentials"];
-    endings.iter().chain(&more).any(|ending| name.ends_with(ending))
-        || matches!(name.as_str(), "key" | "xkey" | "auth" | "xauth" | "pwd" | "sig" | "session" | "xsession")
-}
 
 pub fn mask_values<'a>(pairs: impl IntoIterator<Item = (&'a String, &'a mut String)>) {
     for (_, value) in pairs.into_iter().filter(|(name, _)| is_secret_name(name)) {
@@ -109,7 +101,7 @@ pub fn mask_source(document: &Document) -> String {
     text
 }
 
-/// Where a file spells out a credential: in `key`, a header, a form field, a query, a body or a command.
+/// Where a file spells out a credential: in `key`, a header, a form field, a URL, a body or a command.
 pub fn written_secrets(document: &Document) -> Vec<Span> {
     let mut values: Vec<&str> = Vec::new();
     for element in document.elements() {
@@ -118,6 +110,7 @@ pub fn written_secrets(document: &Document) -> Vec<Span> {
             Tag::Api | Tag::Tool => {
                 let texts = [Attr::Url, Attr::Parameters, Attr::Command].into_iter().filter_map(raw);
                 values.extend(texts.flat_map(named_secrets).chain(raw(Attr::Key)));
+                values.extend(raw(Attr::Url).and_then(url_password));
             }
             Tag::Body => values.extend(named_secrets(document.slice(element.content()))),
             Tag::Header | Tag::Field if is_secret_name(&element.name()) => values.extend(raw(Attr::Value)),

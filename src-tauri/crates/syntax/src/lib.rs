@@ -1,5 +1,6 @@
 //! Mode XML as a lossless tree with spans, its placeholders and the profile table. No I/O.
 
+mod credentials;
 mod differences;
 pub mod edge;
 mod message;
@@ -12,6 +13,7 @@ mod span;
 mod tokens;
 mod tree;
 
+pub use credentials::{is_secret_name, url_password};
 pub use message::{Fault, Lang, Msg};
 pub use model::*;
 pub use names::{Attr, Tag};

@@ -78,9 +78,10 @@ async fn a_credential_reaches_the_world_but_not_the_trace() {
 }
 
 #[tokio::test]
-async fn a_credential_written_in_a_body_or_a_command_is_masked_in_the_trace_and_the_source() {
+async fn a_credential_written_in_a_url_a_body_or_a_command_is_masked_in_the_trace_and_the_source() {
     for api in [
         r#"<tool name="a" url="https://h.example/" method="post"><body>{"city": "Oslo", "appKey": "s3cret"}</body></tool>"#,
+        r#"<tool name="a" url="https://me:s3cret@h.example/?city=Oslo&amp;ak=s3cret&amp;db_pwd=s3cret"/>"#,
         r#"<tool name="a" command="fetch Oslo --token s3cret --password=s3cret -H 'Authorization: Bearer s3cret'"/>"#,
     ] {
         let mut bench = Bench::new(Reference, &calling(api));

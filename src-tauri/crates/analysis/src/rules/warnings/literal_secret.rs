@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use mode_syntax::{is_secret_name, url_password};
 
 pub static RULE: Rule = Rule {
     name: "literal-secret",
@@ -15,23 +16,8 @@ pub static RULE: Rule = Rule {
     )],
 };
 
-/// The endings of names whose value is a secret whatever it looks like.
-const SECRET: [&str; 12] = [
-    "password",
-    "passwd",
-    "pwd",
-    "secret",
-    "apikey",
-    "api_key",
-    "api-key",
-    "appkey",
-    "access_key",
-    "access_token",
-    "authorization",
-    "cookie",
-];
-/// Names that often have harmless values too.
-const DOUBTFUL: [&str; 5] = ["key", "token", "auth", "signature", "ak"];
+/// The endings of credentials' names that often have harmless values too.
+const DOUBTFUL: [&str; 6] = ["token", "auth", "signature", "sig", "session", "sessionid"];
 
 fn check<'a>(cx: &mut Context<'a>, element: Element<'a>, attribute: Attribute<'a>) {
     let text = attribute.text();
@@ -49,7 +35,7 @@ fn check<'a>(cx: &mut Context<'a>, element: Element<'a>, attribute: Attribute<'a
         kind @ (Attr::Url | Attr::Parameters) => {
             let secrets = query_pairs(kind, whole).filter(|(name, value)| is_secret(name, value));
             secrets
-                .chain(password_in(whole).map(|value| ("password", value)))
+                .chain(url_password(whole).map(|value| ("password", value)))
                 .for_each(|(name, value)| report(name, value));
         }
         _ => {}
@@ -57,19 +43,11 @@ fn check<'a>(cx: &mut Context<'a>, element: Element<'a>, attribute: Attribute<'a
 }
 
 fn is_secret(name: &str, value: &str) -> bool {
-    let ends_with = |ending: &&str| {
-        name.get(name.len().saturating_sub(ending.len())..).is_some_and(|end| end.eq_ignore_ascii_case(ending))
+    let is_doubtful = || {
+        let name = name.to_ascii_lowercase();
+        name == "key" || name != "access_token" && DOUBTFUL.iter().any(|ending| name.ends_with(ending))
     };
     let looks_random =
         || value.is_ascii() && value.len() >= if value.contains(|it: char| it.is_ascii_digit()) { 8 } else { 20 };
-    !value.is_empty()
-        && !value.contains('@')
-        && (SECRET.iter().any(ends_with) || looks_random() && DOUBTFUL.iter().any(ends_with))
-}
-
-/// `https://user:password@host/`.
-fn password_in(url: &str) -> Option<&str> {
-    let authority = url.strip_prefix("https://").or(url.strip_prefix("http://"))?.split('/').next()?;
-    let (_, password) = authority.rsplit_once('@')?.0.split_once(':')?;
-    (!password.is_empty() && !password.contains('@')).then_some(password)
+    !value.is_empty() && !value.contains('@') && is_secret_name(name) && (looks_random() || !is_doubtful())
 }
