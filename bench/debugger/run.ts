@@ -99,6 +99,7 @@ const scrollFrame = (app: App) =>
 const trace = (events: number) =>
   inWindow(events / 2, async (app) => {
     const play = await repeated(() => playTurn(app));
+    await sleep(2000);
     const scroll = median(await scrollFrame(app));
     const fork = await repeated(async () => {
       // From the last event, so that all the rest is replayed.
@@ -129,16 +130,11 @@ const trace = (events: number) =>
 
 const history = (runs: number) =>
   inWindow(0, async (app) => {
-    for (let first = 0; first < runs; first += 500) {
-      const messages = Array.from({ length: 500 }, (_, n) => `message ${first + n}.`);
-      await call(
-        app,
-        messages.flatMap((message): Parameters<typeof call>[1] => [
-          ['chat.new_chat', []],
-          ['chat.send_message', [{ message }, 'offline']],
-        ]),
-      );
-    }
+    const chats = Array.from({ length: runs }, (_, n) => `${n + 1},user,message ${n}.\n${n + 1},assistant,Done.\n`);
+    app.write('rows.csv', `AI_ID,AIM_ROLE,AIM_MSG\n${chats.join('')}`);
+    await app.action('runs.import');
+    await app.answerFileDialog(app.path('rows.csv'));
+    await app.find(REPLY);
     const open = await repeated(async () => {
       await app.showPane('files');
       await app.restart();

@@ -123,7 +123,8 @@
   <ActionButton id="chat.new" small />
   <Button small icon={Ellipsis} title={t('更多', 'More')} onclick={(event) => showMenu(event, more())} />
 </Bar>
-<div class="fill" bind:clientHeight={height}>
+<!-- Contained, so that scrolling does not lay out the other panes again. -->
+<div class="fill" style:contain="strict" bind:clientHeight={height}>
   <VirtualList
     bind:this={list}
     items={visible}
