@@ -1,7 +1,7 @@
 # `make run` and `make test` install what is missing first. Without make, see docs/development.md.
 
 RUN_PACKAGES := build-essential pkg-config libwebkit2gtk-4.1-dev librsvg2-dev fonts-noto-cjk fonts-noto-color-emoji
-TEST_PACKAGES := webkit2gtk-driver xvfb xdotool python3 default-jdk-headless libjsoup-java neovim
+TEST_PACKAGES := webkit2gtk-driver xvfb xdotool procps python3 default-jdk-headless libjsoup-java neovim
 BENCH_PACKAGES := libxml2-utils time iproute2
 NODE_MODULES := node_modules/.package-lock.json
 
