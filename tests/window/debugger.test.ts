@@ -135,3 +135,45 @@ windowTest(
     assert.equal(calls, 1);
   },
 );
+
+const PLAIN = `<modes><mode name="shop"><step name="sell"><prompts>
+  <prompt name="rules" role="system">You sell tea.</prompt>
+</prompts></step></mode></modes>`;
+
+windowTest(
+  'an edit makes a typed answer stale, a fault is injected, and a child chat begins',
+  { files: { 'shop.xml': PLAIN }, open: 'shop.xml' },
+  async (app) => {
+    const reply = async (text: string) => {
+      await app.click(`[data-question=model] ${id('supply')}`);
+      await replaceAnswer(app, text, 'once');
+      await app.waitForText(`${id('details')}[data-event=turn]`, text);
+      await state(app, 'idle');
+    };
+    await send(app, 'hello');
+    await app.click('[data-profile=reference]');
+    await reply('Try the oolong.');
+    await send(app, 'how much?');
+    await reply('Ten yuan.');
+
+    await app.editor.placeAfter('You sell tea');
+    await app.editor.type(' and cake');
+    await app.click(id('fork'));
+    await app.clickText('Run again from here', '[role=menu]');
+    await app.waitForText('[data-question=model]', 'cake');
+    await app.click(id('keep-old'));
+    await app.waitForText(id('timeline'), 'how much?');
+    await reply('Twelve yuan.');
+
+    await app.click(`${id('timeline')} [data-kind=model]`);
+    await app.click(id('inject'));
+    await app.clickText('Inject a 500', '[role=menu]');
+    await app.waitForText(id('details'), '500');
+    await state(app, 'idle');
+
+    await app.action('chat.child');
+    await send(app, 'and a pot?');
+    await reply('Clay is best.');
+    await app.find('[data-pane=timeline] *', 'child chat');
+  },
+);
