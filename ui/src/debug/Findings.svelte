@@ -52,9 +52,9 @@
     {#each topics as row (row)}
       {const group = $derived(differences.filter(({ difference }) => difference?.row === row))}
       <div class="topic">
-        <span class="row name muted">
-          <Icon icon={GitCompareArrows} size={12} />
-          <span class="ellipsis">{group[0]?.difference ? say(group[0].difference.topic) : ''}</span>
+        <span class="name muted">
+          <span class="mark"><Icon icon={GitCompareArrows} size={12} /></span>
+          {group[0]?.difference ? say(group[0].difference.topic) : ''}
         </span>
         <div class="grow">
           {#each group as finding (finding)}{@render line(finding)}{/each}
@@ -85,10 +85,12 @@
     align-items: flex-start;
   }
   .name {
+    display: flex;
     flex: none;
     gap: 4px;
     width: 124px;
     padding: 2px 0 2px 10px;
     font-size: var(--text-sm);
+    overflow-wrap: anywhere;
   }
 </style>
