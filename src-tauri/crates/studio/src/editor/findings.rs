@@ -93,6 +93,8 @@ pub fn fixes(
     if found.is_empty() {
         found.extend(elsewhere.into_iter().filter(|found| line_of(found.span.start as usize) == line_of(offset)));
     }
+    // Enter takes the first.
+    found.sort_by_key(|found| found.severity);
     let mends = found.iter().flat_map(|found| found.fixes.iter().map(|fix| (found.rule, fix.clone())));
     let silences = found.iter().filter_map(|found| Some((found.rule, silence(found)?)));
     let offer = |(rule, fix): (_, Fix)| OfferedFix { rule, title: fix.title, changes: changes(offsets, fix.edits) };
