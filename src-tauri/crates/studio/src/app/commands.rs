@@ -1,5 +1,5 @@
 use super::{CloseRequested, Closing, Dropped, Notice, Startup};
-use crate::{Studio, commands, files};
+use crate::{Studio, chat, commands, files};
 use mode_syntax::{Fault, Lang};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -41,6 +41,7 @@ commands!(
     }
 
     async fn quit(studio: &Arc<Studio>) -> Result<(), Fault> {
+        chat::end_turn(studio).await;
         studio.native().quit();
         Ok(())
     }

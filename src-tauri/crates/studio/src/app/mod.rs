@@ -7,6 +7,7 @@ use crate::files::OpenedWorkspace;
 use mode_syntax::Fault;
 use serde::Serialize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use ts_rs::TS;
 
@@ -40,10 +41,11 @@ struct Closing {
 }
 
 impl Studio {
-    /// True if the window has to stay open while the UI asks about unsaved text. A UI that never saw the last
-    /// request is hung, and is not waited for again: the drafts keep its text.
-    pub fn ask_before_closing(&self) -> bool {
-        let has_unsaved = self.desk().is_ok_and(|desk| desk.has_unsaved());
+    /// True if the window has to stay open while the UI asks about unsaved text, or has a turn stored. A UI that
+    /// never saw the last request is hung, and is not waited for again: the drafts keep its text.
+    pub fn ask_before_closing(self: &Arc<Self>) -> bool {
+        let is_playing = || crate::chat::session(self).read(|current| current.is_playing);
+        let has_unsaved = self.desk().is_ok_and(|desk| desk.has_unsaved() || is_playing());
         let asks = has_unsaved && !self.state::<Closing>().unanswered.swap(true, Ordering::Relaxed);
         if asks {
             self.emit(&CloseRequested);

@@ -37,6 +37,13 @@ pub(crate) fn session(studio: &Arc<Studio>) -> Arc<Session> {
     studio.workspace_state::<OpenChat>().0.get_or_init(create).clone()
 }
 
+/// Stops a turn that is playing or paused, and waits until it is stored.
+pub(crate) async fn end_turn(studio: &Arc<Studio>) {
+    if studio.desk().is_ok() {
+        session(studio).open(Run::default()).await;
+    }
+}
+
 /// A copy of the current run if it has this id, or else the stored one.
 pub(crate) fn run(studio: &Arc<Studio>, id: &str) -> Result<Run, Fault> {
     let current = session(studio).read(|current| (current.run.id == id).then(|| current.run.clone()));

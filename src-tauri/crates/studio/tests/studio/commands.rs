@@ -57,6 +57,22 @@ fn closing_asks_only_about_unsaved_text_and_never_waits_twice_for_a_hung_ui() {
 }
 
 #[test]
+fn closing_waits_for_a_paused_turn_until_quit_has_stored_it() {
+    let modes = r#"<modes><mode name="m"><step name="s"/></mode></modes>"#;
+    let bench = Bench::with_files(&[("a.xml", modes), ("studio.toml", "profile = \"reference\"")]);
+    let input = json!({ "mode": "m", "message": "unfinished", "step": null, "params": {} });
+    std::thread::scope(|scope| {
+        scope.spawn(|| bench.call("chat.send_message", json!([input, "debug"])).unwrap());
+        bench.wait_until(|| bench.studio.ask_before_closing());
+        bench.call("app.close_request_seen", json!([])).unwrap();
+        bench.call("app.quit", json!([])).unwrap();
+        assert!(!bench.studio.ask_before_closing());
+        let runs = bench.call("runs.list_runs", json!([{ "text": "", "withTests": false, "limit": 9 }])).unwrap();
+        assert_eq!(runs[0]["title"], "unfinished");
+    });
+}
+
+#[test]
 fn files_can_still_be_edited_when_the_store_is_refused() {
     let mut bench = Bench::with_files(&[("a.txt", "saved")]);
     bench.studio.store().write(|db| db.pragma_update(None, "user_version", 999)).unwrap();
