@@ -9,6 +9,6 @@ windowTest('a citation leads to its passage', { example: 'knowledge-qa' }, async
   await (await app.find(id('filter-events'))).setValue('citations');
   await app.click(`${id('timeline')} [data-name=citations]`);
   await app.waitForText(id('details'), '会员 · 金卡');
-  await app.click(`${id('details')} [role=option]`, '金卡');
+  await app.click(`${id('details')} [role=row]`, '金卡');
   await app.waitForText(id('details'), '每年两次免费接送机');
 });

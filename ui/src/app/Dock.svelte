@@ -16,7 +16,7 @@
   });
 </script>
 
-<section class="fill" data-dock={name}>
+<section class="fill" aria-label={layout.activeIn(name)?.title()} data-dock={name}>
   <header>
     <Tabs items={tabs} bind:value={() => activeId, layout.show} />
     {#if name !== 'side'}<MaximizeButton region={name} />{/if}

@@ -10,14 +10,14 @@ const isShown = (element: Element) => element.getClientRects().length > 0 && !el
 function enter(region: Element) {
   const candidates = [...region.querySelectorAll<HTMLElement>(FOCUSABLE)].filter(isShown);
   const inContent = candidates.filter((element) => element.closest('[data-pane], [data-editor], [data-page]'));
-  const list = inContent.find((element) => element.matches('[role=listbox]'));
+  const list = inContent.find((element) => element.matches('[role=listbox], [role=tree], [role=grid]'));
   (list ?? inContent[0] ?? candidates[0])?.focus();
 }
 
 export function cycleFocus(step: 1 | -1) {
   const regions = [...document.querySelectorAll(REGIONS)].filter(isShown);
   const at = regions.findIndex((region) => region.contains(document.activeElement));
-  const next = regions.at((at + step) % regions.length);
+  const next = regions.at(at < 0 ? Math.min(step, 0) : (at + step) % regions.length);
   if (next) enter(next);
 }
 

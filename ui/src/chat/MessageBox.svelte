@@ -30,7 +30,7 @@
 
 {#if chat.question}
   {#await import('./QuestionBanner.svelte') then { default: QuestionBanner }}
-    {#if chat.question}<QuestionBanner question={chat.question} />{/if}
+    {#if chat.question}<QuestionBanner question={chat.question} onfocuslost={() => box?.focus()} />{/if}
   {/await}
 {/if}
 <div class="box">

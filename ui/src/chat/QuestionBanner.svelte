@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ComponentProps } from 'svelte';
+  import { type ComponentProps, onDestroy } from 'svelte';
   import type { RunQuestion } from '../api/types';
   import { say, t } from '../app';
   import { Banner, Button, openDialog } from '../kit';
@@ -8,9 +8,14 @@
   import { chat } from './chat.svelte';
   import QuestionDialog from './QuestionDialog.svelte';
 
-  const { question }: { question: RunQuestion } = $props();
+  const { question, onfocuslost }: { question: RunQuestion; onfocuslost: () => void } = $props();
 
-  const open = (way: ComponentProps<typeof QuestionDialog>['way']) => openDialog(QuestionDialog, { question, way });
+  /** An answer takes away the button that had the focus. */
+  const passFocus = () => document.activeElement === document.body && onfocuslost();
+  onDestroy(passFocus);
+
+  const open = (way: ComponentProps<typeof QuestionDialog>['way']) =>
+    openDialog(QuestionDialog, { question, way }).then(passFocus);
 
   async function askModel() {
     if (!settings.activeModel) await openSettings('models', { add: true });

@@ -41,6 +41,7 @@
       role="link"
       tabindex={leads ? 0 : -1}
       title={onhover ? undefined : say(piece.about)}
+      aria-label={piece.text.trim() ? undefined : say(piece.about)}
       data-origin={piece.origin}
       onclick={() => jump(piece)}
       onkeydown={({ key }) => key === 'Enter' && jump(piece)}

@@ -127,7 +127,9 @@
 <div class="fill" style:contain="strict" bind:clientHeight={height}>
   <VirtualList
     bind:this={list}
+    role="tree"
     items={visible}
+    placeOf={(row) => ({ depth: row.depth, expanded: hasChildren(row) ? !folded.has(row.id) : undefined })}
     rowHeight={22}
     bind:selected={() => (index < 0 ? null : index), selectAt}
     {onkeydown}

@@ -1,10 +1,12 @@
 <script lang="ts">
   import { type IconNode, X } from 'lucide';
+  import { tick } from 'svelte';
   import { closePage, t } from '../app';
   import MaximizeButton from '../app/MaximizeButton.svelte';
   import { pages } from '../app/pages.svelte';
   import { baseName, iconOf } from '../files/names';
   import { Icon, showMenu } from '../kit';
+  import { tabAfterKey } from '../kit/tabKeys';
   import type { OpenDocument } from './document.svelte';
   import { documents } from './documents.svelte';
   import { close } from './saving';
@@ -15,7 +17,7 @@
     icon?: IconNode;
     active: boolean;
     edited?: boolean;
-    show: () => unknown;
+    show: (focus: boolean) => unknown;
     close: () => unknown;
     menu?: (event: MouseEvent) => unknown;
   }
@@ -29,7 +31,7 @@
       icon: iconOf(file),
       active: document === documents.active && pages.activeId === null,
       edited: document.status.edited,
-      show: () => documents.show(file),
+      show: (focus) => documents.show(file, focus),
       close: () => close(document),
       menu: (event) =>
         showMenu(event, [
@@ -57,6 +59,14 @@
   $effect(() => {
     if (activeId) strip.querySelector('.active')?.scrollIntoView({ inline: 'nearest', block: 'nearest' });
   });
+
+  async function onkeydown(event: KeyboardEvent) {
+    const next = tabAfterKey(event, tabs, (tab) => tab.active);
+    if (!next) return;
+    await next.show(false);
+    await tick();
+    strip.querySelector<HTMLElement>('[aria-selected=true]')?.focus();
+  }
 </script>
 
 <header>
@@ -68,7 +78,9 @@
           class="row"
           aria-selected={tab.active}
           title={tab.menu ? tab.id : undefined}
-          onclick={tab.show}
+          tabindex={tab.active ? 0 : -1}
+          onclick={() => tab.show(true)}
+          {onkeydown}
           onauxclick={(event) => event.button === 1 && tab.close()}
           oncontextmenu={tab.menu}
         >
@@ -78,6 +90,7 @@
         <button
           class="close"
           tabindex="-1"
+          aria-hidden="true"
           title={tab.edited ? t('未保存；关闭', 'Unsaved; close') : t('关闭', 'Close')}
           onclick={tab.close}
         >

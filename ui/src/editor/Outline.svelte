@@ -26,7 +26,10 @@
     {/snippet}
   </Tree>
 {:else}
-  <EmptyState title={t('没有可显示的模式', 'No modes to show')} />
+  <EmptyState
+    title={t('没有可显示的模式', 'No modes to show')}
+    hint={t('打开一个含有 <mode> 的文件。', 'Open a file that has a <mode>.')}
+  />
 {/if}
 
 <style>

@@ -64,6 +64,8 @@
     <ActionButton id="editor.fixAll" label small />
   </Bar>
   <VirtualList
+    role="grid"
+    aria-label={t('问题', 'Problems')}
     items={rows}
     rowHeight={26}
     bind:selected

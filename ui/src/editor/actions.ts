@@ -5,6 +5,7 @@ import type { Command } from '@codemirror/view';
 import { Save, Search, WandSparkles } from 'lucide';
 import { saveCopy } from '../api/files';
 import { t } from '../app/appearance.svelte';
+import { focusPane } from '../app/focus';
 import { layout } from '../app/layout.svelte';
 import { closePage, pages } from '../app/pages.svelte';
 import { type Action, register } from '../app/registry';
@@ -50,6 +51,7 @@ function cycleTabs(step: number) {
   return next && documents.show(next.file);
 }
 
+const showProblems = () => (layout.show('problems'), focusPane('problems'));
 const closeTab = () => (pages.activeId ? closePage(pages.activeId) : documents.active && close(documents.active));
 const resizeFont = (step: number) => (fontSize.value = Math.max(9, Math.min(28, fontSize.value + step)));
 
@@ -80,7 +82,7 @@ register.action({
   run: navigation.goBack,
 });
 
-inWorkspace('editor.problems', '显示问题', 'Show problems', () => layout.show('problems'), { keys: 'Mod-Shift-m' });
+inWorkspace('editor.problems', '显示问题', 'Show problems', showProblems, { keys: 'Mod-Shift-m' });
 onAnyFile('editor.nextProblem', '下一个问题', 'Next problem', command(nextDiagnostic), { keys: 'F8' });
 onAnyFile('editor.previousProblem', '上一个问题', 'Previous problem', command(previousDiagnostic), {
   keys: 'Shift-F8',

@@ -39,7 +39,7 @@ export function extensionsFor(opened: OpenDocument): Extension {
     drawSelection(),
     rectangularSelection(),
     EditorState.allowMultipleSelections.of(true),
-    EditorView.contentAttributes.of({ 'aria-label': file }),
+    EditorView.contentAttributes.of({ 'aria-label': file, tabindex: '0' }),
     highlightSpecialChars(),
     highlightActiveLine(),
     highlightActiveLineGutter(),

@@ -13,7 +13,7 @@
   const { tone = 'neutral', children, ...rest }: HTMLAttributes<HTMLSpanElement> & { tone?: Tone } = $props();
 </script>
 
-<span class="badge" style:color={colorOf(tone)} style:background={softColorOf(tone)} {...rest}>
+<span class="badge" style:color={colorOf(tone)} {...rest}>
   {@render children?.()}
 </span>
 
@@ -26,6 +26,8 @@
     height: 17px;
     padding: 0 5px;
     border-radius: 4px;
+    /* Opaque, or a selected row's tint would add to it. */
+    background: color-mix(in srgb, currentColor var(--tint), var(--bg));
     font: 500 11px/1 var(--font-ui);
     white-space: nowrap;
   }

@@ -3,7 +3,7 @@
   import type { HTMLAttributes } from 'svelte/elements';
   import VirtualList from './VirtualList.svelte';
 
-  interface Props extends HTMLAttributes<HTMLDivElement> {
+  interface Props extends Omit<HTMLAttributes<HTMLDivElement>, 'role'> {
     columns: readonly string[];
     rows: readonly (readonly Cell[])[];
     selected?: number | null;
@@ -28,9 +28,9 @@
   const contentWidth = $derived(widths.reduce((sum, width) => sum + width, numberWidth));
 </script>
 
-<VirtualList items={rows} {contentWidth} bind:selected {...rest}>
+<VirtualList role="grid" aria-label={columns.join(', ')} items={rows} {contentWidth} bind:selected {...rest}>
   {#snippet header()}
-    <div class="cells">
+    <div class="cells mono">
       <span style:width="{numberWidth}px"></span>
       {#each columns as name, column (column)}
         <span class="name ellipsis" style:width="{widths[column]}px" title={name}>{name}</span>

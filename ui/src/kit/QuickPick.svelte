@@ -10,6 +10,7 @@
 
   const { placeholder, choices, close }: { placeholder: string; choices: Choices; close: (chosen?: Choice) => void } =
     $props();
+  const id = $props.id();
   const ROW_HEIGHT = 28;
   let query = $state('');
   let found = $state.raw<Choice[]>([]);
@@ -57,9 +58,28 @@
   {@attach modal(() => close())}
   onmousedown={(event) => event.target === event.currentTarget && close()}
 >
-  <header><Input bind:value={query} {placeholder} {onenter} {onkeydown} /></header>
+  <header>
+    <Input
+      role="combobox"
+      aria-expanded="true"
+      aria-controls={id}
+      aria-activedescendant={found[selected] && `${id}-${selected}`}
+      bind:value={query}
+      {placeholder}
+      {onenter}
+      {onkeydown}
+    />
+  </header>
   <div class="fill" style:height="{Math.min(found.length, 12) * ROW_HEIGHT}px">
-    <VirtualList items={found} rowHeight={ROW_HEIGHT} tabindex={-1} bind:selected onactivate={close}>
+    <VirtualList
+      {id}
+      aria-label={placeholder}
+      items={found}
+      rowHeight={ROW_HEIGHT}
+      tabindex={-1}
+      bind:selected
+      onactivate={close}
+    >
       {#snippet row({ id, label, detail, icon, keys })}
         <div class="row grow choice" data-choice={id}>
           <span class="icon">

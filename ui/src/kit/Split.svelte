@@ -50,6 +50,7 @@
   function onkeydown(event: KeyboardEvent) {
     const step = { ArrowLeft: -20, ArrowUp: -20, ArrowRight: 20, ArrowDown: 20 }[event.key];
     if (step) saved.value = clamp(size + (sized === 'first' ? step : -step));
+    else if (event.key === 'Enter') saved.value = null;
   }
 </script>
 
@@ -73,6 +74,8 @@
     aria-label={t('调整大小', 'Resize')}
     aria-orientation={isRow ? 'horizontal' : 'vertical'}
     aria-valuenow={size}
+    aria-valuemin={min}
+    aria-valuemax={isRow ? screen.width : screen.height}
     tabindex="0"
     hidden={Boolean(hide)}
     data-split={id}

@@ -1,6 +1,7 @@
 <script lang="ts" generics="Id extends string">
   import { tick } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';
+  import { tabAfterKey } from './tabKeys';
 
   interface Props extends HTMLAttributes<HTMLDivElement> {
     items: readonly { id: Id; label: string; badge?: number | string | null }[];
@@ -13,10 +14,9 @@
   let list: HTMLElement;
 
   async function onkeydown(event: KeyboardEvent) {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!step) return;
-    const next = items.at((items.findIndex((item) => item.id === value) + step) % items.length);
-    if (next) value = next.id;
+    const next = tabAfterKey(event, items, (item) => item.id === value);
+    if (!next) return;
+    value = next.id;
     await tick();
     list.querySelector<HTMLElement>('[aria-selected=true]')?.focus();
   }

@@ -7,7 +7,7 @@
   import Icon from './Icon.svelte';
   import VirtualList from './VirtualList.svelte';
 
-  interface Props extends HTMLAttributes<HTMLDivElement> {
+  interface Props extends Omit<HTMLAttributes<HTMLDivElement>, 'role'> {
     nodes: readonly Node[];
     /** The id to mark. If it is collapsed away, its nearest visible ancestor is. */
     current?: string | null;
@@ -16,10 +16,21 @@
     isContainer?: (node: Node) => boolean;
     onactivate: (node: Node) => unknown;
     onmenu?: (node: Node, at: MouseEvent) => unknown;
+    ondelete?: (node: Node) => unknown;
     row: Snippet<[Node]>;
   }
 
-  const { nodes, current, startsCollapsed, isContainer, onactivate, onmenu, row: content, ...rest }: Props = $props();
+  const {
+    nodes,
+    current,
+    startsCollapsed,
+    isContainer,
+    onactivate,
+    onmenu,
+    ondelete,
+    row: content,
+    ...rest
+  }: Props = $props();
   const toggled = $state<Record<string, boolean>>({});
 
   const visible = $derived.by(() => {
@@ -45,12 +56,22 @@
 
   function onkeydown(event: KeyboardEvent) {
     const row = visible.rows[selected ?? -1];
-    if (row?.hasChildren && event.key === (row.collapsed ? 'ArrowRight' : 'ArrowLeft')) toggle(row);
+    if (!row || selected === null) return;
+    if (row.hasChildren && event.key === (row.collapsed ? 'ArrowRight' : 'ArrowLeft')) toggle(row);
+    else if (row.hasChildren && event.key === 'ArrowRight') selected += 1;
+    else if (row.node.depth > 0 && event.key === 'ArrowLeft')
+      selected = visible.rows.slice(0, selected).findLastIndex(({ node }) => node.depth < row.node.depth);
+    else if (event.key === 'Delete') ondelete?.(row.node);
   }
 </script>
 
 <VirtualList
+  role="tree"
   items={visible.rows}
+  placeOf={({ node, hasChildren, collapsed }) => ({
+    depth: node.depth,
+    expanded: hasChildren ? !collapsed : undefined,
+  })}
   bind:selected
   onactivate={(row) => (isContainer?.(row.node) ? toggle(row) : onactivate(row.node))}
   {onkeydown}
@@ -68,7 +89,6 @@
       {#if hasChildren}
         <button
           tabindex="-1"
-          aria-expanded={!collapsed}
           aria-label={collapsed ? t('展开', 'Expand') : t('折叠', 'Collapse')}
           onclick={(event) => (event.stopPropagation(), toggle(item))}
         >

@@ -1,23 +1,35 @@
+<script lang="ts" module>
+  const ITEM_ROLES = { listbox: 'option', tree: 'treeitem', grid: 'row' } as const;
+</script>
+
 <script lang="ts" generics="T">
   import { type Snippet, untrack } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';
 
   interface Props extends HTMLAttributes<HTMLDivElement> {
     items: readonly T[];
+    /** An option cannot hold a button or a checkbox; a row of a grid or tree can. */
+    role?: keyof typeof ITEM_ROLES;
     rowHeight?: number;
     /** An index; it is kept in view. */
     selected?: number | null;
     /** On a click, or Enter. */
     onactivate?: (item: T, index: number) => unknown;
     row: Snippet<[T, number]>;
-    /** Stays on top, one row high, and scrolls sideways with the rows. */
+    /** In a tree. `expanded` is left out for a leaf. */
+    placeOf?: (item: T) => { depth: number; expanded?: boolean };
+    /** In a grid. Stays on top, one row high, and scrolls sideways with the rows. */
     header?: Snippet;
     /** In pixels, when rows are wider than the pane. */
     contentWidth?: number;
   }
 
+  const ownId = $props.id();
   let {
     items,
+    role = 'listbox',
+    id = ownId,
+    placeOf,
     rowHeight = 24,
     selected = $bindable(),
     onactivate,
@@ -29,13 +41,13 @@
   }: Props = $props();
 
   const OVERSCAN = 8;
-  const id = $props.id();
   let viewport: HTMLElement;
   let scrollTop = $state(0);
   let height = $state(0);
   const inset = $derived(header ? rowHeight : 0);
   const start = $derived(Math.max(0, Math.min(Math.floor(scrollTop / rowHeight), items.length) - OVERSCAN));
   const shown = $derived(items.slice(start, start + Math.ceil(height / rowHeight) + 2 * OVERSCAN));
+  const isSelectedShown = $derived(selected != null && selected >= start && selected < start + shown.length);
   const isLaidOut = $derived(height > 0);
 
   export function scrollToIndex(index: number) {
@@ -57,6 +69,16 @@
     if (index in items) onactivate?.(items[index] as T, index);
   }
 
+  /** As a right click on the row would. */
+  function openMenu(index: number) {
+    const content = document.getElementById(`${id}-${index}`)?.firstElementChild;
+    if (!content) return;
+    const { left, bottom } = content.getBoundingClientRect();
+    content.dispatchEvent(
+      new MouseEvent('contextmenu', { bubbles: true, cancelable: true, clientX: left + rowHeight, clientY: bottom }),
+    );
+  }
+
   function navigate(event: KeyboardEvent) {
     if (event.defaultPrevented || event.target !== viewport || items.length === 0) return;
     const at = selected ?? -1;
@@ -64,17 +86,20 @@
     const targets = { ArrowDown: at + 1, ArrowUp: at - 1, PageDown: at + page, PageUp: at - page, Home: 0 };
     const target = { ...targets, End: items.length }[event.key];
     if (target !== undefined) selected = Math.max(0, Math.min(target, items.length - 1));
+    else if (event.key === 'ContextMenu' || (event.key === 'Enter' && event.shiftKey)) openMenu(at);
     else if (event.key === 'Enter') activate(at);
     else return;
     event.preventDefault();
   }
 </script>
 
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
 <div
   class="scroll list"
-  role="listbox"
+  {id}
+  {role}
   tabindex="0"
-  aria-activedescendant={selected == null ? undefined : `${id}-${selected}`}
+  aria-activedescendant={isSelectedShown ? `${id}-${selected}` : undefined}
   style:--row-height="{rowHeight}px"
   bind:this={viewport}
   bind:clientHeight={height}
@@ -85,7 +110,9 @@
   }}
   {...rest}
 >
-  {#if header}<div class="header" style:min-width="{contentWidth ?? 0}px">{@render header()}</div>{/if}
+  {#if header}<div class="header" role="row" style:min-width="{contentWidth ?? 0}px">
+      <div class="cell" role="columnheader">{@render header()}</div>
+    </div>{/if}
   <div
     style:height="{items.length * rowHeight}px"
     style:padding-top="{start * rowHeight}px"
@@ -93,16 +120,20 @@
   >
     {#each shown as item, offset (start + offset)}
       {const index = $derived(start + offset)}
-      <!-- The list itself takes the keys. -->
-      <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
+      {const place = $derived(placeOf?.(item))}
       <div
         id="{id}-{index}"
         class="item"
-        role="option"
+        role={ITEM_ROLES[role]}
+        aria-level={place && place.depth + 1}
+        aria-expanded={place?.expanded}
         aria-selected={index === selected}
         onclick={() => activate(index)}
       >
-        {@render row(item, index)}
+        {#if role === 'grid'}<div class="cell" role="gridcell">{@render row(item, index)}</div>{:else}{@render row(
+            item,
+            index,
+          )}{/if}
       </div>
     {/each}
   </div>
@@ -130,6 +161,9 @@
     border-bottom: 1px solid var(--border);
     background: var(--bg-panel);
   }
+  .cell {
+    display: contents;
+  }
   .item:hover {
     background: var(--bg-hover);
   }
@@ -138,7 +172,7 @@
   }
   .list:focus-visible .item[aria-selected='true'],
   .list:focus-visible:not(:has([aria-selected='true'])) {
-    outline: 1px solid var(--accent);
-    outline-offset: -1px;
+    outline: 2px solid var(--accent);
+    outline-offset: -2px;
   }
 </style>

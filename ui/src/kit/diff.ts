@@ -12,6 +12,9 @@ const side = (tone: string) =>
     '&.cm-editor .cm-collapsedLines': { background: 'var(--bg-sunken)', color: 'var(--text-muted)' },
   });
 
+/** Focusable, so that the keyboard can scroll it. */
+const named = (label: string) => EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' });
+
 const [removed, added] = [side('danger'), side('success')];
 
 /** Returns a function that removes the view. */
@@ -24,8 +27,8 @@ export function showDiff(parent: Element, before: string, after: string): () => 
   ];
   const view = new MergeView({
     parent,
-    a: { doc: before, extensions: [shared, removed] },
-    b: { doc: after, extensions: [shared, added] },
+    a: { doc: before, extensions: [shared, removed, named(t('左侧文本', 'The text on the left'))] },
+    b: { doc: after, extensions: [shared, added, named(t('右侧文本', 'The text on the right'))] },
     gutter: false,
     collapseUnchanged: { margin: 3, minSize: 6 },
     diffConfig: { scanLimit: 20_000, timeout: 1000 },

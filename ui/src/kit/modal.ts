@@ -7,7 +7,12 @@ export function modal(oncancel: () => void): Attachment<HTMLDialogElement> {
   return (dialog) => {
     const previous = document.activeElement;
     dialog.showModal();
-    const wanted = ['[data-autofocus]', '[autofocus]', 'input:enabled, textarea:enabled', 'footer .primary:enabled'];
+    const wanted = [
+      '[data-autofocus]',
+      '[autofocus]',
+      ':is(input, textarea, select):enabled',
+      'footer .primary:enabled',
+    ];
     (wanted.map((selector) => dialog.querySelector<HTMLElement>(selector)).find(Boolean) ?? dialog).focus();
     const stop = on(dialog, 'keydown', (event) => {
       if (event.key !== 'Escape' || event.defaultPrevented) return;

@@ -22,6 +22,12 @@
   {#snippet first()}<ReplyText />{/snippet}
   {#snippet second()}
     <div class="scroll" data-testid="complete-test">
+      {#each report.profiles as { profile, reason } (profile)}
+        <p class="line" data-profile={profile}>
+          <Badge tone={reason ? 'warning' : 'success'}>{reason ? t('不显示', 'Not shown') : t('显示', 'Shown')}</Badge>
+          <span><strong>{profile}</strong> {reason ? say(reason) : ''}</span>
+        </p>
+      {/each}
       {#each report.parts as part, index (index)}
         <button class="line part" style:padding-left="{10 + part.depth * 14}px" onclick={() => editor.reveal(part.loc)}>
           <Badge tone={part.holds ? 'success' : 'danger'}>{truth(part.holds)}</Badge>
@@ -29,12 +35,6 @@
         </button>
       {:else}
         {#if !report.hasTest}<p class="line muted">{t('没有 test 条件。', 'There is no test.')}</p>{/if}
-      {/each}
-      {#each report.profiles as { profile, reason } (profile)}
-        <p class="line" data-profile={profile}>
-          <Badge tone={reason ? 'warning' : 'success'}>{reason ? t('不显示', 'Not shown') : t('显示', 'Shown')}</Badge>
-          <span><strong>{profile}</strong> {reason ? say(reason) : ''}</span>
-        </p>
       {/each}
     </div>
   {/snippet}
@@ -56,7 +56,7 @@
     background: var(--bg-hover);
   }
 
-  .part + p {
+  p + .part {
     margin-top: 3px;
     padding-top: 6px;
     border-top: 1px solid var(--border);

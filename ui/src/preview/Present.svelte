@@ -94,12 +94,15 @@
       void presentation.set(false);
   }
 
-  /** Keeps the keyboard out of the editor underneath. */
+  /** Keeps the keyboard out of the editor underneath, and then gives it back. */
   function cover(element: HTMLElement) {
-    const studio = document.querySelector('.app');
+    const [studio, previous] = [document.querySelector('.app'), document.activeElement];
     studio?.toggleAttribute('inert', true);
     element.focus();
-    return () => studio?.removeAttribute('inert');
+    return () => {
+      studio?.removeAttribute('inert');
+      if (previous instanceof HTMLElement) previous.focus();
+    };
   }
 </script>
 

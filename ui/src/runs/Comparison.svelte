@@ -54,6 +54,7 @@
     {#snippet first()}
       <VirtualList
         items={pairs}
+        aria-label={t('事件', 'Events')}
         bind:selected={() => chosen && pairs.indexOf(chosen), (index) => (chosen = pairs[index ?? -1])}
       >
         {#snippet row(pair)}

@@ -39,7 +39,7 @@
 <div class="scroll" data-testid="pair">
   {#each reasons as { row, topic, reference, library } (row)}
     <div class="reason" data-row={row}>
-      <strong>{t(`规则表第 ${row} 行`, `Profile table, row ${row}`)} · {say(topic)}</strong>
+      <strong>{t(`行为配置表第 ${row} 行`, `Profile table, row ${row}`)} · {say(topic)}</strong>
       <div class="sides">
         <div>{say(isReferenceFirst ? reference : library)}</div>
         <div>{say(isReferenceFirst ? library : reference)}</div>

@@ -63,7 +63,7 @@
       run: () => compareWithAnother(run),
     },
     {
-      label: t('用两种规则运行并对比', 'Compare under both profiles'),
+      label: t('用两种行为配置运行并对比', 'Compare under both profiles'),
       icon: GitCompareArrows,
       run: () => compareProfiles(run.id),
     },
@@ -85,11 +85,9 @@
     },
   ];
 
-  function onkeydown({ key, currentTarget }: KeyboardEvent & { currentTarget: HTMLElement }) {
+  function onkeydown({ key }: KeyboardEvent) {
     const run = runs?.[selected ?? -1];
     if (run && key === 'Delete') void deleteRuns([run.id]);
-    if (run && key === 'ContextMenu')
-      void showMenu(currentTarget.querySelector('[aria-selected=true]') ?? currentTarget, itemsOf(run));
   }
 </script>
 
@@ -116,6 +114,7 @@
     bind:selected
     {onkeydown}
     onactivate={({ id }) => chat.open(id)}
+    aria-label={t('运行', 'Runs')}
     data-testid="runs"
   >
     {#snippet row(run)}
@@ -135,17 +134,17 @@
           <small class="ellipsis">{about(run)}</small>
         </div>
         {#if run.findings > 0}<Icon icon={TriangleAlert} size={13} color="var(--warning)" />{/if}
-        <span class="more">
-          <Button
-            small
-            icon={Ellipsis}
-            title={t('更多', 'More')}
-            tabindex={-1}
-            onclick={(event) => {
-              event.stopPropagation();
-              void showMenu(event, itemsOf(run));
-            }}
-          />
+        <!-- For the pointer only: the list opens the same menu from the keyboard. -->
+        <span
+          class="more muted"
+          role="presentation"
+          title={t('更多', 'More')}
+          onclick={(event) => {
+            event.stopPropagation();
+            void showMenu(event, itemsOf(run));
+          }}
+        >
+          <Icon icon={Ellipsis} size={13} />
         </span>
       </div>
     {/snippet}
@@ -159,7 +158,10 @@
     title={text ? t('没有匹配的运行', 'No run matches') : t('还没有运行记录', 'No runs yet')}
     hint={text
       ? undefined
-      : t('每个对话都会连同当时的源码保存在这里。', 'Each chat is kept here, with the source that it ran on.')}
+      : t(
+          '发送一条消息。每个对话都会连同当时的源码保存在这里。',
+          'Send a message. Each chat is kept here, with the source that it ran on.',
+        )}
   />
 {/if}
 
@@ -174,6 +176,14 @@
     display: block;
     color: var(--text-faint);
     font-size: 11px;
+  }
+  .more {
+    display: flex;
+    padding: 4px;
+    border-radius: var(--radius);
+  }
+  .more:hover {
+    background: var(--bg-hover);
   }
   .run:not(:hover) .more {
     display: none;

@@ -17,7 +17,7 @@ register.pane({
 });
 register.action({
   id: 'runs.compareProfiles',
-  title: () => t('用两种规则运行并对比', 'Compare under both profiles'),
+  title: () => t('用两种行为配置运行并对比', 'Compare under both profiles'),
   icon: GitCompareArrows,
   enabled: hasFinishedRun,
   run: () => chat.runId && compareProfiles(chat.runId),

@@ -81,7 +81,7 @@
       { id: 'revision', label: t('git 版本', 'Git revision') },
       { id: 'modes', label: t('两个模式', 'Two modes') },
       { id: 'models', label: t('两个模型', 'Two models') },
-      { id: 'profiles', label: 'Profiles' },
+      { id: 'profiles', label: t('两种行为配置', 'Two profiles') },
     ]}
   />
   {#if kind === 'modes' || kind === 'models'}

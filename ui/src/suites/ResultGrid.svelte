@@ -38,6 +38,7 @@
 </script>
 
 <VirtualList
+  role="grid"
   items={rows}
   bind:selected={() => (index < 0 ? null : index), choose}
   {onkeydown}

@@ -67,7 +67,7 @@
 
   $effect(() => {
     const text = t('运行一轮，或在这里粘贴一段回复', 'Run a turn, or paste a reply here');
-    const label = EditorView.contentAttributes.of({ 'aria-label': t('回复', 'Reply') });
+    const label = EditorView.contentAttributes.of({ 'aria-label': t('回复', 'Reply'), tabindex: '0' });
     view?.dispatch({ effects: hint.reconfigure([placeholder(text), label]) });
   });
 
@@ -98,6 +98,14 @@
       min-height: 0;
       font-size: 12px;
       outline: none;
+    }
+
+    .cm-focused {
+      box-shadow: inset 2px 0 var(--accent);
+    }
+
+    .cm-placeholder {
+      color: var(--text-faint);
     }
 
     .cm-content {

@@ -101,7 +101,7 @@
     />
   </Bar>
   {#if problem}<Banner tone="danger">{problem}</Banner>{/if}
-  <Split id="tags.{direction}" {direction} initial={direction === 'row' ? 420 : 170} min={60}>
+  <Split id="tags.{direction}" {direction} initial={direction === 'row' ? Math.round(width * 0.45) : 170} min={60}>
     {#snippet first()}
       <ReplyText highlights={shown ? [...marked, { span: shown, kind: 'selected' }] : marked} {shown} {onpick} />
     {/snippet}

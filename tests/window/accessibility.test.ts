@@ -1,0 +1,65 @@
+import assert from 'node:assert/strict';
+import axe from 'axe-core';
+import { type App, windowTest } from './harness/index.ts';
+
+const id = (name: string) => `[data-testid=${name}]`;
+
+/** What breaks WCAG 2.1 AA in the window as it stands. The chat frame holds the author's HTML, and is left out. */
+function violations(app: App) {
+  return app.browser.execute(async () => {
+    const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(
+      document.querySelector('dialog[open]') ?? document.body,
+      {
+        runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'],
+        resultTypes: ['violations'],
+        iframes: false,
+        preload: false,
+      },
+    );
+    return violations.flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`));
+  });
+}
+
+for (const [theme, lang] of [
+  ['light', 'zh'],
+  ['dark', 'en'],
+] as const) {
+  windowTest(`the ${theme} screens have contrast, names and roles`, { example: 'travel', theme, lang }, async (app) => {
+    await app.browser.executeScript(axe.source, []);
+    const found: string[] = [];
+    const check = async (...awaited: string[]) => {
+      for (const css of awaited) await app.find(css);
+      found.push(...(await violations(app)));
+    };
+
+    await app.showPane('map');
+    await check(`${id('problems')} [data-rule]`, `${id('map')} [data-name]`);
+
+    await app.showPane('prompt');
+    await app.showPane('runs');
+    await app.showPane('timeline');
+    await app.type(id('message'), '杭州3日研学，20人，2027年4月10日出发\n');
+    await app.find('[data-section=differences]');
+    await app.click(`${id('timeline')} [data-kind=sql]`);
+    await check(id('run'), id('prompt-view'), `${id('details')}[data-event=sql]`);
+
+    await app.showPane('tags');
+    await app.showPane('scenarios');
+    await app.action('tests.runAll');
+    await check(id('tag-tree'), '[data-batch][data-busy=false]');
+
+    await app.press('F1');
+    await check(id('quick-pick'));
+    await app.pick('settings.connect');
+    await check(id('connection-url'));
+    await app.press('Escape');
+
+    await app.action('preview.present');
+    await check(id('present-message'));
+    await app.press('Escape');
+
+    await app.action('workspace.close');
+    await check('h1');
+    assert.deepEqual(found, []);
+  });
+}
