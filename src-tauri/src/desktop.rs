@@ -3,6 +3,7 @@
 use mode_studio_core::Native;
 use mode_syntax::{Fault, fault};
 use parking_lot::Mutex;
+use std::io;
 use std::path::{Path, PathBuf};
 use tauri::ipc::{Channel, InvokeResponseBody};
 use tauri::{AppHandle, Manager, WebviewWindow, Wry};
@@ -65,6 +66,17 @@ impl Native for Desktop {
 
     fn reveal(&self, path: &Path) -> Result<(), Fault> {
         tauri_plugin_opener::reveal_item_in_dir(path).map_err(|error| Fault::io(path, error))
+    }
+
+    #[cfg(target_os = "linux")]
+    fn trash(&self, path: &Path) -> io::Result<()> {
+        use gio::prelude::FileExt;
+        gio::File::for_path(path).trash(gio::Cancellable::NONE).map_err(io::Error::other)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn trash(&self, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 
     fn set_full_screen(&self, on: bool) {

@@ -160,5 +160,27 @@ windowTest(
     await app.click('[data-choice=delete]');
     await app.waitForText('[data-testid=files]', /^modes\.xml\s*\d*$/);
     assert.deepEqual(readdirSync(app.root), ['modes.xml']);
+    assert.equal(app.read('../share/Trash/files/笔记.txt'), 'hello');
+  },
+);
+
+windowTest(
+  'a folder is renamed with its open file, and is deleted only on a second yes where there is no trash',
+  { files: { ...files, 'old/notes.txt': 'hello', '../share/Trash': 'a file where the folder should be' } },
+  async (app) => {
+    await app.click('[data-node="old/notes.txt"]');
+    await app.editor.waitForText('hello');
+    await app.press('Ctrl-Shift-F6', 'ArrowLeft', 'Shift-Enter');
+    await app.clickText('Rename…');
+    await app.type('dialog input', 'older\n');
+    await app.find('[data-editor="older/notes.txt"]');
+
+    await app.press('Ctrl-Shift-F6', 'Home', 'Delete');
+    await app.click('[data-choice=delete]');
+    await app.waitForText('dialog[open]', 'older cannot be moved to the trash');
+    assert.equal(app.read('older/notes.txt'), 'hello');
+    await app.click('[data-choice=forGood]');
+    await app.waitForGone('[data-file-tab="older/notes.txt"]');
+    assert.deepEqual(readdirSync(app.root), ['modes.xml']);
   },
 );

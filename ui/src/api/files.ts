@@ -79,9 +79,15 @@ export const createFile = (file: string, template: string | null) =>
 export const pickNewFile = (template: string) =>
   call<string | null>('files.pick_new_file', [template]);
 
+/** A folder too. */
 export const renameFile = (file: string, to: string) =>
   call<null>('files.rename_file', [file, to]);
 
+/** A folder too. Where the trash will not take it, the fault is `no-trash` and nothing has changed. */
+export const trashFile = (file: string) =>
+  call<null>('files.trash_file', [file]);
+
+/** For good, and a folder with all that it holds. */
 export const deleteFile = (file: string) =>
   call<null>('files.delete_file', [file]);
 

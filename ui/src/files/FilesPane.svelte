@@ -16,7 +16,7 @@
   const nodes = $derived(files.map(({ path, folder }) => ({ id: path, folder, depth: path.split('/').length - 1 })));
 
   function menuOf({ id, folder }: (typeof nodes)[number]): MenuItem[] {
-    const fixed = folder || workspace.current?.lone;
+    const fixed = workspace.current?.lone;
     return [
       { label: t('新建文件…', 'New file…'), run: () => newFile(folder ? `${id}/` : folderOf(id)) },
       { label: t('复制路径', 'Copy the path'), run: () => copyText(id) },
@@ -41,6 +41,7 @@
     isContainer={({ folder }) => folder}
     onactivate={({ id }) => editor.open(id)}
     onmenu={(node, event) => showMenu(event, menuOf(node))}
+    ondelete={({ id }) => !workspace.current?.lone && remove(id)}
     aria-label={t('文件', 'Files')}
     data-testid="files"
   >

@@ -1,7 +1,8 @@
-// Making, renaming and deleting the workspace's files.
+// Making, renaming and deleting the workspace's files and folders.
 import { File } from 'lucide';
-import { createFile, deleteFile, pickNewFile, renameFile } from '../api/files';
-import { t } from '../app/appearance.svelte';
+import { createFile, deleteFile, pickNewFile, renameFile, trashFile } from '../api/files';
+import { describe, t } from '../app/appearance.svelte';
+import { failedWith } from '../app/ipc';
 import { workspace } from '../app/workspace.svelte';
 import { documents } from '../editor/documents.svelte';
 import { pickTemplate } from '../editor/refactoring';
@@ -32,29 +33,55 @@ export function newFile(folder = '') {
   return pickTemplate((template) => create(folder, template), [empty]);
 }
 
-export async function rename(file: string) {
-  const document = documents.find(file);
-  if (document && !(await settleUnsaved([document]))) return;
-  const title = t('重命名文件', 'Rename the file');
+/** The open documents that are this file, or are in this folder. */
+const openUnder = (entry: string) => documents.all.filter(({ file }) => `${file}/`.startsWith(`${entry}/`));
+
+export async function rename(entry: string) {
+  const [open, front] = [openUnder(entry), documents.active];
+  if (!(await settleUnsaved(open))) return;
   const renamed = await askText({
-    title,
+    title: t(`重命名 ${entry}`, `Rename ${entry}`),
     label: t('新名称', 'New name'),
-    value: file,
-    apply: (to) => renameFile(file, to),
+    value: entry,
+    apply: (to) => renameFile(entry, to),
   });
-  if (!renamed || !document) return;
-  if (documents.all.includes(document)) await documents.discard(document);
-  await documents.show(renamed.replaceAll('\\', '/'));
+  if (!renamed) return;
+  for (const document of open) {
+    if (documents.all.includes(document)) await documents.discard(document);
+    const file = renamed.replaceAll('\\', '/').replace(/\/+$/, '') + document.file.slice(entry.length);
+    await (document === front ? documents.show(file) : documents.load(file));
+  }
 }
 
-export async function remove(file: string) {
+/** False if the trash would not take it, and the user would rather keep it. */
+async function trashOrDelete(entry: string) {
+  try {
+    await trashFile(entry);
+  } catch (error) {
+    if (!failedWith(error, 'no-trash')) throw error;
+    const confirmed = await ask({
+      title: t(`永久删除 ${entry}？`, `Delete ${entry} for good?`),
+      message: `${describe(error)}\n${t('永久删除无法撤销。', 'Deleting it for good cannot be undone.')}`,
+      choices: [{ value: 'forGood', label: t('永久删除', 'Delete for good'), variant: 'danger' }],
+    });
+    if (!confirmed) return false;
+    await deleteFile(entry);
+  }
+  return true;
+}
+
+export async function remove(entry: string) {
+  const unsaved = openUnder(entry)
+    .filter(({ status }) => status.edited)
+    .map(({ file }) => file)
+    .join(', ');
   const confirmed = await ask({
-    title: t(`删除 ${file}？`, `Delete ${file}?`),
-    message: t('它不会进入回收站，无法撤销。', 'It does not go to the bin, and this cannot be undone.'),
-    choices: [{ value: 'delete', label: t('删除', 'Delete'), variant: 'danger' }],
+    title: t(`把 ${entry} 移到回收站？`, `Move ${entry} to the trash?`),
+    message: unsaved && t(`${unsaved} 中未保存的修改会丢失。`, `Unsaved changes to ${unsaved} will be lost.`),
+    choices: [
+      { value: 'delete', label: t('移到回收站', 'Move to the trash'), variant: unsaved ? 'danger' : 'primary' },
+    ],
   });
-  if (!confirmed) return;
-  await deleteFile(file);
-  const document = documents.find(file);
-  if (document) await documents.discard(document);
+  if (!confirmed || !(await trashOrDelete(entry))) return;
+  for (const document of openUnder(entry)) await documents.discard(document);
 }

@@ -1,6 +1,7 @@
 //! What only the desktop can do. The Tauri crate implements it; tests supply their own.
 
 use mode_syntax::Fault;
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// The pickers block until the user answers, and give `None` on cancel.
@@ -12,6 +13,8 @@ pub trait Native: Send + Sync {
     fn open_url(&self, url: &str) -> Result<(), Fault>;
     /// Shows a file in the system's file manager.
     fn reveal(&self, path: &Path) -> Result<(), Fault>;
+    /// Moves a file or folder to the system's trash.
+    fn trash(&self, path: &Path) -> io::Result<()>;
     fn set_full_screen(&self, on: bool);
     fn set_title(&self, title: &str);
     fn quit(&self);

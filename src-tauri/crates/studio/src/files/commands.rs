@@ -26,6 +26,11 @@ fn make_room(path: &Path) -> Result<(), Fault> {
     path.parent().map_or(io::Result::Ok(()), fs::create_dir_all).map_err(|error| Fault::io(path, error))
 }
 
+/// What follows `entry` in `name`, if that is the entry itself or lies in it.
+fn rest_after<'a>(name: &'a str, entry: &str) -> Option<&'a str> {
+    name.strip_prefix(entry).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
 /// Keeps the list of mode files in studio.toml true, where there is one.
 fn relist(studio: &Studio, change: impl FnOnce(&mut Vec<String>)) -> Result<(), Fault> {
     let workspace = studio.workspace()?;
@@ -179,18 +184,40 @@ commands!(
         Ok(Some(path))
     }
 
+    /// A folder too.
     async fn rename_file(studio: &Arc<Studio>, file: String, to: String) -> Result<(), Fault> {
         let desk = studio.desk()?;
         let (old, new) = (desk.path_of(&file)?, desk.path_of(&to)?);
+        if new != old && new.starts_with(&old) {
+            return Err(fault!("inside-itself", "不能把 {file} 移到它自己里面", "{file} cannot be moved into itself"));
+        }
         make_room(&new)?;
         fs::rename(&old, &new).map_err(|error| Fault::io(&old, error))?;
-        relist(studio, |files| files.iter_mut().filter(|name| **name == file).for_each(|name| name.clone_from(&to)))
+        relist(studio, |files| {
+            for name in files {
+                if let Some(rest) = rest_after(name, &file) {
+                    *name = format!("{}{rest}", to.trim_end_matches('/'));
+                }
+            }
+        })
     }
 
+    /// A folder too. Where the trash will not take it, the fault is `no-trash` and nothing has changed.
+    async fn trash_file(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {
+        let path = studio.desk()?.path_of(&file)?;
+        path.symlink_metadata().map_err(|error| Fault::io(&path, error))?;
+        studio.native().trash(&path).map_err(|error| {
+            fault!("no-trash", "无法把 {file} 移到回收站：{error}", "{file} cannot be moved to the trash: {error}")
+        })?;
+        relist(studio, |files| files.retain(|name| rest_after(name, &file).is_none()))
+    }
+
+    /// For good, and a folder with all that it holds.
     async fn delete_file(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {
         let path = studio.desk()?.path_of(&file)?;
-        fs::remove_file(&path).map_err(|error| Fault::io(&path, error))?;
-        relist(studio, |files| files.retain(|name| *name != file))
+        let removed = if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
+        removed.map_err(|error| Fault::io(&path, error))?;
+        relist(studio, |files| files.retain(|name| rest_after(name, &file).is_none()))
     }
 
     async fn reveal_file(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {

@@ -247,3 +247,19 @@ fn a_list_of_mode_files_in_the_settings_follows_the_tree() {
     bench.call("files.delete_file", json!(["c.xml"])).unwrap();
     assert_eq!(bench.studio.workspace().unwrap().project().entry_names(), ["b"]);
 }
+
+#[test]
+fn a_folder_is_renamed_and_deleted_with_its_listed_files_and_stays_where_there_is_no_trash() {
+    let settings = "files = [\"old/a.xml\", \"older.xml\"]\n";
+    let bench = Bench::with_files(&[("old/a.xml", XML), ("older.xml", "<modes/>"), ("studio.toml", settings)]);
+    let listed = || bench.studio.workspace().unwrap().settings().files.clone().unwrap();
+    assert_eq!(bench.call("files.rename_file", json!(["old", "old/in"])).unwrap_err().code, "inside-itself");
+    bench.call("files.rename_file", json!(["old", "new"])).unwrap();
+    assert_eq!(bench.call("files.trash_file", json!(["new"])).unwrap_err().code, "no-trash");
+    assert_eq!(listed(), ["new/a.xml", "older.xml"]);
+    assert_eq!(bench.read("new/a.xml"), XML.as_bytes());
+
+    bench.call("files.delete_file", json!(["new"])).unwrap();
+    assert_eq!(listed(), ["older.xml"]);
+    assert!(!bench.path("new").exists());
+}

@@ -48,6 +48,10 @@ impl Native for Screen {
         Ok(())
     }
 
+    fn trash(&self, _: &Path) -> std::io::Result<()> {
+        Err(std::io::ErrorKind::Unsupported.into())
+    }
+
     fn set_full_screen(&self, on: bool) {
         self.record("set_full_screen", json!(on));
     }
