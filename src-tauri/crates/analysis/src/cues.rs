@@ -1,10 +1,10 @@
 //! Phrases that show what a prompt says.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 use mode_syntax::Span;
 use std::sync::OnceLock;
 
-/// Phrases between bars. They match in any letter case.
+/// Phrases in lower case, between bars. They match in any letter case.
 pub(crate) struct Cues {
     phrases: &'static str,
     searcher: OnceLock<AhoCorasick>,
@@ -15,16 +15,24 @@ impl Cues {
         Self { phrases, searcher: OnceLock::new() }
     }
 
-    pub fn spans<'t>(&'t self, text: &'t str) -> impl Iterator<Item = Span> + 't {
+    pub fn spans(&self, text: &str) -> impl Iterator<Item = Span> {
+        let (lowered, mut at) = (text.to_ascii_lowercase(), 0);
+        // Told to ignore case, the searcher would give up its SIMD, so the text is put in lower case instead.
         let searcher = self.searcher.get_or_init(|| {
             // Text that is pasted from a web page has no-break spaces.
             let pasted = self.phrases.replace(' ', "\u{a0}");
             let phrases = self.phrases.split('|').chain(pasted.split('|').filter(|phrase| phrase.contains('\u{a0}')));
-            let built =
-                AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(phrases);
+            let built = AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostFirst)
+                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+                .build(phrases);
             built.expect("a few short phrases are within the searcher's limits")
         });
-        searcher.find_iter(text).map(|found| Span::new(found.start(), found.end()))
+        std::iter::from_fn(move || {
+            let found = searcher.find(Input::new(&lowered).range(at..))?;
+            at = found.end();
+            Some(Span::new(found.start(), at))
+        })
     }
 
     pub fn occur_in(&self, text: &str) -> bool {

@@ -8,6 +8,8 @@ mod inspect;
 mod parameters;
 mod parse;
 mod run;
+mod scanner;
+mod sql_server;
 mod tidy;
 mod tokens;
 mod translate;

@@ -1,14 +1,14 @@
 //! Text to statements. T-SQL's control flow is read here, and everything else by sqlparser.
 
 use crate::dump::pass_over;
-use crate::tidy::tidy_sql_server;
-use crate::tokens::{SyntaxError, byte_span, grammar, is_word, tokenize};
+use crate::tidy::tidy;
+use crate::tokens::{SyntaxError, byte_span, grammar, is_one_of, is_word, tokenize, tokenize_script};
 use crate::{Dialect, Parameter};
 use mode_syntax::{Span, msg};
 use sqlparser::ast::{self, Expr, Ident};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::Token;
+use sqlparser::tokenizer::{self, Token, TokenWithSpan};
 
 pub(crate) const MAX_NESTING: usize = 64;
 
@@ -38,19 +38,27 @@ pub(crate) enum Kind {
 }
 
 pub(crate) fn parse(sql: &str, dialect: Dialect, parameters: &[Parameter]) -> Result<Vec<Statement>, SyntaxError> {
-    read(sql, dialect, parameters, false)
+    read(sql, dialect, tidy(sql, dialect, tokenize(sql, dialect, parameters)?), false)
+}
+
+/// Only an error has a span. At every operand sqlparser tries a reading that fails, and spells out the place of that
+/// failure, so it is faster on tokens that have none.
+pub(crate) fn parse_without_spans(
+    sql: &str,
+    dialect: Dialect,
+    parameters: &[Parameter],
+) -> Result<Vec<Statement>, SyntaxError> {
+    let mut tokens = tidy(sql, dialect, tokenize(sql, dialect, parameters)?);
+    tokens.iter_mut().for_each(|token| token.span = tokenizer::Span::empty());
+    read(sql, dialect, tokens, false).or_else(|_| parse(sql, dialect, parameters))
 }
 
 /// For sample data, which has no placeholders and may be a tool's dump.
 pub(crate) fn parse_script(sql: &str, dialect: Dialect) -> Result<Vec<Statement>, SyntaxError> {
-    read(sql, dialect, &[], true)
+    read(sql, dialect, tidy(sql, dialect, tokenize_script(sql, dialect)?), true)
 }
 
-fn read(sql: &str, dialect: Dialect, parameters: &[Parameter], is_dump: bool) -> Result<Vec<Statement>, SyntaxError> {
-    let mut tokens = tokenize(sql, dialect, parameters)?;
-    if dialect == Dialect::SqlServer {
-        tokens = tidy_sql_server(sql, tokens);
-    }
+fn read(sql: &str, dialect: Dialect, tokens: Vec<TokenWithSpan>, is_dump: bool) -> Result<Vec<Statement>, SyntaxError> {
     let parser = Parser::new(grammar(dialect)).with_recursion_limit(MAX_NESTING).with_tokens_with_locations(tokens);
     let mut reader = Reader { parser, dialect };
     let mut statements = Vec::new();
@@ -74,7 +82,7 @@ impl Reader {
     }
 
     fn next_is(&self, offset: usize, words: &[&str]) -> bool {
-        words.iter().any(|word| is_word(&self.parser.peek_nth_token_ref(offset).token, word))
+        is_one_of(&self.parser.peek_nth_token_ref(offset).token, words)
     }
 
     fn branch(&mut self, depth: usize) -> Result<Vec<Statement>, ParserError> {

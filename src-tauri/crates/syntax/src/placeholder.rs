@@ -73,6 +73,13 @@ macro_rules! builtins {
                 }
             }
 
+            fn exactly(name: &str) -> Option<Self> {
+                match name {
+                    $($($name => Some(Self::$variant),)*)*
+                    _ => None,
+                }
+            }
+
             pub fn group(self) -> BuiltinGroup {
                 match self {
                     $($(Self::$variant => BuiltinGroup::$group,)*)*
@@ -125,7 +132,10 @@ builtins! {
 
 impl Builtin {
     pub fn find(name: &str, names: Names) -> Option<Self> {
-        let found = Self::ALL.iter().copied().find(|builtin| names.matches(builtin.name(), name));
+        let found = match name {
+            _ if names == Names::Exact => Self::exactly(name),
+            _ => Self::ALL.iter().copied().find(|builtin| names.matches(builtin.name(), name)),
+        };
         found.or((name == LOWER_CASE_CP).then_some(Self::Cp))
     }
 }

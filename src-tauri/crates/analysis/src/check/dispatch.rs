@@ -9,8 +9,8 @@ use mode_syntax::Element;
 use rayon::prelude::*;
 use std::sync::LazyLock;
 
-/// The elements that a thread takes at a time. Two batches are checked before another thread could start.
-const BATCH: usize = 512;
+/// The elements that a thread takes at a time.
+const BATCH: usize = 256;
 
 /// Of one element. The format has far fewer, so by then there is plenty to report.
 const MAX_ATTRIBUTES: usize = 64;
@@ -65,9 +65,10 @@ impl Analysis<'_> {
             }
             context.found
         };
-        let mut found = match count.div_ceil(BATCH) {
-            0..=2 => (0..2).flat_map(batch).collect(),
-            batches => (0..batches).into_par_iter().flat_map_iter(batch).collect(),
+        let batches = 0..count / BATCH + 1;
+        let mut found = match self.is_large() {
+            true => batches.into_par_iter().with_max_len(1).flat_map_iter(batch).collect(),
+            false => batches.flat_map(batch).collect(),
         };
         self.drop_silenced(&mut found);
         found

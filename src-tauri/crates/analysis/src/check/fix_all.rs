@@ -14,7 +14,7 @@ pub fn fix_all(file: &SourceFile, project: &Project, settings: &Settings) -> Vec
     let mut fixed: Option<SourceFile> = None;
     for _ in 0..MAX_ROUNDS {
         let current = fixed.as_ref().unwrap_or(file);
-        let round = compatible_edits(Analysis::new(current, project, settings).diagnostics());
+        let round = compatible_edits(Analysis::check(current, project, settings));
         if round.is_empty() {
             break;
         }

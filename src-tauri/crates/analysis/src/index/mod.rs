@@ -8,7 +8,7 @@ mod supply;
 pub(crate) use names::Reference;
 pub(crate) use places::Place;
 
-use crate::Settings;
+use crate::{Diagnostic, Settings};
 use mode_syntax::{Document, Element, Mode, Profile, Project, SourceFile, Tag};
 use rustc_hash::FxHashSet;
 use std::sync::OnceLock;
@@ -61,6 +61,30 @@ struct Scope {
 impl<'a> Analysis<'a> {
     /// `project` holds the other files whose modes this one may name.
     pub fn new(file: &'a SourceFile, project: &'a Project, settings: &'a Settings) -> Self {
+        let mut analysis = Self::placed(file, project, settings);
+        analysis.index_names();
+        analysis
+    }
+
+    /// `new` and then `diagnostics`, but the other cores parse a large file's queries while this one indexes its names.
+    pub fn check(file: &'a SourceFile, project: &'a Project, settings: &'a Settings) -> Vec<Diagnostic> {
+        let mut analysis = Self::placed(file, project, settings);
+        if analysis.is_large() {
+            let queries = std::mem::take(&mut analysis.queries);
+            rayon::join(|| analysis.index_names(), || queries.parse_all(settings.dialect));
+            analysis.queries = queries;
+        } else {
+            analysis.index_names();
+        }
+        analysis.diagnostics()
+    }
+
+    /// A smaller file is checked before another thread could start.
+    pub(crate) fn is_large(&self) -> bool {
+        self.nodes.len() > 1024
+    }
+
+    fn placed(file: &'a SourceFile, project: &'a Project, settings: &'a Settings) -> Self {
         let mut analysis = Self {
             file,
             document: &file.document,
@@ -76,7 +100,6 @@ impl<'a> Analysis<'a> {
         };
         analysis.mark_damage();
         analysis.place_elements();
-        analysis.index_names();
         analysis
     }
 

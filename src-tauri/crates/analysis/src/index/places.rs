@@ -20,7 +20,7 @@ pub(crate) enum Place {
     Ignored,
 }
 
-impl Analysis<'_> {
+impl<'a> Analysis<'a> {
     pub(super) fn mark_damage(&mut self) {
         use ErrorKind::*;
         for error in self.document.errors() {
@@ -97,10 +97,10 @@ impl Analysis<'_> {
         Place::Live
     }
 
-    fn take_in(&mut self, element: Element<'_>) {
+    fn take_in(&mut self, element: Element<'a>) {
         match element.tag() {
             Tag::Sql => {
-                self.nodes[element.index()].slot = self.queries.slot_for(self.document.slice(element.content()));
+                self.nodes[element.index()].slot = self.queries.slot_for(element);
             }
             Tag::Prompt if Prompt(element).is_tool_check() => {
                 self.scopes[self.nodes[element.index()].scope as usize].has_tool_check = true;

@@ -3,6 +3,7 @@
 use super::Analysis;
 use mode_sql::{Dialect, QueryShape};
 use mode_syntax::{Element, Msg, Span};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
@@ -13,23 +14,32 @@ pub(crate) type Query = Result<QueryShape, (Span, Msg)>;
 pub(super) struct Queries<'a> {
     /// Modes often have the same query, such as the one for the last reply.
     slots: FxHashMap<&'a str, u32>,
-    parsed: Vec<OnceLock<Query>>,
+    parsed: Vec<(Element<'a>, OnceLock<Query>)>,
 }
 
 impl<'a> Queries<'a> {
-    pub fn slot_for(&mut self, written: &'a str) -> u32 {
-        *self.slots.entry(written).or_insert_with(|| {
-            self.parsed.push(OnceLock::new());
+    pub fn slot_for(&mut self, sql: Element<'a>) -> u32 {
+        *self.slots.entry(sql.document().slice(sql.content())).or_insert_with(|| {
+            self.parsed.push((sql, OnceLock::new()));
             self.parsed.len() as u32 - 1
         })
+    }
+
+    fn get(&self, slot: usize, dialect: Dialect) -> &Query {
+        let (sql, query) = &self.parsed[slot];
+        query.get_or_init(|| mode_sql::inspect(sql.text().as_str(), dialect))
+    }
+
+    /// On every core.
+    pub fn parse_all(&self, dialect: Dialect) {
+        (0..self.parsed.len()).into_par_iter().with_max_len(16).for_each(|slot| _ = self.get(slot, dialect));
     }
 }
 
 impl Analysis<'_> {
     /// Of a live `<sql>`.
     pub(crate) fn query(&self, sql: Element<'_>) -> &Query {
-        self.queries.parsed[self.node(sql).slot as usize]
-            .get_or_init(|| parse(sql.text().as_str(), self.settings.dialect))
+        self.queries.get(self.node(sql).slot as usize, self.settings.dialect)
     }
 
     /// The columns of a live `<sql>`, if its text tells.
@@ -37,11 +47,4 @@ impl Analysis<'_> {
         let is_readable = !self.node(sql).is_torn && !sql.text().is_empty();
         self.query(sql).as_ref().ok().filter(|_| is_readable)?.columns.as_deref()
     }
-}
-
-/// sqlparser makes a token of every space, so the indentation is left out unless an error needs its exact place.
-fn parse(sql: &str, dialect: Dialect) -> Query {
-    let mut flush = String::with_capacity(sql.len());
-    flush.extend(sql.split_inclusive('\n').map(|line| line.trim_start_matches([' ', '\t'])));
-    mode_sql::inspect(&flush, dialect).or_else(|_| mode_sql::inspect(sql, dialect))
 }

@@ -110,8 +110,7 @@ fn check_modes(selection: &mut Selection, args: &Args, faults: &mut Vec<Fault>) 
         }
         all.push(checked);
     }
-    let check =
-        |checked: &mut Checked| checked.diagnostics = Analysis::new(&checked.file, &project, &settings).diagnostics();
+    let check = |checked: &mut Checked| checked.diagnostics = Analysis::check(&checked.file, &project, &settings);
     match all.as_mut_slice() {
         [only] => check(only),
         several => several.par_iter_mut().for_each(check),

@@ -1,4 +1,5 @@
 //! Tests of mode-sql. Translation is tested against SQLite, in mode-world.
 
 mod condition;
+mod grammar;
 mod reading;

@@ -77,6 +77,28 @@ fn endless_nesting_and_chains_are_refused() {
     assert!(inspect(&"if 1 = 1 begin ".repeat(5000), Dialect::SqlServer).is_err());
 }
 
+const PARTS: &[&str] = &[
+    "a ,",
+    "t.Name ,",
+    "x.date ,",
+    "N'名' ,",
+    "a.b.c",
+    "max ( n )",
+    "as e",
+    "FROM t",
+    "where x = @id",
+    "a.1",
+    "b._c",
+    "1e+x",
+    "n$",
+    "t.*",
+    "Top 5",
+    "x'1F'",
+    "名称",
+    "a >= b",
+    "/*(,*/",
+];
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -92,6 +114,15 @@ proptest! {
         }
         if let Err((span, _)) = parse_condition(&sql) {
             prop_assert!(sql.get(span.range()).is_some());
+        }
+    }
+
+    /// A name that touches a carriage return is left to sqlparser's tokenizer.
+    #[test]
+    fn a_query_reads_the_same_whichever_white_space_parts_it(parts in prop::collection::vec(prop::sample::select(PARTS), 0..8)) {
+        let sql = format!("select {}", parts.join(" "));
+        for dialect in [Dialect::SqlServer, Dialect::MySql, Dialect::PostgreSql] {
+            prop_assert_eq!(inspect(&sql, dialect), inspect(&sql.replace(' ', "\r"), dialect), "{}", sql);
         }
     }
 }

@@ -44,6 +44,8 @@ struct ElementData {
     /// One past its last descendant.
     subtree_end: u32,
     attributes: Range<u32>,
+    /// A bit for each `Attr` that it has and is not blank, since most lookups are for one that is absent.
+    given: u64,
     leaves: Range<u32>,
 }
 

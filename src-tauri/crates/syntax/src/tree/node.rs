@@ -108,8 +108,9 @@ impl<'d> Element<'d> {
     }
 
     /// An attribute that is not blank. The library cannot tell a blank one from none.
+    #[inline]
     pub fn given(self, kind: Attr) -> Option<Attribute<'d>> {
-        self.attribute(kind).filter(|attribute| !attribute.raw().trim_ascii().is_empty())
+        if self.data().given & 1 << kind as u32 == 0 { None } else { self.attribute(kind) }
     }
 
     /// The trimmed value of an attribute that is not blank.

@@ -1,12 +1,14 @@
-//! Builds the tree from quick-xml's tokens, restarting the tokenizer past each error.
+//! Builds the tree. Tags are read here, since they need spans and recovery; quick-xml reads comments and declarations.
 
 use super::characters::{Reference, forbidden_characters, is_space, leading_name, read_reference};
-use super::recovery::is_misspelling;
+use super::recovery::{comment_runs_on, is_misspelling};
 use super::start_tag::Ending;
 use super::{Document, ElementData, ErrorKind, Leaf, LeafKind, MAX_DEPTH, MAX_ERRORS, SyntaxError};
 use crate::{Span, Tag};
+use memchr::memmem::Finder;
 use quick_xml::Reader;
 use quick_xml::events::{BytesDecl, Event};
+use std::sync::LazyLock;
 
 pub(super) struct Parser<'t> {
     pub text: &'t str,
@@ -33,39 +35,17 @@ fn read(text: &str, is_guessing: bool) -> Document {
     let mut parser = Parser { text, document, open: Vec::new(), pending: 0, gave_up: false, is_guessing };
     let mut at = 0;
     while let Some(next) = memchr::memchr(b'<', &text.as_bytes()[at..]).filter(|_| !parser.gave_up) {
-        at = parser.read_until_error(at + next);
+        let start = at + next;
+        at = match text.as_bytes().get(start + 1) {
+            Some(b'/') => parser.end_tag(start),
+            Some(b'!' | b'?') => parser.section(start),
+            _ => parser.start_tag(start),
+        };
     }
     parser.finish()
 }
 
 impl Parser<'_> {
-    /// Gives the offset from which to go on.
-    fn read_until_error(&mut self, base: usize) -> usize {
-        let mut reader = Reader::from_str(&self.text[base..]);
-        let config = reader.config_mut();
-        config.check_end_names = false;
-        config.allow_unmatched_ends = true;
-        config.allow_dangling_amp = true;
-        let mut start = base;
-        while start < self.text.len() && !self.gave_up {
-            let event = reader.read_event();
-            let token = Span::new(start, base + reader.buffer_position() as usize);
-            let end = match (&self.text.as_bytes()[start..], event) {
-                ([b'<', b'/', ..], _) => self.end_tag(start),
-                ([b'<', b'!' | b'?', ..], Ok(event)) if !self.runs_on(&event, token) => self.section(&event, token),
-                ([b'<', b'!' | b'?', ..], _) => return self.broken_section(start),
-                ([b'<', ..], _) => self.start_tag(start),
-                (_, Ok(_)) => token.end as usize,
-                (_, Err(_)) => return start + 1,
-            };
-            if end != token.end as usize || token.is_empty() {
-                return end;
-            }
-            start = end;
-        }
-        start
-    }
-
     pub fn error(&mut self, kind: ErrorKind, span: Span) {
         if self.gave_up {
             return;
@@ -157,7 +137,14 @@ impl Parser<'_> {
         if matches!(tag, Tag::Mode | Tag::RouterMode | Tag::Common) {
             self.document.landmarks.push(index);
         }
+        let attributes = self.document.attributes[first_attribute as usize..].iter().rev();
+        // Of two attributes of one name, the first counts.
+        let given = attributes.fold(0, |given, attribute| {
+            let is_given = !self.text.as_bytes()[attribute.value.range()].trim_ascii_start().is_empty();
+            given & !(1 << attribute.kind as u32) | u64::from(is_given) << attribute.kind as u32
+        });
         self.document.elements.push(ElementData {
+            given,
             tag,
             closed: ending == Ending::SelfClosed,
             name_end: name_span.end,
@@ -226,15 +213,27 @@ impl Parser<'_> {
         }
     }
 
-    fn section(&mut self, event: &Event<'_>, token: Span) -> usize {
+    /// Most of a file is CDATA, whose end is searched for here: quick-xml would validate its UTF-8 a second time.
+    fn cdata(&mut self, start: usize) -> usize {
+        static END: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("]]>"));
+        let token = END.find(&self.text.as_bytes()[start..]).map(|length| Span::new(start, start + length + 3));
+        let Some(token) = token.filter(|&token| !self.cdata_runs_on(token)) else { return self.broken_section(start) };
+        if self.open.is_empty() {
+            self.error(ErrorKind::OutsideRoot, token);
+        }
+        self.leaf(LeafKind::CData, token)
+    }
+
+    fn section(&mut self, start: usize) -> usize {
+        if self.text[start..].starts_with("<![CDATA[") {
+            return self.cdata(start);
+        }
+        let mut reader = Reader::from_str(&self.text[start..]);
+        let Ok(event) = reader.read_event() else { return self.broken_section(start) };
+        let token = Span::new(start, start + reader.buffer_position() as usize);
         let written = &self.text[token.range()];
-        let kind = match event {
-            Event::CData(_) => {
-                if self.open.is_empty() {
-                    self.error(ErrorKind::OutsideRoot, token);
-                }
-                LeafKind::CData
-            }
+        let kind = match &event {
+            Event::Comment(_) if comment_runs_on(written) => return self.broken_section(start),
             Event::Comment(_) => {
                 // The comment's own last hyphen counts too: `--->` is not an ending.
                 if let Some(at) = written[4..written.len() - 2].find("--") {

@@ -3,18 +3,13 @@
 use super::ErrorKind;
 use super::parser::Parser;
 use crate::{Span, Tag};
-use quick_xml::events::Event;
 
 impl Parser<'_> {
-    /// Whether a section lacks its own end, and has taken that of a later one.
-    pub(super) fn runs_on(&self, event: &Event<'_>, token: Span) -> bool {
-        let inside = || &self.text[token.range()][2..];
-        match event {
-            Event::Comment(_) => inside().contains("<!--") && !inside().ends_with("<!-->"),
-            Event::CData(_) if self.is_guessing => (inside().split_once("<![CDATA[").zip(self.parent_name()))
-                .is_some_and(|((own, _), parent)| own.contains(&format!("</{parent}>"))),
-            _ => false,
-        }
+    /// Whether a CDATA section lacks its own end, and has taken that of a later one.
+    pub(super) fn cdata_runs_on(&self, token: Span) -> bool {
+        self.is_guessing
+            && (self.text[token.range()][2..].split_once("<![CDATA[").zip(self.parent_name()))
+                .is_some_and(|((own, _), parent)| own.contains(&format!("</{parent}>")))
     }
 
     /// Whether a start tag is the open element's end tag, less its slash. None of the format's elements holds its like.
@@ -30,6 +25,10 @@ impl Parser<'_> {
     pub(super) fn has_lost_root(&self) -> bool {
         self.document.errors.iter().any(|error| error.kind == ErrorKind::OutsideRoot)
     }
+}
+
+pub(super) fn comment_runs_on(written: &str) -> bool {
+    written[2..].contains("<!--") && !written.ends_with("<!-->")
 }
 
 pub(super) fn is_misspelling(written: &str, open: &str) -> bool {
