@@ -13,7 +13,13 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     // Each request crosses two processes, so all that start-up needs is one script and one stylesheet.
     cssCodeSplit: false,
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
+    rolldownOptions: {
+      output: {
+        // A script that is all ASCII is read at one byte a character, and parses faster.
+        charset: 'ascii',
+        codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] },
+      },
+    },
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,
   },

@@ -55,20 +55,27 @@ const call = (app: App, commands: [name: string, values: unknown[]][]) =>
   app.browser.execute(async (commands) => {
     type Tauri = { __TAURI_INTERNALS__: { invoke: (command: string, payload: object) => Promise<unknown> } };
     for (const [name, values] of commands)
-      await (window as unknown as Tauri).__TAURI_INTERNALS__.invoke('call', { name, values });
+      await (window as unknown as Tauri).__TAURI_INTERNALS__.invoke('call', {
+        order: { after: 0, holds: false },
+        name,
+        values,
+      });
   }, commands);
 
 /** From the key or click that `act` ends with, until the frame in which everything in `wanted` is on the page. */
 async function timed(app: App, wanted: string[], act: () => Promise<unknown>): Promise<number> {
   await sleep(300);
   await app.browser.execute((wanted) => {
-    const clock = { start: NaN, time: 0 };
+    const clock = { start: NaN, time: 0, lastFrame: Infinity, lastSlowFrame: 0 };
     const start = ({ timeStamp }: Event) => (clock.start = timeStamp);
     for (const type of ['keydown', 'mousedown']) addEventListener(type, start, { capture: true });
     const look = () => {
-      const isThere = clock.start > 0 && wanted.every((css) => document.querySelector(css)?.checkVisibility());
-      if (isThere) clock.time = performance.now() - clock.start;
-      else requestAnimationFrame(look);
+      const now = performance.now();
+      if (now - clock.lastFrame > 40) clock.lastSlowFrame = now;
+      clock.lastFrame = now;
+      const isThere = () => clock.start > 0 && wanted.every((css) => document.querySelector(css)?.checkVisibility());
+      if (!clock.time && isThere()) clock.time = performance.now() - clock.start;
+      if (Reflect.get(window, 'clock') === clock) requestAnimationFrame(look);
     };
     Object.assign(window, { clock });
     look();
@@ -77,11 +84,23 @@ async function timed(app: App, wanted: string[], act: () => Promise<unknown>): P
   return app.until(() => app.browser.execute(() => (window as unknown as { clock: { time: number } }).clock.time));
 }
 
-async function playTurn(app: App) {
+async function playTurn(app: App, ...alsoWanted: string[]) {
   await app.action('chat.new');
-  await app.waitForGone(REPLY);
+  for (const css of [REPLY, ...alsoWanted]) await app.waitForGone(css);
   await app.type('[data-testid=message]', 'go');
-  return timed(app, [ENDED, REPLY], () => app.press('Enter'));
+  return timed(app, [ENDED, REPLY, ...alsoWanted], () => app.press('Enter'));
+}
+
+/** The preview's frame cannot be looked into, but shares the page's thread: it is drawn when frames are quick again. */
+async function playIntoPreview(app: App) {
+  const shown = await playTurn(app);
+  const drawn = await app.browser.execute(async () => {
+    const { clock } = window as unknown as { clock: { start: number; lastSlowFrame: number } };
+    await new Promise((done) => setTimeout(done, 1000));
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    return clock.lastSlowFrame - clock.start;
+  });
+  return Math.max(shown, drawn);
 }
 
 const scrollFrame = (app: App) =>
@@ -156,9 +175,10 @@ const stream = (bytes: number) =>
   inWindow(0, async (app) => {
     const chunk = (content: string, end?: string) =>
       `data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason: end }] })}\n\n`;
-    const server = createServer((_, response) =>
-      response.end(chunk('Nineteen bytes here\n').repeat(bytes / 20) + chunk('', 'stop')),
-    );
+    // 200 bytes, as ten pieces.
+    const paragraph =
+      chunk('<rq>A new day.</rq>\n') + chunk('Nineteen bytes here\n').repeat(8) + chunk('The day ends here.\n\n');
+    const server = createServer((_, response) => response.end(paragraph.repeat(bytes / 200) + chunk('', 'stop')));
     await once(server.listen(0, '127.0.0.1').unref(), 'listening');
     const connection = {
       preset: 'openai_compat',
@@ -168,7 +188,10 @@ const stream = (bytes: number) =>
     await call(app, [['settings.save_connection', [{ saved: { name: 'local', connection } }]]]);
     const alone = await repeated(() => playTurn(app));
     await app.showPane('preview');
-    return { 'receive and show it': alone, 'the same beside the preview': await repeated(() => playTurn(app)) };
+    const previewed = await repeated(() => playIntoPreview(app));
+    await app.showPane('tags');
+    const inspected = await repeated(() => playTurn(app, '[data-testid=tag-tree] [role=option]'));
+    return { 'receive and show it': alone, 'beside the preview': previewed, 'beside the tag inspector': inspected };
   });
 
 for (const [subject, size, measure] of [

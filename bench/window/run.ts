@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { App, type Options, REPOSITORY } from '../../tests/window/harness/app.ts';
 
-const STARTS = 7;
+const STARTS = 15;
 const KEYSTROKES = 100;
 const FILE_BYTES = 100_000;
 const IN_PROMPT = '你是旅行社的接待员';
@@ -24,7 +24,7 @@ async function inWindow<T>(options: Options, work: (app: App) => Promise<T>): Pr
   }
 }
 
-/** The studio paints nothing until its editor is there and has the focus. */
+/** The studio paints nothing until its editor is there and has the focus. Its bars and panes follow. */
 async function startAndIdle(app: App) {
   const firstPaint = () => {
     const [paint] = performance.getEntriesByName('first-contentful-paint');
@@ -44,13 +44,18 @@ function manyModes(): string {
   return travel.replace('</modes>', () => `${copies.join('')}</modes>`);
 }
 
-/** Types and deletes a letter, timing each key until the frame that shows a change in the text of `css`. */
+/** Types and deletes a letter, timing each key until the frame in which `css` has changed. */
 async function typing(app: App, after: string, css: string): Promise<number> {
   await app.showPane('prompt');
+  // As in real typing, the file stays unsaved: otherwise every key would also change its tab and the window's title.
+  await app.editor.placeAfter('<?xml ');
+  await app.press('Space');
   await app.editor.placeAfter(after);
   await sleep(1500);
   await app.browser.execute((css) => {
-    const read = () => [...document.querySelectorAll(css)].map((element) => element.textContent).join();
+    // A squiggle shrinks with its text at once, which is not yet the answer.
+    const shown = (element: Element) => element.matches('.cm-lintRange') || element.textContent;
+    const read = () => [...document.querySelectorAll(css)].map(shown).join();
     const samples: number[] = [];
     Object.assign(window, { samples });
     const time = ({ timeStamp }: KeyboardEvent) => {

@@ -5,35 +5,46 @@ use mode_syntax::{Fault, fault};
 use parking_lot::Mutex;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use tauri::ipc::{Channel, InvokeResponseBody};
 use tauri::{AppHandle, Manager, WebviewWindow, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 
+#[derive(Default)]
 pub struct Desktop {
-    app: AppHandle,
-    events: Mutex<Option<Channel>>,
+    app: OnceLock<AppHandle>,
+    events: Mutex<Events>,
+}
+
+#[derive(Default)]
+struct Events {
+    channel: Option<Channel>,
+    /// What was sent before the UI had loaded.
+    waiting: Vec<String>,
 }
 
 impl Desktop {
-    pub fn new(app: AppHandle) -> Self {
-        Self { app, events: Mutex::default() }
+    pub fn attach(&self, app: AppHandle) {
+        self.app.get_or_init(|| app);
     }
 
-    pub fn subscribe(&self, events: Channel) {
-        *self.events.lock() = Some(events);
+    pub fn subscribe(&self, channel: Channel) {
+        self.events.lock().channel = Some(channel);
+        let waiting = std::mem::take(&mut self.events.lock().waiting);
+        waiting.into_iter().for_each(|message| self.send(message));
     }
 
     /// False until the UI has loaded, and so can be asked about unsaved work.
     pub fn is_listening(&self) -> bool {
-        self.events.lock().is_some()
+        self.events.lock().channel.is_some()
     }
 
     fn window(&self) -> Option<WebviewWindow> {
-        self.app.get_webview_window(crate::window::LABEL)
+        self.app.get()?.get_webview_window(crate::window::LABEL)
     }
 
     fn file_dialog(&self) -> FileDialogBuilder<Wry> {
-        let dialog = self.app.dialog().file();
+        let dialog = self.app.wait().dialog().file();
         match self.window() {
             Some(window) => dialog.set_parent(&window),
             None => dialog,
@@ -93,7 +104,9 @@ impl Native for Desktop {
     }
 
     fn send(&self, message: String) {
-        let events = self.events.lock().clone();
-        let _ = events.map(|events| events.send(InvokeResponseBody::Json(message)));
+        let mut events = self.events.lock();
+        let Some(channel) = events.channel.clone() else { return events.waiting.push(message) };
+        drop(events);
+        let _ = channel.send(InvokeResponseBody::Json(message));
     }
 }

@@ -8,7 +8,7 @@ mod window;
 
 use clap::Parser;
 use desktop::Desktop;
-use mode_studio_core::Studio;
+use mode_studio_core::{Order, Studio};
 use mode_syntax::Fault;
 use std::error::Error;
 use std::path::PathBuf;
@@ -35,8 +35,13 @@ struct Arguments {
 }
 
 #[tauri::command]
-async fn call(studio: State<'_, Arc<Studio>>, name: String, values: Vec<serde_json::Value>) -> Result<Response, Fault> {
-    studio.call(&name, values).await.map(Response::new)
+async fn call(
+    studio: State<'_, Arc<Studio>>,
+    order: Order,
+    name: String,
+    values: Vec<serde_json::Value>,
+) -> Result<Response, Fault> {
+    studio.call_in_order(order, &name, values).await.map(Response::new)
 }
 
 #[tauri::command]
@@ -52,15 +57,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let launch = mode_studio_core::Launch { path: arguments.path, example: arguments.example };
 
+    let desktop = Arc::new(Desktop::default());
+    let studio = Studio::new(mode_studio_core::data_dir(), desktop.clone(), launch);
+    studio.prepare();
+
     tauri::Builder::default()
+        .manage(studio)
+        .manage(desktop)
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(tauri::generate_handler![call, subscribe])
         .register_asynchronous_uri_scheme_protocol("preview", assets::serve_preview)
         .on_window_event(window::on_event)
         .setup(|app| {
-            let desktop = Arc::new(Desktop::new(app.handle().clone()));
-            app.manage(Studio::new(mode_studio_core::data_dir(), desktop.clone(), launch));
-            app.manage(desktop);
+            app.state::<Arc<Desktop>>().attach(app.handle().clone());
             window::open(app)
         })
         .run(tauri::generate_context!(assets = assets::Ui))?;

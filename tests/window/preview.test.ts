@@ -73,8 +73,8 @@ const attempts = [
   `navigator.sendBeacon('${own}/beacon')`,
   `new Image().src = '${own}/image'`,
   `document.head.append(Object.assign(document.createElement('link'), { rel: 'preconnect', href: '${own}' }))`,
-  `parent.__TAURI_INTERNALS__.invoke('call', { name: 'files.create_file', values: ['made.txt', null] })`,
-  `__TAURI_INTERNALS__.invoke('call', { name: 'files.create_file', values: ['made.txt', null] })`,
+  `parent.__TAURI_INTERNALS__.invoke('call', { order: { after: 0, holds: false }, name: 'files.create_file', values: ['made.txt', null] })`,
+  `__TAURI_INTERNALS__.invoke('call', { order: { after: 0, holds: false }, name: 'files.create_file', values: ['made.txt', null] })`,
   `const c = new MessageChannel(); parent.postMessage('ready', '*', [c.port2]); c.port1.postMessage({ kind: 'send', text: 'forged' })`,
 ];
 

@@ -1,12 +1,15 @@
 import './app/theme.css';
 import './app/base.css';
-import './areas';
+import { startup } from './app/startup';
 import { mount } from 'svelte';
-import { onNotice, start } from './api/app';
+import { onNotice } from './api/app';
 import App from './app/App.svelte';
 import { describe, say } from './app/appearance.svelte';
-import { connect, failedWith } from './app/ipc';
+import { loadAreas } from './app/areas.svelte';
+import { firstPaint } from './app/firstPaint';
+import { failedWith } from './app/ipc';
 import { loadRemembered } from './app/remembered.svelte';
+import { documents } from './editor/documents.svelte';
 import { enterWorkspace } from './files/opening';
 import { toast } from './kit';
 
@@ -20,11 +23,14 @@ addEventListener('error', (event) => event.error && report(event.error));
 onNotice(({ fault }) => toast(say(fault.message), { tone: 'warning' }));
 
 async function launch() {
-  const [startup] = await Promise.all([start(), connect()]);
-  loadRemembered(startup.preferences);
-  await enterWorkspace(startup.workspace);
-  mount(App, { target: document.body, props: { storeFault: startup.storeFault } });
-  if (startup.openFault) toast(say(startup.openFault.message), { tone: 'danger' });
+  const { preferences, workspace, storeFault, openFault } = await startup;
+  loadRemembered(preferences);
+  await enterWorkspace(workspace);
+  const editorComesFirst = documents.active !== null;
+  if (!editorComesFirst) await loadAreas();
+  mount(App, { target: document.body, props: { storeFault } });
+  if (openFault) toast(say(openFault.message), { tone: 'danger' });
+  if (editorComesFirst) await firstPaint().then(loadAreas);
 }
 
 void launch();

@@ -106,7 +106,7 @@ export class App {
       logLevel: 'silent',
       connectionRetryCount: 0,
     });
-    await this.find('[data-testid=app]');
+    await this.find('[data-testid=app]:not([aria-busy=true])');
     // With no window manager, nothing else sizes the window or gives it the keyboard.
     const window = this.#findWindow('Mode Studio');
     this.#xdotool('windowsize', window, ...size.map(String), 'windowfocus', window, 'mousemove', '0', '0');

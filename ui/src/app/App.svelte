@@ -7,6 +7,7 @@
   import Toasts from '../kit/Toasts.svelte';
   import { handleShortcut } from './actions';
   import { appearance, say, t } from './appearance.svelte';
+  import { areas } from './areas.svelte';
   import Dock from './Dock.svelte';
   import { layout } from './layout.svelte';
   import { registry } from './registry';
@@ -46,7 +47,7 @@
     hide={hidden(center, right)}
   >
     {#snippet first()}<EditorArea />{/snippet}
-    {#snippet second()}<Dock name="right" />{/snippet}
+    {#snippet second()}{#if areas.areLoaded}<Dock name="right" />{/if}{/snippet}
   </Split>
 {/snippet}
 
@@ -59,11 +60,11 @@
     hide={hidden(center || right, bottom)}
     first={top}
   >
-    {#snippet second()}<Dock name="bottom" />{/snippet}
+    {#snippet second()}{#if areas.areLoaded}<Dock name="bottom" />{/if}{/snippet}
   </Split>
 {/snippet}
 
-<div class="app fill" data-testid="app">
+<div class="app fill" data-testid="app" aria-busy={!areas.areLoaded}>
   <Toolbar />
   {#if storeFault}
     <Banner tone="warning" data-testid="store-fault">
@@ -74,7 +75,7 @@
   {#if path}
     {#key path}
       <Split id="side" initial={220} min={170} hide={hidden(side, center || right || bottom)} second={main}>
-        {#snippet first()}<Dock name="side" />{/snippet}
+        {#snippet first()}{#if areas.areLoaded}<Dock name="side" />{/if}{/snippet}
       </Split>
     {/key}
     <StatusBar />
@@ -83,7 +84,7 @@
   {/if}
 </div>
 
-{#each registry.overlays as Overlay (Overlay)}<Overlay />{/each}
+{#each areas.areLoaded ? registry.overlays : [] as Overlay (Overlay)}<Overlay />{/each}
 <Toasts />
 
 <style>

@@ -1,18 +1,15 @@
 <!-- Loads a pane or page on first use, and keeps its failure from taking the rest of the window. -->
 <script lang="ts">
   import { CircleAlert } from 'lucide';
-  import type { Component } from 'svelte';
+  import { type Component, untrack } from 'svelte';
   import Button from '../kit/Button.svelte';
   import EmptyState from '../kit/EmptyState.svelte';
   import { describe, t } from './appearance.svelte';
-  import { firstPaint } from './firstPaint';
 
   const { load, props }: { load: () => Promise<{ default: Component }>; props?: object } = $props();
   let Content = $state.raw<Component>();
 
-  void firstPaint()
-    .then(() => load())
-    .then((module) => (Content = module.default));
+  void untrack(() => load()).then((module) => (Content = module.default));
 </script>
 
 <svelte:boundary>

@@ -1,15 +1,18 @@
 <script lang="ts">
   import ActionButton from './ActionButton.svelte';
+  import { areas } from './areas.svelte';
   import BarGroup from './BarGroup.svelte';
   import { registry } from './registry';
 </script>
 
 <footer class="row" data-testid="status">
-  <ActionButton id="view.side" small />
-  <BarGroup items={registry.status} group="left" />
-  <span class="grow"></span>
-  <BarGroup items={registry.status} group="right" />
-  <span class="row toggles"><ActionButton id="view.bottom" small /><ActionButton id="view.right" small /></span>
+  {#if areas.areLoaded}
+    <ActionButton id="view.side" small />
+    <BarGroup items={registry.status} group="left" />
+    <span class="grow"></span>
+    <BarGroup items={registry.status} group="right" />
+    <span class="row toggles"><ActionButton id="view.bottom" small /><ActionButton id="view.right" small /></span>
+  {/if}
 </footer>
 
 <style>

@@ -4,6 +4,7 @@
   import { showMenu } from '../kit/menu';
   import { menuItemOf, runAction, tooltipOf, actionById } from './actions';
   import { t } from './appearance.svelte';
+  import { areas } from './areas.svelte';
   import BarGroup from './BarGroup.svelte';
   import { registry } from './registry';
   import { workspace } from './workspace.svelte';
@@ -20,19 +21,21 @@
 </script>
 
 <header data-testid="toolbar">
-  <div class="group left">
-    <Button icon={Menu} title={t('菜单', 'Menu')} data-testid="menu" onclick={(event) => showMenu(event, items())} />
-    {#if workspace.current}<BarGroup items={registry.toolbar} group="left" />{/if}
-  </div>
-  {#if workspace.current}<div class="group"><BarGroup items={registry.toolbar} group="center" /></div>{/if}
-  <div class="group right">
-    {#if workspace.current}<BarGroup items={registry.toolbar} group="right" />{/if}
-    <Button
-      icon={Search}
-      title={tooltipOf(actionById('palette.commands'))}
-      onclick={() => runAction('palette.commands')}
-    />
-  </div>
+  {#if areas.areLoaded}
+    <div class="group left">
+      <Button icon={Menu} title={t('菜单', 'Menu')} data-testid="menu" onclick={(event) => showMenu(event, items())} />
+      {#if workspace.current}<BarGroup items={registry.toolbar} group="left" />{/if}
+    </div>
+    {#if workspace.current}<div class="group"><BarGroup items={registry.toolbar} group="center" /></div>{/if}
+    <div class="group right">
+      {#if workspace.current}<BarGroup items={registry.toolbar} group="right" />{/if}
+      <Button
+        icon={Search}
+        title={tooltipOf(actionById('palette.commands'))}
+        onclick={() => runAction('palette.commands')}
+      />
+    </div>
+  {/if}
 </header>
 
 <style>

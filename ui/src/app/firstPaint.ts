@@ -1,8 +1,6 @@
-let painted: Promise<void> | undefined;
-
-/** For work that should not hold up the editor's first frame. A window that is not on screen paints nothing. */
+/** A window that is not on screen paints nothing, and is not waited for long. */
 export const firstPaint = () =>
-  (painted ??= new Promise((done) => {
+  new Promise((done) => {
     requestAnimationFrame(() => setTimeout(done));
     setTimeout(done, 1000);
-  }));
+  });

@@ -12,19 +12,28 @@ export class Failure extends Error {
 export const failedWith = (error: unknown, code: string): error is Failure =>
   error instanceof Failure && error.fault.code === code;
 
-let barrier: Promise<unknown> = Promise.resolve();
+let held = 0;
+let isHolding = false;
 
-/** Makes later calls wait for `work`, so that no command sees older text than is on screen. */
-export function holdCallsFor(work: Promise<unknown>) {
-  barrier = Promise.allSettled([barrier, work]).then(() => undefined);
+/** Rust makes every later call wait for the one that `send` makes, so that none sees older text than is on screen. */
+export function holdingCalls<T>(send: () => Promise<T>): Promise<T> {
+  isHolding = true;
+  try {
+    return send();
+  } finally {
+    isHolding = false;
+  }
 }
 
 export async function call<T>(name: string, values: unknown[]): Promise<T> {
-  await barrier;
+  const order = { after: isHolding ? held++ : held, holds: isHolding };
   try {
-    return await invoke<T>('call', { name, values });
+    return await invoke<T>('call', { order, name, values });
   } catch (error) {
-    throw typeof error === 'string' ? new Error(error) : new Failure(error as Fault);
+    if (typeof error !== 'string') throw new Failure(error as Fault);
+    // Tauri itself refused it, so Rust must be told not to wait for it.
+    if (order.holds) await invoke('call', { order, name: '', values: [] }).catch(() => undefined);
+    throw new Error(error, { cause: error });
   }
 }
 

@@ -17,7 +17,7 @@ export const layout = {
 
   isOpen(region: Region): boolean {
     if (maximized) return maximized === region;
-    return region === 'center' || (!closed(region).value && layout.panesIn(region).length > 0);
+    return region === 'center' || !closed(region).value;
   },
 
   isVisible(id: string): boolean {

@@ -1,5 +1,4 @@
-// How an area adds itself to the window. All registration happens at start-up, before the frame is mounted.
-import type { Extension } from '@codemirror/state';
+// How an area adds itself to the window. All registration happens in `loadAreas`, before the bars and docks are drawn.
 import type { IconNode } from 'lucide';
 import type { Component } from 'svelte';
 
@@ -38,7 +37,6 @@ export const registry = {
   status: [] as BarItem[],
   actions: new Map<string, Action>(),
   overlays: [] as Component[],
-  editorExtensions: [] as ((file: string) => Extension)[],
 };
 
 function addInOrder<T extends { order: number }>(list: T[], item: T) {
@@ -52,5 +50,4 @@ export const register = {
   status: (item: BarItem) => addInOrder(registry.status, item),
   action: (action: Action) => void registry.actions.set(action.id, action),
   overlay: (component: Component) => void registry.overlays.push(component),
-  editorExtension: (create: (file: string) => Extension) => void registry.editorExtensions.push(create),
 };

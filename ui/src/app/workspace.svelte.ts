@@ -4,10 +4,15 @@ import { openDialog } from '../kit/dialogs';
 import ProfileDialog from './ProfileDialog.svelte';
 import { remembered } from './remembered.svelte';
 
+const PAUSE_MS = 300;
+
 class Workspace {
   current = $state.raw<WorkspaceView | null>(null);
-  /** Goes up when an edit has reached Rust, or a file or setting has changed. */
+  /** Goes up with every edit, and when a file or setting has changed. */
   revision = $state(0);
+  /** The revision as of the last pause in the typing: for whatever need not follow each key. */
+  settled = $state(0);
+  #pause: ReturnType<typeof setTimeout> | undefined;
 
   readonly #chosenMode = $derived(remembered<string | null>(`mode.${this.current?.path}`, null));
   readonly #mode = $derived.by(() => {
@@ -27,7 +32,13 @@ class Workspace {
 
   update(view: WorkspaceView | null) {
     this.current = view;
+    this.settled = ++this.revision;
+  }
+
+  noteEdit() {
     this.revision += 1;
+    clearTimeout(this.#pause);
+    this.#pause = setTimeout(() => (this.settled = this.revision), PAUSE_MS);
   }
 
   /** Modes come and go as the user types. Only a change in the list wakes those who read `current`. */

@@ -15,6 +15,8 @@
   const isLaterTurn = remembered('prompt.laterTurn', false);
   let prompt = $state.raw<LivePrompt | null>(null);
   let obstacle = $state<string | null>(null);
+  /** A name that is half typed is an obstacle too, so a new one is only warned of at a pause. */
+  let warning = $state<string | null>(null);
   /** Another of the step's requests, until the cursor moves. */
   let picked = $state<number | null>(null);
 
@@ -53,6 +55,10 @@
     picked = null;
   });
 
+  $effect(() => {
+    if (!obstacle || workspace.settled === workspace.revision) warning = obstacle;
+  });
+
   const requestItems = () =>
     (prompt?.requests ?? []).map(({ title }, index) => ({
       label: say(title),
@@ -79,8 +85,8 @@
   <Picker label={turnName(isLaterTurn.value)} items={turnItems} data-testid="live-turn" />
 </Bar>
 {#if request && prompt}
-  {#if obstacle}<Banner tone="warning" data-testid="obstacle">{obstacle}</Banner>{/if}
-  <div class="fill" style:opacity={obstacle ? 0.55 : undefined}>
+  {#if warning}<Banner tone="warning" data-testid="obstacle">{warning}</Banner>{/if}
+  <div class="fill" style:opacity={warning ? 0.55 : undefined}>
     {#key `${prompt.mode} ${request.title.en}`}
       <RequestView {request} live>
         {#if prompt.borrows}

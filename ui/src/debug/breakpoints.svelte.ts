@@ -51,7 +51,7 @@ class Breakpoints {
     editor.onGutterClick(({ file, from }) => void this.edit({ kind: 'line', file, offset: from }));
     $effect.root(() => {
       $effect(() => {
-        void workspace.revision;
+        void workspace.settled;
         untrack(() => void this.#refresh());
       });
     });

@@ -3,6 +3,7 @@
   import { onMount, untrack } from 'svelte';
   import { setTitle } from '../api/app';
   import { ActionButton, appearance, t, workspace } from '../app';
+  import { areas } from '../app/areas.svelte';
   import Lazy from '../app/Lazy.svelte';
   import { pages } from '../app/pages.svelte';
   import { baseName } from '../files/names';
@@ -29,8 +30,8 @@
   });
 
   $effect(() => {
-    void [workspace.revision, documents.active, showsHints.value, appearance.lang];
-    untrack(() => analysis.request());
+    void [workspace.settled, documents.active, showsHints.value, appearance.lang];
+    if (areas.areLoaded) untrack(() => void analysis.afterPause());
   });
 
   onMount(() => {

@@ -10,13 +10,11 @@ import { showAnalysis } from './squiggles';
 
 /** Past this many characters, even taking in the answer would be felt, so it waits for a pause in the typing. */
 const LARGE_TEXT = 400_000;
-const PAUSE_MS = 200;
 
 class Analysis {
   /** Only files that have problems. */
   files = $state.raw<FileProblems[]>([]);
   outline = $state.raw<OutlineRow[]>([]);
-  #pause: ReturnType<typeof setTimeout> | undefined;
 
   readonly #checkActive = latest(async () => {
     const document = documents.active;
@@ -24,11 +22,9 @@ class Analysis {
     const result = await document.unlessEdited(analyseFile(document.file));
     if (!result || !documents.all.includes(document)) return;
     this.#draw(document, result.problems.shown, result.marks);
-    const others = this.files.filter(({ file }) => file !== document.file);
-    this.files = [...others, result.problems].filter(({ shown }) => shown.length > 0).sort(byFile);
   });
 
-  /** The other files, the outline and the list of modes can wait for a pause. */
+  /** The lists of problems, modes and the outline wait for a pause: they cost a frame to draw, and would flicker. */
   readonly #survey = latest(async () => {
     const { revision, current } = workspace;
     if (!current) return;
@@ -44,15 +40,16 @@ class Analysis {
   });
 
   #draw(document: OpenDocument, problems: EditorProblem[], marks: PlaceholderRange[]) {
-    if (document.view.compositionStarted) document.whenNotComposing('analysis', () => this.request());
+    if (document.view.compositionStarted) document.whenNotComposing('analysis', () => void this.afterPause());
     else showAnalysis(document, problems, marks);
   }
 
-  request() {
-    const isLarge = (documents.active?.state.doc.length ?? 0) > LARGE_TEXT;
-    if (!isLarge) queueMicrotask(this.#checkActive);
-    clearTimeout(this.#pause);
-    this.#pause = setTimeout(() => Promise.all([isLarge && this.#checkActive(), this.#survey()]), PAUSE_MS);
+  afterEdit() {
+    if ((documents.active?.state.doc.length ?? 0) <= LARGE_TEXT) void this.#checkActive();
+  }
+
+  async afterPause() {
+    await Promise.all([this.#checkActive(), this.#survey()]);
   }
 
   count(severity: 'errors' | 'warnings') {
@@ -60,7 +57,6 @@ class Analysis {
   }
 
   clear() {
-    clearTimeout(this.#pause);
     this.files = [];
     this.outline = [];
   }

@@ -2,12 +2,15 @@
 import {
   acceptCompletion,
   autocompletion,
+  closeCompletion,
+  completionStatus,
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  currentCompletions,
   snippet,
 } from '@codemirror/autocomplete';
-import type { Extension } from '@codemirror/state';
+import { type Extension, Prec } from '@codemirror/state';
 import { EditorView, hoverTooltip, keymap, type Tooltip } from '@codemirror/view';
 import { mount, unmount } from 'svelte';
 import { completionsAt, hoverAt } from '../api/editor';
@@ -60,7 +63,14 @@ async function hover(document: OpenDocument, offset: number): Promise<Tooltip | 
   };
 }
 
+/** A list that is not yet on screen must not use up the Escape that lets Tab leave the editor. */
+function dropPendingList(view: EditorView) {
+  if (completionStatus(view.state) === 'pending' && currentCompletions(view.state).length === 0) closeCompletion(view);
+  return false;
+}
+
 export const assistance = (document: OpenDocument): Extension => [
+  Prec.highest(keymap.of([{ key: 'Escape', run: dropPendingList }])),
   autocompletion({
     override: [(context) => complete(document, context)],
     activateOnTypingDelay: 30,

@@ -4,7 +4,7 @@ import { EditorView, type ViewUpdate } from '@codemirror/view';
 import { tick } from 'svelte';
 import { editDocument, reloadEdits, replaceDocument } from '../api/files';
 import type { DocumentStatus, EditorChange, OpenedDocument } from '../api/types';
-import { failedWith, holdCallsFor } from '../app/ipc';
+import { failedWith, holdingCalls } from '../app/ipc';
 
 export interface Cursor {
   /** In UTF-16 units. */
@@ -28,19 +28,21 @@ export class OpenDocument {
   /** The text came from a draft, and the user has not yet been told. */
   recovered = $state(false);
   cursor = $state.raw<Cursor>({ offset: 0, line: 1, column: 1 });
+  /** Answers may overtake each other. */
+  readonly #changes = { asked: 0, answered: 0 };
   readonly #heldBack = Object.create(null) as Record<string, () => void>;
 
   constructor(
     readonly file: string,
     opened: OpenedDocument,
-    extensions: (document: OpenDocument) => Extension,
+    extensions: Extension,
     private readonly onTextSent: (file: string) => void,
   ) {
     this.status = $state.raw(opened.status);
     this.recovered = opened.recovered;
     this.view = new EditorView({
       doc: opened.text,
-      extensions: [extensions(this), EditorView.updateListener.of((update) => this.#onUpdate(update))],
+      extensions: [extensions, EditorView.updateListener.of((update) => this.#onUpdate(update))],
     });
     this.view.contentDOM.addEventListener('compositionend', () => setTimeout(() => this.#release(), 60));
   }
@@ -56,7 +58,10 @@ export class OpenDocument {
   }
 
   #onUpdate(update: ViewUpdate) {
-    if (update.docChanged) void this.#send(changesOf(update.changes)).then(() => this.onTextSent(this.file));
+    if (update.docChanged) {
+      void this.#send(changesOf(update.changes));
+      this.onTextSent(this.file);
+    }
     if (!update.docChanged && !update.selectionSet) return;
     const offset = update.state.selection.main.head;
     const line = update.state.doc.lineAt(offset);
@@ -66,19 +71,22 @@ export class OpenDocument {
   }
 
   /** Runs a command that changes the document's status, with nothing overtaking it. */
-  async change(command: Promise<DocumentStatus>) {
-    holdCallsFor(command);
-    const status = await command;
+  async change(command: () => Promise<DocumentStatus>) {
+    const number = ++this.#changes.asked;
+    const status = await holdingCalls(command);
+    if (number < this.#changes.answered) return;
+    this.#changes.answered = number;
     if (JSON.stringify(status) !== JSON.stringify(this.status)) this.status = status;
   }
 
   async #send(changes: EditorChange[]) {
     try {
-      await this.change(editDocument(this.file, changes, this.state.doc.length));
+      await this.change(() => editDocument(this.file, changes, this.state.doc.length));
     } catch (error) {
       if (failedWith(error, 'not-open')) return;
       if (!failedWith(error, 'out-of-step')) throw error;
-      await this.change(replaceDocument(this.file, this.state.doc.toString().toWellFormed()));
+      await this.change(() => replaceDocument(this.file, this.state.doc.toString().toWellFormed()));
+      this.onTextSent(this.file);
     }
   }
 

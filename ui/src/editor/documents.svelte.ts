@@ -1,12 +1,12 @@
 // The open files, in tab order.
-import type { Extension } from '@codemirror/state';
 import { closeDocument, openDocument } from '../api/files';
-import { holdCallsFor } from '../app/ipc';
+import { holdingCalls } from '../app/ipc';
 import { layout } from '../app/layout.svelte';
 import { pages } from '../app/pages.svelte';
 import { remembered } from '../app/remembered.svelte';
 import { workspace } from '../app/workspace.svelte';
 import { OpenDocument } from './document.svelte';
+import { extensionsFor } from './setup';
 import { Signal } from './signal';
 
 interface Tabs {
@@ -21,8 +21,6 @@ class Documents {
   active = $state.raw<OpenDocument | null>(null);
   readonly opened = new Signal<OpenDocument>();
   readonly textChanged = new Signal<string>();
-  /** Set once at start-up; kept apart so that the extensions may use this module. */
-  extensions: (document: OpenDocument) => Extension = () => [];
 
   find(file: string): OpenDocument | undefined {
     return this.all.find((document) => document.file === file);
@@ -34,7 +32,7 @@ class Documents {
     if (known) return known;
     const opened = await openDocument(file);
     // Another request may have got there first.
-    const document = this.find(file) ?? new OpenDocument(file, opened, this.extensions, this.textChanged.send);
+    const document = this.find(file) ?? new OpenDocument(file, opened, extensionsFor(file), this.textChanged.send);
     if (!this.all.includes(document)) {
       this.all = [...this.all, document];
       this.opened.send(document);
@@ -63,8 +61,7 @@ class Documents {
 
   /** Drops unsaved text and its draft: ask first. */
   async discard(document: OpenDocument) {
-    const closing = closeDocument(document.file);
-    holdCallsFor(closing);
+    const closing = holdingCalls(() => closeDocument(document.file));
     this.forget(document);
     await closing;
     this.textChanged.send(document.file);

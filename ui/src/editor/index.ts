@@ -4,18 +4,20 @@ import { t } from '../app/appearance.svelte';
 import { register } from '../app/registry';
 import { workspace } from '../app/workspace.svelte';
 import './actions';
+import { addAids } from './aids';
 import { analysis } from './analysis.svelte';
 import { documents } from './documents.svelte';
 import DocumentStatus from './DocumentStatus.svelte';
 import { paintAll } from './marks';
 import ProblemCount from './ProblemCount.svelte';
-import { extensionsFor } from './setup';
 
 export { editor } from './api';
 
-documents.extensions = extensionsFor;
+documents.all.forEach(addAids);
+documents.opened.listen(addAids);
 documents.opened.listen(paintAll);
-documents.textChanged.listen(() => (workspace.revision += 1));
+documents.textChanged.listen(() => workspace.noteEdit());
+documents.textChanged.listen(() => analysis.afterEdit());
 onDiskChanged(({ file }) => void documents.find(file)?.refresh());
 
 register.pane({

@@ -12,7 +12,6 @@ import { Compartment, type Extension } from '@codemirror/state';
 import { ViewPlugin } from '@codemirror/view';
 import { type Input, type NestedParse, type Parser, parseMixed, type SyntaxNodeRef } from '@lezer/common';
 import { tags } from '@lezer/highlight';
-import { firstPaint } from '../app/firstPaint';
 import { extensionOf } from '../files/names';
 
 /** Prose, in which output tags, `{{slots}}` and Markdown headings stand out. */
@@ -39,7 +38,7 @@ const LOADERS = {
 type Name = keyof typeof LOADERS;
 
 const loaded: Partial<Record<Name, Language>> = {};
-const load = async (name: Name) => (loaded[name] ??= await firstPaint().then<Language>(LOADERS[name]));
+const load = async (name: Name) => (loaded[name] ??= await LOADERS[name]());
 const parserOf = (name: Name): Parser => loaded[name]?.parser ?? ParseContext.getSkippingParser(load(name));
 
 const BY_ELEMENT: Partial<Record<string, Name>> = { sql: 'sql', welcome: 'html', complete: 'html' };

@@ -134,7 +134,7 @@ export function setGutterMarks(owner: string, dots: { loc: Loc; kind: 'breakpoin
 }
 
 export function marks(file: string): Extension {
-  const takesClicks = isModeFile(file) && gutterClicks.hasListeners;
+  const takesClicks = isModeFile(file);
   function mousedown(view: EditorView, block: BlockInfo, event: Event) {
     if (!takesClicks || (event as MouseEvent).button !== 0) return false;
     const { number, from, to } = view.state.doc.lineAt(block.from);

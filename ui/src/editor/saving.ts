@@ -2,16 +2,14 @@
 import { EditorSelection } from '@codemirror/state';
 import { declarationEdit, keepMine, saveDocument, setFormat } from '../api/files';
 import { t } from '../app/appearance.svelte';
-import { holdCallsFor } from '../app/ipc';
+import { holdingCalls } from '../app/ipc';
 import { ask, openDialog } from '../kit';
 import type { OpenDocument } from './document.svelte';
 import { documents } from './documents.svelte';
 
 /** False if nothing was written, because the user chose so. */
 export async function save(document: OpenDocument): Promise<boolean> {
-  const saving = saveDocument(document.file);
-  holdCallsFor(saving);
-  const outcome = await saving;
+  const outcome = await holdingCalls(() => saveDocument(document.file));
   await document.refresh();
   switch (outcome.kind) {
     case 'saved':
@@ -49,7 +47,7 @@ async function offerUtf8(document: OpenDocument, found: { character: string; fro
 /** Takes effect at the next save. */
 export async function convert(document: OpenDocument, encoding: string, bom: boolean, crlf: boolean) {
   const isRecoded = encoding !== document.status.format.encoding;
-  await document.change(setFormat(document.file, encoding, bom, crlf));
+  await document.change(() => setFormat(document.file, encoding, bom, crlf));
   const declaration = isRecoded && (await document.unlessEdited(declarationEdit(document.file)));
   if (declaration) document.apply([declaration]);
 }
@@ -65,7 +63,7 @@ export async function resolveConflict(document: OpenDocument, thenSave: boolean)
   const choice = await openDialog(ConflictDialog, { document, thenSave });
   if (choice === 'disk') await document.revert();
   if (choice !== 'mine') return choice === 'disk';
-  await document.change(keepMine(document.file, disk.fingerprint));
+  await document.change(() => keepMine(document.file, disk.fingerprint));
   return !thenSave || save(document);
 }
 

@@ -1,8 +1,6 @@
-// What every editor is made of.
-import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+// What an editor needs to show its text and take input. `aids.ts` adds the rest.
 import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
 import { bracketMatching, foldGutter, foldKeymap, indentOnInput, indentUnit } from '@codemirror/language';
-import { highlightSelectionMatches, searchKeymap } from '@codemirror/search';
 import { EditorState, type Extension } from '@codemirror/state';
 import {
   drawSelection,
@@ -13,15 +11,8 @@ import {
   keymap,
   rectangularSelection,
 } from '@codemirror/view';
-import { registry } from '../app/registry';
-import { isModeFile } from '../files/names';
-import { assistance } from './assistance';
-import type { OpenDocument } from './document.svelte';
-import { highlighting } from './languages';
 import { marks } from './marks';
 import { preferences } from './preferences';
-import { searchPanel } from './search';
-import { squiggles } from './squiggles';
 
 function foldMarker(open: boolean): HTMLElement {
   return Object.assign(document.createElement('span'), { className: open ? 'cm-fold-open' : 'cm-fold-closed' });
@@ -30,8 +21,7 @@ function foldMarker(open: boolean): HTMLElement {
 /** New lines are indented as the file's first indented line is. */
 const indentation = indentUnit.compute([], (state) => /\n(\t| {2,8})(?=\S)/.exec(state.sliceDoc(0, 4000))?.[1] ?? '  ');
 
-export function extensionsFor(opened: OpenDocument): Extension {
-  const { file } = opened;
+export function extensionsFor(file: string): Extension {
   return [
     marks(file),
     foldGutter({ markerDOM: foldMarker }),
@@ -43,24 +33,10 @@ export function extensionsFor(opened: OpenDocument): Extension {
     highlightSpecialChars(),
     highlightActiveLine(),
     highlightActiveLineGutter(),
-    highlightSelectionMatches({ minSelectionLength: 2 }),
     bracketMatching(),
-    closeBrackets(),
     indentOnInput(),
     indentation,
-    highlighting(file),
-    squiggles,
-    searchPanel,
     preferences(),
-    assistance(opened),
-    isModeFile(file) ? registry.editorExtensions.map((create) => create(file)) : [],
-    keymap.of([
-      ...closeBracketsKeymap,
-      ...defaultKeymap,
-      ...searchKeymap,
-      ...historyKeymap,
-      ...foldKeymap,
-      indentWithTab,
-    ]),
+    keymap.of([...defaultKeymap, ...historyKeymap, ...foldKeymap, indentWithTab]),
   ];
 }

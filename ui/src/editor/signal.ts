@@ -10,8 +10,4 @@ export class Signal<T> {
   readonly send = (value: T) => {
     for (const listener of this.#listeners) listener(value);
   };
-
-  get hasListeners() {
-    return this.#listeners.size > 0;
-  }
 }

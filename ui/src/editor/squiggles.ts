@@ -17,6 +17,8 @@ const placeholders = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+const MARKS: Partial<Record<PlaceholderRange['state'], Decoration>> = {};
+
 export const squiggles = [placeholders, linter(null)];
 
 export function showAnalysis(document: OpenDocument, problems: EditorProblem[], marks: PlaceholderRange[]) {
@@ -29,7 +31,9 @@ export function showAnalysis(document: OpenDocument, problems: EditorProblem[], 
     source: rule,
     actions: fixes.map((title) => ({ name: say(title), apply: (_, at) => void applyFix(document, at, rule, title) })),
   }));
-  const ranges = marks.map(({ from, to, state }) => Decoration.mark({ class: `cm-at cm-at-${state}` }).range(from, to));
+  const ranges = marks.map(({ from, to, state }) =>
+    (MARKS[state] ??= Decoration.mark({ class: `cm-at cm-at-${state}` })).range(from, to),
+  );
   document.view.dispatch({
     effects: [setDiagnosticsEffect.of(diagnostics), setPlaceholders.of(Decoration.set(ranges, true))],
   });

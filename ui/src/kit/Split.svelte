@@ -56,13 +56,13 @@
 
 {#snippet side(name: 'first' | 'second', content: Snippet)}
   <div
-    class="fill side"
+    class="side"
     hidden={hide === name}
     style:flex={sized === name && !hide ? `0 1 ${size}px` : undefined}
     style:min-width={isRow ? `${min}px` : undefined}
     style:min-height={isRow ? undefined : `${min}px`}
   >
-    {@render content()}
+    <div class="fill content">{@render content()}</div>
   </div>
 {/snippet}
 
@@ -91,7 +91,14 @@
 
 <style>
   .side {
+    position: relative;
+    flex: 1;
     overflow: hidden;
+  }
+  /* Out of the flow, so that a change in one side does not lay out and repaint the whole window. */
+  .content {
+    position: absolute;
+    inset: 0;
   }
   /* A frame under the pointer would swallow the drag. */
   .dragging > .side {

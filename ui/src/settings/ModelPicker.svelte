@@ -1,16 +1,15 @@
 <script lang="ts">
   import { Cpu, ScrollText } from 'lucide';
+  import { untrack } from 'svelte';
   import { chooseModel } from '../api/settings';
   import { menuItemOf, t, workspace } from '../app';
   import { type MenuItem, Picker } from '../kit';
   import { settings } from './settings.svelte';
 
-  void settings.reload();
-  // studio.toml may have gained an environment. Waiting for a pause keeps this out of the way of typing.
+  // studio.toml may have gained an environment.
   $effect(() => {
-    void workspace.revision;
-    const timer = setTimeout(() => void settings.reload(), 200);
-    return () => clearTimeout(timer);
+    void workspace.settled;
+    untrack(() => void settings.reload());
   });
 
   const scripted = () => t('脚本回复', 'Scripted replies');

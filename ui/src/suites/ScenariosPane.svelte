@@ -22,8 +22,6 @@
     suite?: SuiteEntry;
   }
 
-  /** Typing changes the revision with every key, and a golden set may be long. */
-  const PAUSE_MS = 300;
   const WORST_FIRST = ['failed', 'error', undefined, 'passed'] as const;
   let listing = $state.raw<SuiteListing | null>(null);
   let statuses = $state.raw<Partial<Record<string, TestStatus>>>({});
@@ -34,10 +32,8 @@
   const reloadStatuses = latest(async () => (statuses = workspace.current ? await caseStatuses(ids) : {}));
 
   $effect(() => {
-    void workspace.revision;
-    if (!layout.isVisible('scenarios')) return;
-    const timer = setTimeout(() => void reload(), untrack(() => listing) ? PAUSE_MS : 0);
-    return () => clearTimeout(timer);
+    void workspace.settled;
+    if (layout.isVisible('scenarios')) untrack(() => void reload());
   });
 
   $effect(() => {

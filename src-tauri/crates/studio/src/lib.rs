@@ -3,6 +3,7 @@
 pub mod bindings;
 mod command;
 mod native;
+mod order;
 mod states;
 mod studio;
 
@@ -23,6 +24,7 @@ use command::{Area, areas, commands};
 pub use command::UiEvent;
 pub use mode_workspace::data_dir;
 pub use native::{Native, Served};
+pub use order::Order;
 pub use studio::{Launch, Studio};
 
 #[rustfmt::skip]

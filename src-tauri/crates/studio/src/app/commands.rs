@@ -1,22 +1,17 @@
-use super::{CloseRequested, Closing, Dropped, Notice, Startup};
-use crate::{Studio, chat, commands, files};
+use super::startup::{PREFERENCES, Startup};
+use super::{CloseRequested, Closing, Dropped, Notice};
+use crate::{Studio, chat, commands};
 use mode_syntax::{Fault, Lang};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-
-const PREFERENCES: &str = "window.";
 
 commands!(
     type Events = (CloseRequested, Dropped, Notice);
 
     /// Everything that the first paint needs, in one round trip.
     async fn start(studio: &Arc<Studio>) -> Result<Startup, Fault> {
-        let (workspace, open_fault) = match files::open_at_start(studio) {
-            Ok(workspace) => (workspace, None),
-            Err(fault) => (None, Some(fault)),
-        };
-        let preferences = studio.store().entries(PREFERENCES).unwrap_or_default();
-        Ok(Startup { preferences, workspace, open_fault, store_fault: studio.store_fault() })
+        studio.restart_order();
+        Ok(Startup::of(studio))
     }
 
     async fn set_preference(studio: &Arc<Studio>, key: String, json: String) -> Result<(), Fault> {

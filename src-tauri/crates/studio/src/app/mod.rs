@@ -1,25 +1,15 @@
 //! Start-up, preferences and the window's own life.
 
 pub(crate) mod commands;
+mod startup;
 
 use crate::Studio;
-use crate::files::OpenedWorkspace;
 use mode_syntax::Fault;
 use serde::Serialize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use ts_rs::TS;
-
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Startup {
-    /// Keys, each with its value as JSON text.
-    preferences: Vec<(String, String)>,
-    workspace: Option<OpenedWorkspace>,
-    open_fault: Option<Fault>,
-    store_fault: Option<Fault>,
-}
 
 /// Something went wrong in the background.
 #[derive(Serialize, TS)]

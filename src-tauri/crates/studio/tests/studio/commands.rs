@@ -1,4 +1,5 @@
 use crate::support::Bench;
+use mode_studio_core::Order;
 use serde_json::json;
 use std::path::Path;
 
@@ -81,5 +82,21 @@ fn files_can_still_be_edited_when_the_store_is_refused() {
     bench.call("files.open_document", json!(["a.txt"])).unwrap();
     bench.call("files.replace_document", json!(["a.txt", "edited"])).unwrap();
     bench.call("files.save_document", json!(["a.txt"])).unwrap();
+    assert_eq!(bench.read("a.txt"), b"edited");
+}
+
+#[test]
+fn a_call_that_arrives_before_an_earlier_edit_waits_for_it() {
+    let bench = Bench::with_files(&[("a.txt", "saved")]);
+    bench.call("files.open_document", json!(["a.txt"])).unwrap();
+    let save =
+        bench.studio.call_in_order(Order { after: 1, holds: false }, "files.save_document", vec![json!("a.txt")]);
+    let edit = async {
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        let values = vec![json!("a.txt"), json!("edited")];
+        bench.studio.call_in_order(Order { after: 0, holds: true }, "files.replace_document", values).await
+    };
+    let (saved, edited) = tokio::runtime::Runtime::new().unwrap().block_on(async { tokio::join!(save, edit) });
+    assert!(saved.is_ok() && edited.is_ok());
     assert_eq!(bench.read("a.txt"), b"edited");
 }

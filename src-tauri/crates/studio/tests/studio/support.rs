@@ -90,8 +90,13 @@ impl Bench {
 
     /// A new studio on the same data folder. Gives what its UI would be told at start-up.
     pub fn restart(&mut self) -> Value {
+        self.restart_on(self.data_dir())
+    }
+
+    pub fn restart_on(&mut self, data_dir: PathBuf) -> Value {
         self.screen = Arc::default();
-        self.studio = Studio::new(self.data_dir(), self.screen.clone(), Launch::default());
+        self.studio = Studio::new(data_dir, self.screen.clone(), Launch::default());
+        self.studio.prepare();
         self.call("app.start", json!([])).unwrap()
     }
 

@@ -1,0 +1,11 @@
+// The editor is painted and takes input first. The areas around it are a second script.
+import { connect } from './ipc';
+
+export const areas = $state({ areLoaded: false });
+
+export async function loadAreas() {
+  await import('../areas');
+  areas.areLoaded = true;
+  // Rust keeps its events until now, when each has its listener.
+  await connect();
+}
