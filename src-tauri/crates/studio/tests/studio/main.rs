@@ -5,6 +5,7 @@ mod editor;
 mod files;
 mod map;
 mod preview;
+mod released;
 mod runs;
 mod support;
 mod tags;

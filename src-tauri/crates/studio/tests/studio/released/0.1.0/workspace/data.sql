@@ -1,0 +1,1 @@
+create table ASKED (WHAT nvarchar(50));
