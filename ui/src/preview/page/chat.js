@@ -4,6 +4,39 @@
 /** @typedef {import('../../api/types').Bubble} Bubble */
 /** @typedef {import('../protocol').FrameEvent} FrameEvent */
 
+/** @param {string} html */
+export const parsed = (html) => Object.assign(document.createElement('template'), { innerHTML: html });
+
+/**
+ * Gives `shown` the content of `wanted`, keeping the nodes that both begin with. So a reply that is streaming is not laid
+ * out again from its start, and what the reader has selected in it stays selected.
+ * @param {Node} shown
+ * @param {Node} wanted
+ */
+function grow(shown, wanted) {
+  let [old, next] = [shown.firstChild, wanted.firstChild];
+  for (; old && next; [old, next] = [old.nextSibling, next.nextSibling]) {
+    if (old.isEqualNode(next)) continue;
+    if (old instanceof Text && next instanceof Text && next.data.startsWith(old.data))
+      old.appendData(next.data.slice(old.length));
+    else if (old.cloneNode().isEqualNode(next.cloneNode())) grow(old, next);
+    else break;
+  }
+  if (old) onwards(old, shown).deleteContents();
+  if (next) shown.appendChild(onwards(next, wanted).extractContents());
+}
+
+/**
+ * @param {Node} first
+ * @param {Node} parent
+ */
+function onwards(first, parent) {
+  const range = new Range();
+  range.selectNodeContents(parent);
+  range.setStartBefore(first);
+  return range;
+}
+
 /**
  * @param {HTMLElement} chat
  * @param {(event: FrameEvent) => void} report
@@ -125,7 +158,8 @@ export function mountChat(chat, report) {
       if (bubble.label) element.dataset.label = bubble.label[lang];
       else delete element.dataset.label;
       if (old?.bubble.html !== bubble.html) {
-        element.innerHTML = bubble.html;
+        if (old?.bubble.streaming && !isSnippet) grow(element, parsed(bubble.html).content);
+        else element.innerHTML = bubble.html;
         if (isSnippet) watchHandlers(element, index);
       }
       shown[index] = { bubble, element };

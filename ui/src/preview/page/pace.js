@@ -1,5 +1,7 @@
 // Shows new replies at reading speed, however suddenly they arrived.
 
+import { parsed } from './chat.js';
+
 /** @typedef {import('../../api/types').Bubble} Bubble */
 
 const TICK_MS = 33;
@@ -14,8 +16,7 @@ const THINKING_TICKS = 15;
  * @param {number} count
  */
 function beginning(html, count) {
-  const template = document.createElement('template');
-  template.innerHTML = html;
+  const template = parsed(html);
   const { content } = template;
   const length = content.textContent.length;
   const texts = document.createTreeWalker(content, NodeFilter.SHOW_TEXT);
