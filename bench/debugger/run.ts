@@ -1,11 +1,9 @@
 // The debugger in the real window, at full size and at a tenth of it:
 //   npx tsx bench/debugger/run.ts target/release/mode-studio
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { App } from '../../tests/window/harness/app.ts';
+import { connectModel, piece, serve } from '../../tests/window/servers.ts';
 
 type Times = Record<string, number>;
 
@@ -49,18 +47,6 @@ async function inWindow(calls: number, work: (app: App) => Promise<Times>) {
     await app.dispose();
   }
 }
-
-/** Calls commands of the studio as its own UI does. */
-const call = (app: App, commands: [name: string, values: unknown[]][]) =>
-  app.browser.execute(async (commands) => {
-    type Tauri = { __TAURI_INTERNALS__: { invoke: (command: string, payload: object) => Promise<unknown> } };
-    for (const [name, values] of commands)
-      await (window as unknown as Tauri).__TAURI_INTERNALS__.invoke('call', {
-        order: { after: 0, holds: false },
-        name,
-        values,
-      });
-  }, commands);
 
 /** From the key or click that `act` ends with, until the frame in which everything in `wanted` is on the page. */
 async function timed(app: App, wanted: string[], act: () => Promise<unknown>): Promise<number> {
@@ -173,19 +159,13 @@ const history = (runs: number) =>
 
 const stream = (bytes: number) =>
   inWindow(0, async (app) => {
-    const chunk = (content: string, end?: string) =>
-      `data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason: end }] })}\n\n`;
-    // 200 bytes, as ten pieces.
+    // 200 bytes.
     const paragraph =
-      chunk('<rq>A new day.</rq>\n') + chunk('Nineteen bytes here\n').repeat(8) + chunk('The day ends here.\n\n');
-    const server = createServer((_, response) => response.end(paragraph.repeat(bytes / 200) + chunk('', 'stop')));
-    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-    const connection = {
-      preset: 'openai_compat',
-      url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-      model: 'm',
-    };
-    await call(app, [['settings.save_connection', [{ saved: { name: 'local', connection } }]]]);
+      piece('<rq>A new day.</rq>\n') + piece('Nineteen bytes here\n').repeat(8) + piece('The day ends here.\n\n');
+    await connectModel(
+      app,
+      await serve((_, response) => response.end(paragraph.repeat(bytes / 200) + piece('', 'stop'))),
+    );
     const alone = await repeated(() => playTurn(app));
     await app.showPane('preview');
     const previewed = await repeated(() => playIntoPreview(app));

@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { type App, windowTest } from './harness/index.ts';
+import { serve } from './servers.ts';
 
 const CARD = '杭州3日研学，20人，2027年4月10日出发';
 
@@ -100,8 +98,7 @@ windowTest(
   { files: { 'shop.xml': LONE }, open: 'shop.xml' },
   async (app) => {
     let calls = 0;
-    const server = createServer((_, response) => response.end(`half price ${++calls}`));
-    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+    const url = await serve((_, response) => response.end(`half price ${++calls}`));
 
     await app.showPane('prompt');
     await app.waitForText(`${id('prompt-view')} [data-origin=hole]`, 'stock');
@@ -116,7 +113,7 @@ windowTest(
     await app.click(`[data-question=query] ${id('supply')}`);
     await replaceAnswer(app, 'NAME\noolong', 'keep');
     await app.click(`[data-question=endpoint] ${id('live')}`);
-    await app.type(id('host'), `http://127.0.0.1:${(server.address() as AddressInfo).port}\n`);
+    await app.type(id('host'), `${url}\n`);
     await app.waitForGone('dialog[open]');
     await app.click(`[data-question=endpoint] ${id('live')}`);
     await app.waitForText('dialog[open]', /GET http:\/\/127.0.0.1:\d+\/news.jsp/);

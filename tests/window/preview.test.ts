@@ -2,12 +2,13 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { after } from 'node:test';
 import { inFrame } from './frame.ts';
 import { REPOSITORY, windowTest } from './harness/index.ts';
+import { connectModel, piece, serve } from './servers.ts';
 
 const PRESENTATION = '[data-testid=presentation]';
 
@@ -187,3 +188,30 @@ windowTest('Present replays a recording of two turns', { example: 'travel' }, as
     PRESENTATION,
   );
 });
+
+windowTest(
+  'a reply grows as it streams, and what is selected in it stays selected',
+  { files: workspace('', '') },
+  async (app) => {
+    let stream: ServerResponse | undefined;
+    await connectModel(
+      app,
+      await serve((_, response) => (stream = response).write(piece('First day.\n\nSecond **da'))),
+    );
+    await app.showPane('preview');
+    await app.type('[data-testid=message]', 'plan\n');
+    await inFrame(app, async () => {
+      await app.waitForText('.assistant', 'Second **da');
+      await app.browser.execute(`getSelection().selectAllChildren(document.querySelector('.assistant p'))`);
+      stream?.write(piece('y**.\n\n- tea'));
+      await app.waitForText('.assistant li', 'tea');
+      stream?.end(piece('pot\n- cake', 'stop'));
+      await app.waitForText('.assistant', 'cake');
+      assert.equal(await app.browser.execute('return getSelection().toString().trim()'), 'First day.');
+      const html = await app.browser.execute(
+        `return document.querySelector('.assistant').innerHTML.replaceAll('\\n', '')`,
+      );
+      assert.equal(html, '<p>First day.</p><p>Second <strong>day</strong>.</p><ul><li>teapot</li><li>cake</li></ul>');
+    });
+  },
+);

@@ -1,20 +1,12 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { SHOP } from './fixtures.ts';
 import { type App, windowTest } from './harness/index.ts';
+import { piece, serve } from './servers.ts';
 
 const KEY = 'sk-window-0123456789';
 const COOKIE = 'JSESSIONID=0123456789';
 const files = { 'modes.xml': SHOP };
 const id = (name: string) => `[data-testid=${name}]`;
-
-async function serve(listener: RequestListener) {
-  const server = createServer(listener);
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
 
 /** Plays an OpenAI-compatible provider that wants KEY. */
 function startProvider() {
@@ -25,7 +17,7 @@ function startProvider() {
     } else if (request.url === '/v1/models') {
       response.end(JSON.stringify({ data: [{ id: 'small' }, { id: 'large' }] }));
     } else {
-      response.end(`data: ${JSON.stringify({ choices: [{ delta: { content: '好的' }, finish_reason: 'stop' }] })}\n\n`);
+      response.end(piece('好的', 'stop'));
     }
   });
 }

@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { type App, windowTest } from './harness/index.ts';
+import { connectModel, piece, serve } from './servers.ts';
 
 const id = (name: string) => `[data-testid=${name}]`;
 const result = (status: string) => `${id('test-results')} [data-result=${status}]`;
@@ -124,18 +122,10 @@ windowTest(
   { files: SHEET },
   async (app) => {
     let calls = 0;
-    const server = createServer((_, response) => {
-      const choices = [{ delta: { content: 'yes' }, finish_reason: 'stop' }];
-      if (++calls === 2) response.writeHead(401).end('{}');
-      else response.end(`data: ${JSON.stringify({ choices })}\n\n`);
-    });
-    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-    await app.action('settings.connect');
-    await (await app.find(id('connection-preset'))).selectByVisibleText('OpenAI-compatible');
-    await app.type(id('connection-url'), `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
-    await app.type(id('connection-model'), 'loop');
-    await app.click(id('settings-save'));
-    await app.waitForText(id('model-picker'), 'loop');
+    const url = await serve((_, response) =>
+      ++calls === 2 ? response.writeHead(401).end('{}') : response.end(piece('yes', 'stop')),
+    );
+    await connectModel(app, url);
     await runBatch(app, () => app.action('tests.runAll'));
 
     await app.click(id('test-options'));
