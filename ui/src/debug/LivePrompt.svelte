@@ -15,8 +15,7 @@
   const isLaterTurn = remembered('prompt.laterTurn', false);
   let prompt = $state.raw<LivePrompt | null>(null);
   let obstacle = $state<string | null>(null);
-  /** A name that is half typed is an obstacle too, so a new one is only warned of at a pause. */
-  let warning = $state<string | null>(null);
+
   /** Another of the step's requests, until the cursor moves. */
   let picked = $state<number | null>(null);
 
@@ -36,6 +35,8 @@
         params,
         isLaterTurn: isLaterTurn.value,
       });
+      // A half-typed name is an obstacle too, so a new one is shown only at a pause.
+      if (next.obstacle && !obstacle && prompt && workspace.settled !== workspace.revision) return;
       obstacle = next.obstacle && say(next.obstacle);
       // While a tag is half typed, the last good request stays in view.
       if (next.requests.length > 0 || next.step !== prompt?.step || next.mode !== prompt.mode) prompt = next;
@@ -46,17 +47,13 @@
 
   $effect(() => {
     void [place, workspace.revision, workspace.mode, draft.message, draft.params, isLaterTurn.value];
-    void [chat.runId, chat.busy, appearance.lang];
+    void [workspace.settled, chat.runId, chat.busy, appearance.lang];
     if (layout.isVisible('prompt')) untrack(() => void refresh());
   });
 
   $effect(() => {
     void place;
     picked = null;
-  });
-
-  $effect(() => {
-    if (!obstacle || workspace.settled === workspace.revision) warning = obstacle;
   });
 
   const requestItems = () =>
@@ -85,8 +82,8 @@
   <Picker label={turnName(isLaterTurn.value)} items={turnItems} data-testid="live-turn" />
 </Bar>
 {#if request && prompt}
-  {#if warning}<Banner tone="warning" data-testid="obstacle">{warning}</Banner>{/if}
-  <div class="fill" style:opacity={warning ? 0.55 : undefined}>
+  {#if obstacle}<Banner tone="warning" data-testid="obstacle">{obstacle}</Banner>{/if}
+  <div class="fill" style:opacity={obstacle ? 0.55 : undefined}>
     {#key `${prompt.mode} ${request.title.en}`}
       <RequestView {request} live>
         {#if prompt.borrows}

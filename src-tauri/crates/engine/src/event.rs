@@ -31,7 +31,7 @@ pub struct Event {
     pub edits: indexmap::IndexMap<String, String>,
     /// Set on the event where a turn failed, not on those around it.
     pub failure: Option<Fault>,
-    /// Not counting time spent paused in a sink. Absent until the event ends.
+    /// Not counting time spent paused in a sink, or waiting for the user. Absent until the event ends.
     pub elapsed_ms: Option<f64>,
 }
 

@@ -10,6 +10,7 @@ use async_trait::async_trait;
 use mode_sql::Rows;
 use mode_syntax::Fault;
 use serde_json::{Map, Value};
+use std::time::Duration;
 
 #[async_trait]
 impl Host for Turn<'_> {
@@ -61,5 +62,9 @@ impl Host for Turn<'_> {
 
     fn finding(&mut self, finding: Finding) {
         self.record(finding);
+    }
+
+    fn discount(&mut self, wait: Duration) {
+        self.paused += wait;
     }
 }

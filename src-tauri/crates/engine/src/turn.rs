@@ -40,7 +40,7 @@ pub struct Turn<'a> {
     pub(crate) events: Vec<Event>,
     /// The open events, each with its start and the time spent paused until then.
     open: Vec<(EventId, Instant, Duration)>,
-    paused: Duration,
+    pub(crate) paused: Duration,
     occurrences: HashMap<(String, String), u32>,
     played: bool,
 }

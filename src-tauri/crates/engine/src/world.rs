@@ -10,6 +10,7 @@ use jiff::ZonedDateTime;
 use mode_sql::Rows;
 use mode_syntax::Fault;
 use serde_json::{Map, Value};
+use std::time::Duration;
 use uuid::Uuid;
 
 /// An effect, with what a stand-in may need to choose its answer.
@@ -54,6 +55,8 @@ pub trait Host: Send {
     async fn end_note(&mut self, id: EventId, note: Note) -> Result<(), Fault>;
     /// Records a finding at the innermost open event.
     fn finding(&mut self, finding: Finding);
+    /// Leaves a wait for the user out of the open events' durations.
+    fn discount(&mut self, wait: Duration);
 }
 
 /// What a sink wants the engine to do next.

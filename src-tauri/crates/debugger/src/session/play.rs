@@ -6,10 +6,9 @@ use super::world::Attended;
 use super::{Session, Setup};
 use jiff::ZonedDateTime;
 use mode_engine::secrets::{mask_headers, mask_values};
-use mode_engine::{EventId, Outcome, TurnInput, TurnRecord, World};
+use mode_engine::{Outcome, TurnInput, TurnRecord, World};
 use mode_syntax::Fault;
 use mode_workspace::{Run, Stage, StageOptions, Workspace};
-use std::time::Duration;
 use uuid::Uuid;
 
 pub(super) struct Plan {
@@ -103,8 +102,8 @@ impl Session {
         let mut watcher = Watcher::new(self, setup.is_attended, past, scratch.chat.turns + 1);
         let mut stopping = self.stopping.subscribe();
         let stop = async move { drop(stopping.wait_for(|&stops| stops).await) };
-        let mut record = scratch.play(stage, &world, input, &mut watcher, stop).await?.clone();
-        world.waits().into_iter().for_each(|(event, wait)| discount(&mut record, event, wait));
+        let record = scratch.play(stage, &world, input, &mut watcher, stop).await?.clone();
+
         self.update(|state| {
             let current = &mut state.current;
             current.stream = None;
@@ -126,15 +125,5 @@ impl PlannedTurn {
         options.now.get_or_insert_with(ZonedDateTime::now);
         options.uuid.get_or_insert_with(Uuid::new_v4);
         Stage::new(&self.workspace, options, database)
-    }
-}
-
-/// The time that the user took to answer is no part of an event's duration.
-fn discount(record: &mut TurnRecord, event: EventId, wait: Duration) {
-    let first = record.events.first().map_or(0, |event| event.id);
-    let mut next = Some(event);
-    while let Some(event) = next.and_then(|id| record.events.get_mut((id - first) as usize)) {
-        event.elapsed_ms = event.elapsed_ms.map(|elapsed| (elapsed - wait.as_secs_f64() * 1000.0).max(0.0));
-        next = event.parent;
     }
 }

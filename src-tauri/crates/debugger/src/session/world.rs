@@ -7,14 +7,14 @@ use super::{Notice, Session, Setup};
 use crate::change::stand_in_for;
 use async_trait::async_trait;
 use jiff::ZonedDateTime;
-use mode_engine::{Answer, Answerer, Call, Effect, EventId, Finding, Host, Output, World};
+use mode_engine::{Answer, Answerer, Call, Effect, Finding, Host, Output, World};
 use mode_syntax::{Fault, Msg, msg};
 use mode_workspace::{Stage, StageOptions};
 use mode_world::provider::Provider;
 use mode_world::replay::{MISMATCH, Recorded, Recording, Replay, first_difference};
 use mode_world::stand_ins::play_reply;
 use parking_lot::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use uuid::Uuid;
 
 /// The code of the finding on a request that is no longer the one that was answered.
@@ -37,7 +37,6 @@ pub(super) struct Attended<'s> {
     provider: Mutex<Option<Provider>>,
     /// What the user has answered in this turn, so that the same request is not put to them twice.
     supplied: Mutex<Vec<(Effect, Answer)>>,
-    waits: Mutex<Vec<(EventId, Duration)>>,
 }
 
 impl<'s> Attended<'s> {
@@ -53,12 +52,8 @@ impl<'s> Attended<'s> {
             let (recording, replay) = (Recording::of(&past.turns), Replay::new(&past.turns, stage, past.pace));
             Ok::<_, Fault>(Rerun { past, recording, replay, stand_ins })
         };
-        let (provider, supplied, waits) = Default::default();
-        Ok(Self { session, setup, stage, rerun: past.map(rerun).transpose()?, provider, supplied, waits })
-    }
-
-    pub fn waits(&self) -> Vec<(EventId, Duration)> {
-        self.waits.lock().clone()
+        let (provider, supplied) = Default::default();
+        Ok(Self { session, setup, stage, rerun: past.map(rerun).transpose()?, provider, supplied })
     }
 
     async fn typed(&self, call: &Call<'_>, output: Output, host: &mut dyn Host) -> Answer {
@@ -165,7 +160,7 @@ impl<'s> Attended<'s> {
         let asking = Instant::now();
         let resolution =
             self.session.ask(Question::for_effect(call, reason, old, self.stage.workspace().project())).await;
-        self.waits.lock().push((call.event, asking.elapsed()));
+        host.discount(asking.elapsed());
         let (answer, keeps) = match (resolution, old) {
             (Resolution::Supplied { output, keeps }, _) => (self.typed(call, *output, host).await, keeps),
             (Resolution::Live { options, keeps }, _) => (self.call_live(call, *options, host).await, keeps),
