@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { App, type Options, REPOSITORY } from '../../tests/window/harness/app.ts';
 
-const STARTS = 15;
+const STARTS = 21;
 const KEYSTROKES = 100;
 const FILE_BYTES = 100_000;
 const IN_PROMPT = '你是旅行社的接待员';
@@ -32,7 +32,10 @@ async function startAndIdle(app: App) {
   };
   const start = (await app.until(() => app.browser.execute(firstPaint))) - app.launchedAt;
   await sleep(3000);
-  return { start, memory: app.memory() / 1024 };
+  const areasPainted = () =>
+    performance.timeOrigin + (performance.getEntriesByName('areas-painted')[0]?.startTime ?? 0);
+  const whole = Math.max(start, (await app.browser.execute(areasPainted)) - app.launchedAt);
+  return { start, whole, memory: app.memory() / 1024 };
 }
 
 /** The travel example's mode, repeated under other names. */
@@ -89,6 +92,7 @@ for (let round = 0; round < STARTS; round++) {
 }
 for (const [key, work, unit] of [
   ['start', 'Start until the editor takes input, median', 'ms'],
+  ['whole', 'Start until the bars, tabs and colours are drawn, median', 'ms'],
   ['memory', 'Idle memory (PSS), median', 'MB'],
 ] as const) {
   const [mine = NaN, peer = NaN] = [ours, theirs].map((runs) =>

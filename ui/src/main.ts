@@ -6,7 +6,7 @@ import { onNotice } from './api/app';
 import App from './app/App.svelte';
 import { describe, say } from './app/appearance.svelte';
 import { loadAreas } from './app/areas.svelte';
-import { firstPaint } from './app/firstPaint';
+import { nextPaint } from './app/nextPaint';
 import { failedWith } from './app/ipc';
 import { loadRemembered } from './app/remembered.svelte';
 import { documents } from './editor/documents.svelte';
@@ -30,7 +30,7 @@ async function launch() {
   if (!editorComesFirst) await loadAreas();
   mount(App, { target: document.body, props: { storeFault } });
   if (openFault) toast(say(openFault.message), { tone: 'danger' });
-  if (editorComesFirst) await firstPaint().then(loadAreas);
+  if (editorComesFirst) await nextPaint().then(loadAreas);
 }
 
 void launch();

@@ -1,5 +1,5 @@
 /** A window that is not on screen paints nothing, and is not waited for long. */
-export const firstPaint = () =>
+export const nextPaint = () =>
   new Promise((done) => {
     requestAnimationFrame(() => setTimeout(done));
     setTimeout(done, 1000);
