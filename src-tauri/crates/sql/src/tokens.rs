@@ -86,12 +86,14 @@ pub(crate) fn tokenize_script(sql: &str, dialect: Dialect) -> Result<Vec<TokenWi
 fn plain_path_at(sql: &str, start: usize) -> Option<&str> {
     let is_edge = |byte: &u8| matches!(byte, b' ' | b'\n' | b'\t' | b'(' | b')' | b',' | b'=' | b'<' | b'>');
     let bytes = sql.as_bytes();
+    if !bytes[..start].last().is_none_or(is_edge) {
+        return None;
+    }
     let mut end = start;
     while bytes.get(end)?.is_ascii_alphabetic() {
         end += plain_length(&sql[end..]);
         if bytes.get(end) != Some(&b'.') {
-            let stands_apart = bytes[..start].last().is_none_or(is_edge) && bytes.get(end).is_none_or(is_edge);
-            return stands_apart.then(|| &sql[start..end]);
+            return bytes.get(end).is_none_or(is_edge).then(|| &sql[start..end]);
         }
         end += 1;
     }
@@ -147,10 +149,13 @@ impl<'a> TokenList<'a> {
 
     fn read_up_to(&mut self, end: usize) -> Result<(), SyntaxError> {
         let (sql, first) = (self.sql, self.tokens.len());
-        let text = sql[self.read..end].trim_ascii_start();
-        if text.is_empty() {
+        let unread = &sql[self.read..end];
+        let spaces = unread.len() - unread.trim_ascii_start().len();
+        if spaces == unread.len() {
             return Ok(());
         }
+        // Each space becomes a token. One has to stay: in MySQL, `a .5` is not `a.5`.
+        let text = &unread[spaces.saturating_sub(1)..];
         let mut offsets = Offsets { text: &sql[..end], offset: end - text.len(), at: Location::new(1, 1) };
         Tokenizer::new(grammar(self.dialect), text).tokenize_with_location_into_buf(&mut self.tokens).map_err(
             |error| {

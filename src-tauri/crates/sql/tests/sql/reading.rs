@@ -74,6 +74,7 @@ fn endless_nesting_and_chains_are_refused() {
         assert!(inspect(&format!("select {sql}"), Dialect::SqlServer).is_err());
         assert!(parse_condition(&sql).is_err());
     }
+    assert!(inspect(&format!("select {}$", "a.".repeat(500_000)), Dialect::SqlServer).is_err());
     assert!(inspect(&"if 1 = 1 begin ".repeat(5000), Dialect::SqlServer).is_err());
 }
 
@@ -88,6 +89,7 @@ const PARTS: &[&str] = &[
     "FROM t",
     "where x = @id",
     "a.1",
+    ".5",
     "b._c",
     "1e+x",
     "n$",
