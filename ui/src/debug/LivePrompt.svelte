@@ -15,7 +15,6 @@
   const isLaterTurn = remembered('prompt.laterTurn', false);
   let prompt = $state.raw<LivePrompt | null>(null);
   let obstacle = $state<string | null>(null);
-
   /** Another of the step's requests, until the cursor moves. */
   let picked = $state<number | null>(null);
 

@@ -40,11 +40,12 @@ class Analysis {
   });
 
   #draw(document: OpenDocument, problems: EditorProblem[], marks: PlaceholderRange[]) {
-    if (document.view.compositionStarted) document.whenNotComposing('analysis', () => void this.afterPause());
+    if (document.view.compositionStarted) document.whenNotComposing('analysis', () => this.afterEdit());
     else showAnalysis(document, problems, marks);
   }
 
   afterEdit() {
+    workspace.noteEdit();
     if ((documents.active?.state.doc.length ?? 0) <= LARGE_TEXT) void this.#checkActive();
   }
 

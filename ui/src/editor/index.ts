@@ -2,7 +2,6 @@ import { CircleAlert } from 'lucide';
 import { onDiskChanged } from '../api/files';
 import { t } from '../app/appearance.svelte';
 import { register } from '../app/registry';
-import { workspace } from '../app/workspace.svelte';
 import './actions';
 import { addAids } from './aids';
 import { analysis } from './analysis.svelte';
@@ -16,7 +15,6 @@ export { editor } from './api';
 documents.all.forEach(addAids);
 documents.opened.listen(addAids);
 documents.opened.listen(paintAll);
-documents.textChanged.listen(() => workspace.noteEdit());
 documents.textChanged.listen(() => analysis.afterEdit());
 onDiskChanged(({ file }) => void documents.find(file)?.refresh());
 
