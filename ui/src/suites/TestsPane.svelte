@@ -23,7 +23,8 @@
   const batch = $derived(shown?.id);
   const root = $derived(workspace.current?.root);
   const progress = $derived(suites.progress?.info.id === batch ? suites.progress : null);
-  const count = (status: TestStatus) => suites.rows.filter((row) => row.status === status).length;
+  const tally = $derived(progress?.tally ?? shown?.tally);
+  const count = (status: TestStatus) => tally?.[status === 'error' ? 'errors' : status] ?? 0;
   const tabs = $derived([
     { id: 'all' as const, label: t('全部', 'All'), badge: suites.rows.length },
     ...(['passed', 'failed', 'error'] as const)
@@ -115,6 +116,9 @@
     />
     <Badge tone={shown.sides[0]?.model ? 'accent' : 'standIn'}>{answererOf(shown.sides[0])}</Badge>
     <span class="grow ellipsis muted" data-testid="test-state" data-batch={shown.id} data-busy={suites.busy}>
+      {#if tally?.onlyRan}
+        {t(`${tally.onlyRan} 个只是运行了，没有可检查的内容`, `${tally.onlyRan} only ran, with nothing to check`)} ·
+      {/if}
       {#if shown.tally?.notRun}{t(`${shown.tally.notRun} 个未运行`, `${shown.tally.notRun} not run`)}
       {:else if shown.tally}{duration(shown.elapsedMs)} · {startOf(shown)}{/if}
     </span>

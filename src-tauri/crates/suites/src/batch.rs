@@ -2,9 +2,10 @@
 
 use crate::check::Patterns;
 use crate::history;
-use crate::outcome::{Attempt, CaseResult, Status, Tally};
+use crate::outcome::{Attempt, CaseResult, Status};
 use crate::plan::{Plan, Side};
 use crate::play::Player;
+use crate::tally::Tally;
 use crate::world::Frozen;
 use futures_util::StreamExt;
 use mode_syntax::{Fault, ProfileId};
@@ -56,25 +57,31 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn start(plan: &Plan, store: &Store, title: &str, request: serde_json::Value) -> Result<Self, Fault> {
-        plan.validate()?;
+    /// A batch with no results, which the store does not know.
+    pub fn unstarted(plan: &Plan, title: &str) -> Self {
         let describe = |side: &Side| SideInfo {
             label: side.label.clone(),
             model: side.options.provider.as_ref().map(|provider| provider.connection().model.clone()),
             profile: side.options.profile.unwrap_or(side.workspace.profile()),
         };
-        let mut info = BatchInfo {
+        let info = BatchInfo {
             title: title.into(),
             started_ms: jiff::Timestamp::now().as_millisecond(),
             cases: plan.cases.len() as u32,
             repeat: plan.repeat,
             sides: plan.sides.iter().map(describe).collect(),
             judge: plan.judge.as_ref().map(|judge| judge.connection().model.clone()),
-            request,
             ..BatchInfo::default()
         };
-        info.id = history::add(store, plan, &info)?;
-        Ok(Self { info, attempts: Vec::new() })
+        Self { info, attempts: Vec::new() }
+    }
+
+    pub fn start(plan: &Plan, store: &Store, title: &str, request: serde_json::Value) -> Result<Self, Fault> {
+        plan.validate()?;
+        let mut batch = Self::unstarted(plan, title);
+        batch.info.request = request;
+        batch.info.id = history::add(store, plan, &batch.info)?;
+        Ok(batch)
     }
 
     /// The latest batch of this very plan, on files that have not changed since, less what erred in it.
@@ -157,19 +164,16 @@ impl Batch {
 
     /// The cases that have a result.
     pub fn cases(&self) -> impl Iterator<Item = CaseResult<'_>> {
+        self.started_cases().filter(|case| case.has_result())
+    }
+
+    /// Also those that were stopped between their repeats.
+    pub(crate) fn started_cases(&self) -> impl Iterator<Item = CaseResult<'_>> {
         let repeat = self.info.repeat * self.info.sides.len() as u32;
         self.attempts.chunk_by(|a, b| a.order == b.order).map(move |attempts| CaseResult { attempts, repeat })
     }
 
     pub fn tally(&self) -> Tally {
-        let mut tally = Tally::default();
-        for case in self.cases() {
-            match case.status() {
-                Status::Passed => tally.passed += 1,
-                Status::Failed => tally.failed += 1,
-                Status::Error => tally.errors += u32::from(case.count(Status::Error) > 0),
-            }
-        }
-        Tally { not_run: self.info.cases - tally.passed - tally.failed - tally.errors, ..tally }
+        Tally::of(std::slice::from_ref(self))
     }
 }

@@ -82,6 +82,8 @@ pub struct Attempt {
     pub scores: Vec<Score>,
     /// A real model answered, and no stand-in or recording.
     pub live: bool,
+    /// Its case expects nothing, so it passes if its turns do not fail.
+    pub checks_nothing: bool,
 }
 
 /// A case, over all its repeats.
@@ -115,6 +117,16 @@ impl<'b> CaseResult<'b> {
         }
     }
 
+    /// A case that was stopped between its repeats has none, unless those that ran decide it, or one of them erred.
+    pub(crate) fn has_result(self) -> bool {
+        self.status() != Status::Error || self.count(Status::Error) > 0
+    }
+
+    /// It passed, but had nothing to check.
+    pub fn only_ran(self) -> bool {
+        self.status() == Status::Passed && self.attempts.iter().all(|attempt| attempt.checks_nothing)
+    }
+
     /// The attempt that best explains the status.
     pub fn telling(self) -> &'b Attempt {
         let status = self.status();
@@ -123,48 +135,6 @@ impl<'b> CaseResult<'b> {
 
     pub fn elapsed_ms(self) -> f64 {
         self.attempts.iter().map(|attempt| attempt.elapsed_ms).sum()
-    }
-}
-
-/// How many cases ended in each way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(rename = "TestTally")]
-pub struct Tally {
-    pub passed: u32,
-    pub failed: u32,
-    pub errors: u32,
-    /// The suite was stopped before they were decided.
-    pub not_run: u32,
-}
-
-impl Tally {
-    pub fn all_passed(self) -> bool {
-        self.failed + self.errors + self.not_run == 0
-    }
-
-    pub fn summary(self) -> Msg {
-        let parts = [
-            (self.passed, "通过", "passed"),
-            (self.failed, "失败", "failed"),
-            (self.errors, "出错（未能判定）", "erred (undecided)"),
-            (self.not_run, "未运行", "not run"),
-        ];
-        let shown = parts.iter().enumerate().filter(|(index, (count, ..))| *index == 0 || *count > 0);
-        let (zh, en): (Vec<_>, Vec<_>) =
-            shown.map(|(_, (count, zh, en))| (format!("{count} 个{zh}"), format!("{count} {en}"))).unzip();
-        Msg::new(zh.join("，"), en.join(", "))
-    }
-}
-
-impl std::iter::Sum for Tally {
-    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
-        tallies.fold(Self::default(), |a, b| Self {
-            passed: a.passed + b.passed,
-            failed: a.failed + b.failed,
-            errors: a.errors + b.errors,
-            not_run: a.not_run + b.not_run,
-        })
     }
 }
 

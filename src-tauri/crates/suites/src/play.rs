@@ -2,6 +2,7 @@
 
 use crate::case::Case;
 use crate::check::{Checker, Patterns, Snapshots};
+use crate::format::Expect;
 use crate::judge::{DEFAULT_PASS_MARK, Judge};
 use crate::outcome::{Attempt, Miss, Score, Status, excerpt};
 use crate::plan::{Plan, Side};
@@ -44,6 +45,8 @@ impl Player<'_> {
         let reply = answered.and_then(|turn| turn.outcome.reply.as_deref());
         let is_read = self.plan.is_comparison() || attempt.status != Status::Passed;
         let kept = if is_read { LONG_EXCERPT } else { SHORT_EXCERPT };
+        // A recording checks every request.
+        let is_replayed = case.recording.is_some() && self.side.options.provider.is_none();
         let attempt = Attempt {
             case: case.id.clone(),
             file: case.file.to_string(),
@@ -60,6 +63,7 @@ impl Player<'_> {
             cost: spent.cost,
             citation_coverage: answered.and_then(trace::citation_coverage),
             live: spent.live,
+            checks_nothing: !is_replayed && case.expects().all(Expect::is_empty),
             ..attempt
         };
         (attempt, run)

@@ -100,7 +100,7 @@ error: Msg | null, cases: Array<CaseEntry>, };
 
 export type SuiteListing = { suites: Array<SuiteEntry>, comparisons: Array<string>, };
 
-export type SuiteProgress = { info: TestBatchInfo, done: number, total: number, 
+export type SuiteProgress = { info: TestBatchInfo, done: number, total: number, tally: TestTally, 
 /** The cases that have finished since the last report. */
 rows: Array<TestRow>, };
 
@@ -129,7 +129,9 @@ tokensEstimated: boolean, cost: number | null,
 /** Absent unless the reply was given passages. */
 citationCoverage: number | null, scores: Array<JudgeScore>, 
 /** A real model answered, and no stand-in or recording. */
-live: boolean, };
+live: boolean, 
+/** Its case expects nothing, so it passes if its turns do not fail. */
+checksNothing: boolean, };
 
 export type TestBatchInfo = { id: number, title: string, startedMs: number, elapsedMs: number, cases: number, repeat: number, sides: Array<TestSideInfo>, 
 /** The judge's model. With none, any scores are scripted. */
@@ -165,7 +167,9 @@ model: string | null, profile: ProfileId, };
 
 export type TestStatus = "passed" | "failed" | "error";
 
-/** How many cases ended in each way. */
-export type TestTally = { passed: number, failed: number, errors: number, 
+/** Each case is in exactly one of `passed`, `failed`, `errors` and `not_run`. */
+export type TestTally = { passed: number, 
+/** How many of those that passed had nothing to check. */
+onlyRan: number, failed: number, errors: number, 
 /** The suite was stopped before they were decided. */
 notRun: number, };

@@ -44,7 +44,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode, Fault> {
     let store = args.suite.stage.open_store()?;
     let plans = plans(&args, &store)?;
-    let batches = block_on(async {
+    let mut batches = block_on(async {
         args.suite.announce(plans.iter().map(|(title, plan)| (title.as_str(), plan))).await?;
         let mut batches = Vec::new();
         for (title, plan) in plans.iter().filter(|_| !args.suite.dry_run) {
@@ -62,10 +62,12 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
     if args.suite.dry_run {
         return Ok(ExitCode::SUCCESS);
     }
-    let mut tally: Tally = batches.iter().map(Batch::tally).sum();
-    tally.not_run += plans[batches.len()..].iter().map(|(_, plan)| plan.cases.len() as u32).sum::<u32>();
+    for (title, plan) in &plans[batches.len()..] {
+        batches.push(Batch::unstarted(plan, title));
+    }
+    let tally = Tally::of(&batches);
     if args.suite.json {
-        print_json(&TestJson::of(&batches, tally, lang()));
+        print_json(&TestJson::of(&batches, lang()));
     } else if batches.len() != 1 {
         let style = if tally.all_passed() { GOOD } else { ERROR };
         print(format_args!("\n{style}{}{style:#}\n", say(&tally.summary())));

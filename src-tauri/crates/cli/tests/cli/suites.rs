@@ -88,6 +88,19 @@ fn filters_tags_shards_paths_and_earlier_failures_choose_cases() {
 }
 
 #[test]
+fn the_terminal_and_every_report_give_the_same_counts() {
+    let sandbox = small();
+    sandbox.write("scenarios/bare.toml", "message = 'Hi'\nreplies = [{ text = 'ok' }]");
+    let summary = "3 passed (1 only ran, with nothing to check), 1 failed";
+    assert!(sandbox.run(&["test", "--junit=junit.xml", "--html=report.html"]).stdout.contains(summary));
+    assert!(sandbox.read("report.html").contains(summary));
+    let junit = sandbox.read("junit.xml");
+    assert!(junit.contains(r#"tests="4" "#) && junit.matches(r#"name="only_ran""#).count() == 1, "{junit}");
+    let printed = sandbox.run(&["test", "--json"]).json();
+    assert_eq!(["passed", "only_ran", "failed"].map(|key| printed[key].clone()), [3, 1, 1]);
+}
+
+#[test]
 fn reports_hold_a_models_text_as_text() {
     let sandbox = small();
     let finished = sandbox.run(&["test", "--junit=out/junit.xml", "--html=out/report.html", "--repeat=2"]);

@@ -3,7 +3,7 @@
 use super::request::SuiteRequest;
 use super::views::TestRow;
 use crate::Studio;
-use mode_suites::{Attempt, Batch, BatchInfo, CaseResult, history};
+use mode_suites::{Attempt, Batch, BatchInfo, CaseResult, Tally, history};
 use mode_syntax::{Fault, fault};
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -19,6 +19,7 @@ pub struct SuiteProgress {
     info: BatchInfo,
     done: u32,
     total: u32,
+    tally: Tally,
     /// The cases that have finished since the last report.
     rows: Vec<TestRow>,
 }
@@ -63,19 +64,22 @@ pub(super) async fn run(studio: &Studio, request: &SuiteRequest, resume: bool) -
     let repeat = total / info.cases;
     let mut unfinished = HashMap::<u32, Vec<Attempt>>::new();
     let (mut done, mut rows, mut reported) = (0, Vec::new(), None::<Instant>);
+    let mut tally = Tally::before_running(info.cases);
     let mut report = |new: &[Attempt]| {
         done += new.len() as u32;
         for attempt in new.iter().filter(|_| !plan.is_comparison()) {
             let attempts = unfinished.entry(attempt.order).or_default();
             attempts.push(attempt.clone());
             if attempts.len() == repeat as usize {
-                rows.push(TestRow::of(CaseResult { attempts, repeat }));
+                let case = CaseResult { attempts, repeat };
+                tally.count(case);
+                rows.push(TestRow::of(case));
                 unfinished.remove(&attempt.order);
             }
         }
         if reported.is_none_or(|last| last.elapsed() >= REPORT_EVERY) {
             reported = Some(Instant::now());
-            studio.emit(&SuiteProgress { info: info.clone(), done, total, rows: std::mem::take(&mut rows) });
+            studio.emit(&SuiteProgress { info: info.clone(), done, total, tally, rows: std::mem::take(&mut rows) });
         }
     };
     report(&batch.attempts);

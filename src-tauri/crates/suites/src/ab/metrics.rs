@@ -107,7 +107,7 @@ impl Measure<'_> {
             (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
         };
         let both = batch
-            .cases()
+            .started_cases()
             .filter_map(|case| Some((&case.attempts[0], (mean(case.attempts, 0)?, mean(case.attempts, 1)?))));
         let (cases, pairs): (Vec<_>, Vec<_>) = both.unzip();
         let statistics = paired(&pairs);
@@ -128,7 +128,7 @@ impl Measure<'_> {
             id: self.id.into(),
             more_is_better: self.more_is_better,
             scripted: false,
-            missing: (batch.cases().count() - pairs.len()) as u32,
+            missing: batch.info.cases - pairs.len() as u32,
             figures: statistics.map_or_else(|| ["–"; 4].map(String::from), |statistics| self.figures(statistics)),
             plot: statistics.map(|statistics| self.plot(&pairs, statistics)),
             changes: changes.collect(),

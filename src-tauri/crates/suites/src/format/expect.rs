@@ -176,6 +176,10 @@ pub struct Criterion {
 }
 
 impl Expect {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::default() || *self == Self { reply: Some(ReplyExpect::default()), ..Self::default() }
+    }
+
     /// All its tests of text.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &TextExpect> {
         (self.reply.iter().map(|reply| &reply.text))

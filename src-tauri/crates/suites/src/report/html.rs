@@ -2,7 +2,8 @@
 
 use crate::ab::{AbReport, Metric, Plot, Verdict};
 use crate::batch::Batch;
-use crate::outcome::{Attempt, CaseResult, Status, Tally};
+use crate::outcome::{Attempt, CaseResult, Status};
+use crate::tally::Tally;
 use html_escape::encode_text as text;
 use mode_syntax::Lang;
 
@@ -21,7 +22,7 @@ fn page(title: &str, body: &str, lang: Lang) -> String {
 }
 
 pub fn test_html(batches: &[Batch], lang: Lang) -> String {
-    let tally: Tally = batches.iter().map(Batch::tally).sum();
+    let tally = Tally::of(batches);
     let tone = if tally.all_passed() { "good" } else { "bad" };
     let mut body = format!("<p class=\"{tone}\"><b>{}</b></p>\n", tally.summary().get(lang));
     for batch in batches {
@@ -104,7 +105,7 @@ pub fn ab_html(batch: &Batch, lang: Lang) -> String {
     body += &format!("<table><tr><th>{}\n", headings.join("<th>"));
     body.extend(report.metrics.iter().map(|metric| metric_html(metric, lang)));
     body += "</table>\n";
-    let cases: Vec<_> = batch.cases().collect();
+    let cases: Vec<_> = batch.started_cases().collect();
     body.extend(
         report
             .metrics

@@ -1,7 +1,8 @@
 //! What `modectl test --json` prints.
 
 use crate::batch::Batch;
-use crate::outcome::{Attempt, CaseResult, Status, Tally};
+use crate::outcome::{Attempt, CaseResult, Status};
+use crate::tally::Tally;
 use mode_syntax::Lang;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -12,6 +13,7 @@ pub struct TestJson<'b> {
     version: u32,
     ok: bool,
     passed: u32,
+    only_ran: u32,
     failed: u32,
     errors: u32,
     not_run: u32,
@@ -21,9 +23,11 @@ pub struct TestJson<'b> {
 struct Cases<'b>(&'b [Batch], Lang);
 
 impl<'b> TestJson<'b> {
-    pub fn of(batches: &'b [Batch], tally: Tally, lang: Lang) -> Self {
-        let Tally { passed, failed, errors, not_run } = tally;
-        Self { version: 1, ok: tally.all_passed(), passed, failed, errors, not_run, cases: Cases(batches, lang) }
+    pub fn of(batches: &'b [Batch], lang: Lang) -> Self {
+        let tally = Tally::of(batches);
+        let Tally { passed, only_ran, failed, errors, not_run } = tally;
+        let cases = Cases(batches, lang);
+        Self { version: 1, ok: tally.all_passed(), passed, only_ran, failed, errors, not_run, cases }
     }
 }
 
@@ -38,7 +42,7 @@ fn case_json(batch: &Batch, case: CaseResult<'_>, lang: Lang) -> Value {
     let status: Status = case.status();
     json!({
         "workspace": batch.info.title, "id": first.case, "file": first.file, "line": first.line,
-        "status": status, "pass_rate": case.pass_rate(), "message": first.message,
+        "status": status, "only_ran": case.only_ran(), "pass_rate": case.pass_rate(), "message": first.message,
         "runs": case.attempts.iter().map(|attempt| attempt_json(attempt, lang)).collect::<Vec<_>>(),
     })
 }

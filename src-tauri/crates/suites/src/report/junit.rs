@@ -17,13 +17,15 @@ pub fn junit(batches: &[Batch], lang: Lang) -> Result<String, Fault> {
             suite.add_test_cases(cases.iter().map(|&case| test_case(&name, case, lang)));
             report.add_test_suite(suite);
         }
-        // Without it, a stopped run would look like a smaller one that passed.
-        let absent = batch.info.cases as usize - cases.len();
-        if absent > 0 {
+        // Without them, a stopped run would look like a smaller one that passed.
+        let not_run = batch.tally().not_run;
+        if not_run > 0 {
             let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-            status.set_message(msg!("还有 {absent} 个用例没有运行", "{absent} cases have not run").get(lang));
+            status.set_message(msg!("还有 {not_run} 个用例没有运行", "{not_run} cases have not run").get(lang));
             let mut suite = TestSuite::new(&batch.info.title);
-            suite.add_test_case(TestCase::new("interrupted", status));
+            for number in 1..=not_run {
+                suite.add_test_case(TestCase::new(format!("interrupted {number}"), status.clone()));
+            }
             report.add_test_suite(suite);
         }
     }
@@ -44,6 +46,9 @@ fn test_case(suite: &str, case: CaseResult<'_>, lang: Lang) -> TestCase {
     }
     let mut test = TestCase::new(&attempt.case, status);
     test.set_classname(suite).set_time(Duration::from_secs_f64(case.elapsed_ms() / 1000.0));
+    if case.only_ran() {
+        test.add_property(("only_ran", "true"));
+    }
     if let Some(repeats) = case.repeats() {
         test.set_system_out(repeats.get(lang));
     }

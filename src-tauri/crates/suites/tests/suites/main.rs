@@ -2,6 +2,7 @@
 
 mod ab;
 mod capture;
+mod counting;
 mod expectations;
 mod formats;
 #[path = "../../../world/tests/world/loopback.rs"]

@@ -21,7 +21,7 @@ async fn a_provider_error_is_not_a_failed_expectation_and_is_tried_again_on_resu
     let lab = numbered(3);
     let plan = lab.plan(live(&server)).unwrap();
     let batch = lab.run(&plan).await;
-    assert_eq!(batch.tally(), Tally { passed: 1, failed: 1, errors: 1, not_run: 0 });
+    assert_eq!(batch.tally(), Tally { passed: 1, failed: 1, errors: 1, ..Tally::default() });
     assert!(matches!(&batch.attempts[1].misses[..], [miss] if miss.expectation == "provider" && miss.undecided));
 
     let mut resumed = Batch::resume(&plan, &lab.store).unwrap().unwrap();
