@@ -66,7 +66,7 @@ windowTest('an edited tool result forks the run, and the profiles are compared',
   await state(app, 'idle');
   await app.action('runs.compareProfiles');
   await app.click(`${id('comparison')} [data-pair=step][data-name=export]`);
-  await app.waitForText(`${id('pair')} [data-row="1"]`, 'Steps');
+  await app.waitForText(`${id('pair')} [data-difference="one-step"]`, 'Steps');
   await app.clickText('Open in the timeline');
   await app.waitForText(id('details-name'), 'export');
 

@@ -1,4 +1,4 @@
-<!-- What was lost comes first and in full. What only the library would do is grouped by the profile table's rows. -->
+<!-- What was lost comes first and in full. What only the library would do is grouped by difference. -->
 <script lang="ts">
   import { GitCompareArrows, TriangleAlert } from 'lucide';
   import type { FindingView } from '../api/types';
@@ -17,7 +17,7 @@
 
   const { findings, unfolds, live = false }: Props = $props();
   const differences = $derived(findings.filter(({ hypothetical }) => hypothetical));
-  const topics = $derived([...new Set(differences.map(({ difference }) => difference?.row))]);
+  const topics = $derived([...new Set(differences.map(({ difference }) => difference?.name))]);
 
   function go({ event, loc }: FindingView) {
     if (!live && event !== chat.selected) chat.select(event);
@@ -49,8 +49,8 @@
     {#snippet actions()}
       {#if unfolds === 'topics'}<ActionButton id="runs.compareProfiles" small label={t('对比', 'Compare')} />{/if}
     {/snippet}
-    {#each topics as row (row)}
-      {const group = $derived(differences.filter(({ difference }) => difference?.row === row))}
+    {#each topics as name (name)}
+      {const group = $derived(differences.filter(({ difference }) => difference?.name === name))}
       <div class="topic">
         <span class="name muted">
           <span class="mark"><Icon icon={GitCompareArrows} size={12} /></span>

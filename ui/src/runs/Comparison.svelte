@@ -72,7 +72,7 @@
               </span>
               <small class="grow ellipsis">
                 {comparison.differences
-                  .filter(({ row }) => pair.rows.includes(row))
+                  .filter(({ name }) => pair.causes.includes(name))
                   .map(({ topic }) => say(topic))
                   .join(' · ')}
               </small>

@@ -14,7 +14,7 @@
 
   const { pair, view, names, showsSame }: Props = $props();
   const isSameAt = (index: number) => index in pair.parts && pair.parts[index]?.left === pair.parts[index]?.right;
-  const reasons = $derived(view.comparison.differences.filter(({ row }) => pair.rows.includes(row)));
+  const reasons = $derived(view.comparison.differences.filter(({ name }) => pair.causes.includes(name)));
   const sides = $derived([
     { name: names[0], run: view.left, event: pair.left },
     { name: names[1], run: view.right, event: pair.right },
@@ -37,8 +37,8 @@
   {/each}
 </div>
 <div class="scroll" data-testid="pair">
-  {#each reasons as { row, topic, reference, library } (row)}
-    <div class="reason" data-row={row}>
+  {#each reasons as { name, topic, reference, library } (name)}
+    <div class="reason" data-difference={name}>
       <strong>{t(`行为配置表第 ${row} 行`, `Profile table, row ${row}`)} · {say(topic)}</strong>
       <div class="sides">
         <div>{say(isReferenceFirst ? reference : library)}</div>

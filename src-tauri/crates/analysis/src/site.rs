@@ -3,50 +3,10 @@
 use crate::Analysis;
 use crate::cues::is_word_byte;
 use mode_sql::Dialect;
-use mode_syntax::{Attr, Builtin, BuiltinGroup, Element, Names, Prompt, Source, Span, Tag, Text, placeholders};
+pub(crate) use mode_syntax::SiteKind;
+use mode_syntax::{Builtin, BuiltinGroup, Difference, Element, Names, Prompt, Source, Span, Tag, Text, placeholders};
 use serde::Serialize;
 use ts_rs::TS;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SiteKind {
-    /// A prompt's text or `prefix`.
-    Prompt,
-    /// A `url`, `parameters`, `key` or `command`, or the value of a header or field.
-    Request,
-    Body,
-    Sql,
-    /// The `test` of `<complete>`.
-    Test,
-    /// A snippet, or a router's reminder: text for the user.
-    Html,
-}
-
-impl SiteKind {
-    /// Where `attr` is `None`, the element's own text.
-    pub fn of(tag: Tag, attr: Option<Attr>) -> Option<Self> {
-        match (tag, attr) {
-            (Tag::Prompt, None | Some(Attr::Prefix)) => Some(Self::Prompt),
-            (Tag::Api | Tag::Tool, Some(Attr::Url | Attr::Parameters | Attr::Key))
-            | (Tag::Tool, Some(Attr::Command))
-            | (Tag::Header | Tag::Field, Some(Attr::Value)) => Some(Self::Request),
-            (Tag::Body, None) => Some(Self::Body),
-            (Tag::Sql, None) => Some(Self::Sql),
-            (Tag::Complete, Some(Attr::Test)) => Some(Self::Test),
-            (Tag::Welcome | Tag::Complete | Tag::Reminder, None) => Some(Self::Html),
-            _ => None,
-        }
-    }
-
-    /// Values are bound here, not pasted in.
-    pub fn is_sql(self) -> bool {
-        matches!(self, Self::Sql | Self::Test)
-    }
-
-    /// Written for a reader, so an `@` may be only an `@`.
-    pub fn is_prose(self) -> bool {
-        matches!(self, Self::Prompt | Self::Html)
-    }
-}
 
 pub(crate) struct Site<'a> {
     pub element: Element<'a>,
@@ -142,7 +102,7 @@ impl Analysis<'_> {
     pub(crate) fn each_use(&self, site: &Site<'_>, mut visit: impl FnMut(&Use<'_>)) {
         let text = site.text.as_str();
         let mut found = |at: usize, exact, run_on| {
-            let name = if self.profile.names == Names::Exact { exact } else { run_on };
+            let name = if self.profile.names() == Names::Exact { exact } else { run_on };
             visit(&Use { site, at, name, exact, run_on, builtin: Builtin::find(exact, Names::Exact) });
         };
         if site.kind.is_sql() {
@@ -171,10 +131,10 @@ impl Analysis<'_> {
     pub(crate) fn builtin_of(&self, found: &Use<'_>) -> Option<Builtin> {
         let builtin = match found.builtin {
             Some(builtin) if found.name.len() == found.exact.len() => Some(builtin),
-            _ if self.profile.names == Names::Exact => None,
-            _ => Builtin::find(found.name, self.profile.names),
+            _ if self.profile.names() == Names::Exact => None,
+            _ => Builtin::find(found.name, self.profile.names()),
         };
-        builtin.filter(|&builtin| builtin != Builtin::Text || self.profile.defines_text)
+        builtin.filter(|&builtin| builtin != Builtin::Text || !self.profile.has(Difference::Builtins))
     }
 
     pub(crate) fn is_in_sub_mode(&self, element: Element<'_>) -> bool {
@@ -183,15 +143,12 @@ impl Analysis<'_> {
 
     pub(crate) fn state_of(&self, found: &Use<'_>) -> PlaceholderState {
         let (profile, element, builtin) = (self.profile, found.site.element, self.builtin_of(found));
-        let is_replaced = match found.site.kind {
-            SiteKind::Prompt if !profile.rewrites_use_mode_prompts && self.is_in_sub_mode(element) => false,
-            SiteKind::Prompt => profile.rewrites_whole_prompts || found.is_ewa(),
-            SiteKind::Body => profile.rewrites_body,
-            SiteKind::Test => profile.completes_freely || builtin == Some(Builtin::FullText),
-            SiteKind::Request | SiteKind::Sql | SiteKind::Html => true,
+        let kind = match found.site.kind {
+            SiteKind::Prompt if self.is_in_sub_mode(element) => SiteKind::UseModePrompt,
+            kind => kind,
         };
         match builtin {
-            _ if !is_replaced => PlaceholderState::Literal,
+            _ if !kind.replaces(found.name, profile) => PlaceholderState::Literal,
             Some(builtin) if builtin != Builtin::FullText || element.tag() == Tag::Complete => {
                 PlaceholderState::Builtin
             }

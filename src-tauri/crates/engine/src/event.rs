@@ -4,7 +4,7 @@ use crate::effect::{Answer, Effect, EffectKey, ModelReply, ModelRequest, Output}
 use crate::text::Traced;
 use crate::values::Resolved;
 use mode_sql::{Rows, Verdict};
-use mode_syntax::{Fault, Loc, Msg, Role};
+use mode_syntax::{Difference, Fault, Loc, Msg, Role};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
@@ -182,23 +182,41 @@ pub struct Note {
 }
 
 /// Something that was, or under the library would be, silently lost or broken.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Finding {
     pub code: String,
     pub message: Msg,
     pub loc: Option<Loc>,
-    /// The row of the profile table that explains it.
-    pub row: Option<u8>,
+    /// The difference between the profiles that explains it.
+    pub difference: Option<Difference>,
     /// Nothing went wrong in this run: the library would only have behaved differently.
     pub hypothetical: bool,
 }
 
 impl Finding {
     pub fn new(code: &str, message: Msg, loc: Option<Loc>) -> Self {
-        Self { code: code.into(), message, loc, row: None, hypothetical: false }
+        Self { code: code.into(), message, loc, difference: None, hypothetical: false }
     }
 
-    pub fn in_row(self, row: u8) -> Self {
-        Self { row: Some(row), ..self }
+    pub fn about(self, difference: Difference) -> Self {
+        Self { difference: Some(difference), ..self }
+    }
+}
+
+/// The first release stored a difference as a number, in `row`.
+impl<'de> Deserialize<'de> for Finding {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Stored {
+            code: String,
+            message: Msg,
+            loc: Option<Loc>,
+            difference: Option<Difference>,
+            row: Option<u8>,
+            hypothetical: bool,
+        }
+        let Stored { code, message, loc, difference, row, hypothetical } = Stored::deserialize(deserializer)?;
+        let difference = difference.or_else(|| Difference::of_row(row?, &code));
+        Ok(Self { code, message, loc, difference, hypothetical })
     }
 }

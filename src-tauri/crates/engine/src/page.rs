@@ -3,7 +3,7 @@
 use crate::event::Completion;
 use crate::values::{Place, Values, Written};
 use mode_sql::{SqlValue, evaluate_condition, parse_condition};
-use mode_syntax::{Attr, Builtin, BuiltinGroup, Element, Msg, Names, Profile, msg};
+use mode_syntax::{Attr, Builtin, BuiltinGroup, Difference, Element, Msg, Names, ProfileId, SiteKind, msg};
 
 /// A snippet's HTML, with its placeholders replaced and their values escaped.
 pub fn render_snippet(snippet: Element<'_>, file: &str, values: &mut Values) -> String {
@@ -45,8 +45,8 @@ fn test_value(name: &str, values: &Values) -> Option<SqlValue> {
 }
 
 /// What keeps a profile from showing the snippet, whatever the test comes to.
-pub(crate) fn obstacle(test: Option<&str>, reply: &str, streamed: bool, profile: &Profile) -> Option<Msg> {
-    if profile.completes_freely {
+pub(crate) fn obstacle(test: Option<&str>, reply: &str, streamed: bool, profile: ProfileId) -> Option<Msg> {
+    if !profile.has(Difference::Complete) {
         return None;
     }
     if !streamed {
@@ -56,9 +56,7 @@ pub(crate) fn obstacle(test: Option<&str>, reply: &str, streamed: bool, profile:
         ));
     }
     let parameters = parse_condition(test?).ok()?.parameters;
-    if let Some(other) =
-        parameters.iter().find(|used| Builtin::find(&used.name, profile.names) != Some(Builtin::FullText))
-    {
+    if let Some(other) = parameters.iter().find(|used| !SiteKind::Test.replaces(&used.name, profile)) {
         let name = &other.name;
         return Some(msg!(
             "库在条件里只认识 @fullText，不认识 @{name}，所以条件不成立。",

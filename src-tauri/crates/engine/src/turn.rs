@@ -8,7 +8,7 @@ use crate::secrets::{mask_headers, mask_values};
 use crate::text::Traced;
 use crate::values::Values;
 use crate::world::{Call, Control, Sink, World};
-use mode_syntax::{Attr, Element, Fault, Loc, Mode, Msg, Profile, Project, Role, Span, fault};
+use mode_syntax::{Attr, Difference, Element, Fault, Loc, Mode, Msg, ProfileId, Project, Role, Span, fault};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
@@ -22,7 +22,7 @@ const MAX_FINDINGS_PER_EVENT: usize = 50;
 pub struct Turn<'a> {
     pub(crate) project: &'a Project,
     pub(crate) deployment: &'a Deployment,
-    pub(crate) profile: &'static Profile,
+    pub(crate) profile: ProfileId,
     pub(crate) world: &'a dyn World,
     pub(crate) sink: &'a mut dyn Sink,
     pub(crate) input: TurnInput,
@@ -58,7 +58,7 @@ impl<'a> Turn<'a> {
         Self {
             project,
             deployment,
-            profile: deployment.profile.profile(),
+            profile: deployment.profile,
             world,
             sink,
             values: Values::new(deployment, &chat, &input, world.now(), world.uuid()),
@@ -283,15 +283,15 @@ impl<'a> Turn<'a> {
     }
 
     /// Records what the library loses here, as a fact or, if this profile avoids it, as what would happen.
-    pub(crate) fn library_loses(&mut self, row: Row, code: &str, message: Msg, loc: Option<Loc>) {
-        let hypothetical = (row.1)(self.profile) != (row.1)(&Profile::LIBRARY);
-        self.record(Finding { hypothetical, ..Finding::new(code, message, loc).in_row(row.0) });
+    pub(crate) fn library_loses(&mut self, difference: Difference, code: &str, message: Msg, loc: Option<Loc>) {
+        let hypothetical = !self.profile.has(difference);
+        self.record(Finding { hypothetical, ..Finding::new(code, message, loc).about(difference) });
     }
 
     /// Records that the library would go another way here, unless this profile goes that way too.
-    pub(crate) fn library_differs(&mut self, row: Row, code: &str, message: Msg, loc: Option<Loc>) {
-        if (row.1)(self.profile) != (row.1)(&Profile::LIBRARY) {
-            self.library_loses(row, code, message, loc);
+    pub(crate) fn library_differs(&mut self, difference: Difference, code: &str, message: Msg, loc: Option<Loc>) {
+        if !self.profile.has(difference) {
+            self.library_loses(difference, code, message, loc);
         }
     }
 
@@ -328,10 +328,6 @@ impl<'a> Turn<'a> {
         self.values.saved.insert(name.into(), value.into());
     }
 }
-
-/// A row of the profile table, and the field that decides it.
-#[derive(Clone, Copy)]
-pub(crate) struct Row(pub u8, pub fn(&Profile) -> bool);
 
 pub(crate) fn stopped() -> Fault {
     Fault::new(STOPPED, Msg::new("已停止", "Stopped"))

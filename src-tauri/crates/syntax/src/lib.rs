@@ -1,25 +1,30 @@
-//! Mode XML as a lossless tree with spans, its placeholders and the profile table. No I/O.
+//! Mode XML as a lossless tree with spans, its placeholders and the differences between the profiles. No I/O.
 
 mod credentials;
-mod differences;
+mod difference;
 pub mod edge;
 mod message;
 mod model;
 mod names;
 mod placeholder;
+mod plan;
 mod profile;
 mod project;
+mod site;
 mod span;
 mod tokens;
 mod tree;
 
 pub use credentials::{is_secret_name, url_password};
+pub use difference::{Consequence, Difference, DifferenceText};
 pub use message::{Fault, Lang, Msg};
 pub use model::*;
 pub use names::{Attr, Tag};
 pub use placeholder::{Builtin, BuiltinGroup, Modifier, Placeholder, Reformat, placeholders};
-pub use profile::{Difference, Names, Profile, ProfileId};
+pub use plan::{Plan, PlannedStep, TurnStart, plan_steps};
+pub use profile::{Names, ProfileId};
 pub use project::{Project, SourceFile};
+pub use site::SiteKind;
 pub use span::{Loc, Span};
 pub use tokens::estimate_tokens;
 pub use tree::*;

@@ -32,7 +32,7 @@ impl Workspace {
     /// What a placeholder would be if a turn began now, in the named environment or else in none.
     /// `None` for what only a run decides, such as `@request_id` or a tool's argument.
     pub fn current_value(&self, environment: &str, mode: &str, name: &str) -> Option<CurrentValue> {
-        let builtin = Builtin::find(name, self.profile().profile().names);
+        let builtin = Builtin::find(name, self.profile().names());
         if builtin.is_some_and(|builtin| builtin.group() == BuiltinGroup::Chat && builtin != Builtin::Mode) {
             return None;
         }

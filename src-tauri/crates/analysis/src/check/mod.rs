@@ -13,7 +13,7 @@ use crate::index::Place;
 use crate::schema::AttributeSpec;
 use crate::site::{Site, Use};
 use crate::{Analysis, Diagnostic, Severity, Words};
-use mode_syntax::{Attribute, Element, Msg, Profile, Span, Tag};
+use mode_syntax::{Attribute, Difference, Element, Msg, ProfileId, Span, Tag};
 use rustc_hash::FxHashSet;
 
 pub struct Rule {
@@ -31,11 +31,7 @@ pub enum Level {
     Error,
     Warning,
     /// A hint under a profile that does what the file says, and otherwise a warning.
-    Portability {
-        /// Of the table of differences.
-        row: Option<u8>,
-        as_written: fn(&Profile) -> bool,
-    },
+    Portability(Difference),
     Hint,
 }
 
@@ -73,11 +69,11 @@ impl Rule {
         crate::say(self.about)
     }
 
-    pub fn severity(&self, profile: &Profile) -> Severity {
+    pub fn severity(&self, profile: ProfileId) -> Severity {
         match self.level {
             Level::Error => Severity::Error,
-            Level::Portability { as_written, .. } if as_written(profile) => Severity::Hint,
-            Level::Warning | Level::Portability { .. } => Severity::Warning,
+            Level::Portability(difference) if !profile.has(difference) => Severity::Hint,
+            Level::Warning | Level::Portability(_) => Severity::Warning,
             Level::Hint => Severity::Hint,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Level, Rule};
 use crate::rules::GROUPS;
-use mode_syntax::Difference;
+use mode_syntax::DifferenceText;
 
 const INTRODUCTION: &str = include_str!("reference.md");
 
@@ -31,9 +31,8 @@ fn section(rule: &Rule) -> String {
     let Rule { name, about: (zh, en), bad, good, .. } = rule;
     let [zh, en] = [zh, en].map(|words| as_markdown(words));
     let mut text = format!("\n### {name}\n\n{en}\n\n{zh}\n");
-    if let Level::Portability { row: Some(row), .. } = rule.level
-        && let Some(Difference { reference, library, .. }) = Difference::row(row)
-    {
+    if let Level::Portability(difference) = rule.level {
+        let DifferenceText { reference, library, .. } = difference.text();
         let [reference, library] = [reference.en, library.en].map(|words| as_markdown(&words));
         text += &format!("\n- `reference`: {reference}\n- `emp-script-ai`: {library}\n");
     }

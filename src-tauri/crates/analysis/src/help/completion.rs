@@ -7,7 +7,7 @@ use crate::schema::{self, AttributeSpec, Symbol, Value};
 use crate::site::SiteKind;
 use crate::{Analysis, say, templates};
 use mode_syntax::{
-    Api, Attr, Attribute, Builtin, BuiltinGroup, Element, Leaf, LeafKind, Msg, Span, Tag, msg, split_list,
+    Api, Attr, Attribute, Builtin, BuiltinGroup, Difference, Element, Leaf, LeafKind, Msg, Span, Tag, msg, split_list,
 };
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -242,10 +242,10 @@ impl<'a> Analysis<'a> {
         text[..start]
             .strip_suffix('@')
             .filter(|before| !kind.is_prose() || !before.ends_with(|last: char| last.is_ascii_alphanumeric()))?;
-        let only_ewa = kind == SiteKind::Prompt && !self.profile.rewrites_whole_prompts;
+        let only_ewa = kind == SiteKind::Prompt && !self.profile.has(Difference::PromptPlaceholders);
         let works = |builtin: &&Builtin| match **builtin {
             Builtin::FullText => kind == SiteKind::Test,
-            Builtin::Text if !self.profile.defines_text => false,
+            Builtin::Text if self.profile.has(Difference::Builtins) => false,
             builtin => !only_ewa || builtin.group() != BuiltinGroup::Chat,
         };
         let mut names: Vec<(String, Msg)> = Vec::new();

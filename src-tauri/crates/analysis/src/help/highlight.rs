@@ -1,7 +1,7 @@
 //! What an editor colours beyond XML: embedded languages and placeholders.
 
 use crate::{Analysis, PlaceholderState};
-use mode_syntax::{Attr, Element, LeafKind, Span, Tag};
+use mode_syntax::{Attr, Difference, Element, LeafKind, Span, Tag};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -58,7 +58,8 @@ impl Analysis<'_> {
         for element in self.document.elements() {
             self.each_use_in(element, |found| {
                 let state = self.state_of(found);
-                let is_eaten = state == PlaceholderState::Unsupplied && self.profile.eats_undefined;
+                let is_eaten =
+                    state == PlaceholderState::Unsupplied && self.profile.has(Difference::UndefinedPlaceholder);
                 if !found.name.is_empty() && (is_eaten || !found.is_accidental()) {
                     marks.push(PlaceholderMark { span: found.span(), state });
                 }

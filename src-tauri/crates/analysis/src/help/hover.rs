@@ -6,7 +6,7 @@ use super::symbols::{Meaning, Named};
 use crate::schema::{AttributeSpec, Value, attribute_spec, builtin_doc, element_doc};
 use crate::site::Use;
 use crate::{Analysis, PlaceholderState, say};
-use mode_syntax::{Api, Attr, Element, Mode, Msg, Span, Tag, estimate_tokens, msg};
+use mode_syntax::{Api, Attr, Difference, Element, Mode, Msg, Span, Tag, estimate_tokens, msg};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -74,7 +74,7 @@ impl Analysis<'_> {
                     "Nothing in the workspace supplies it. Unless the caller does, it is NULL."
                 )
             }
-            (PlaceholderState::Unsupplied, _) if self.profile.eats_undefined => {
+            (PlaceholderState::Unsupplied, _) if self.profile.has(Difference::UndefinedPlaceholder) => {
                 msg!(
                     "工作区里没有什么给它赋值；调用方不传的话，它会被删除。",
                     "Nothing in the workspace supplies it. Unless the caller does, it is removed."
@@ -90,7 +90,7 @@ impl Analysis<'_> {
                 "参数：来自请求，或从对话里提取。",
                 "A parameter, given in the request or extracted from the chat."
             ),
-            _ if self.settings.parameters.iter().any(|it| self.profile.names.matches(it, name)) => {
+            _ if self.settings.parameters.iter().any(|it| self.profile.names().matches(it, name)) => {
                 msg!("请求参数。", "A request parameter.")
             }
             _ => msg!(

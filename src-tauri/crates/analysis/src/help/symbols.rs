@@ -147,7 +147,7 @@ impl<'a> Analysis<'a> {
         let mut spans = Vec::new();
         for element in within {
             self.each_use_in(element, |found| {
-                if self.profile.names.matches(name, found.exact) && !found.is_accidental() {
+                if self.profile.names().matches(name, found.exact) && !found.is_accidental() {
                     spans.push(Span { start: found.span_of("").end, end: found.span_of(found.exact).end });
                 }
             });

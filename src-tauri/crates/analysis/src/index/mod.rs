@@ -9,7 +9,7 @@ pub(crate) use names::Reference;
 pub(crate) use places::Place;
 
 use crate::{Diagnostic, Settings};
-use mode_syntax::{Document, Element, Mode, Profile, Project, SourceFile, Tag};
+use mode_syntax::{Document, Element, Mode, ProfileId, Project, SourceFile, Tag};
 use rustc_hash::FxHashSet;
 use std::sync::OnceLock;
 
@@ -19,7 +19,7 @@ pub struct Analysis<'a> {
     pub(crate) document: &'a Document,
     pub(crate) project: &'a Project,
     pub(crate) settings: &'a Settings,
-    pub(crate) profile: &'static Profile,
+    pub(crate) profile: ProfileId,
     /// One for each element.
     nodes: Vec<Node>,
     /// The first stands for what is outside every mode, router and `common`.
@@ -90,7 +90,7 @@ impl<'a> Analysis<'a> {
             document: &file.document,
             project,
             settings,
-            profile: settings.profile.profile(),
+            profile: settings.profile,
             nodes: vec![Node::default(); file.document.elements().len()],
             scopes: vec![Scope::default()],
             common: None,

@@ -4,7 +4,7 @@ use super::Analysis;
 use super::names::fingerprint;
 use crate::cues::is_word_byte;
 use crate::schema::Symbol;
-use mode_syntax::{Attr, Element, Modifier, Prompt, Step, Tag};
+use mode_syntax::{Attr, Difference, Element, Modifier, Prompt, Step, Tag};
 use rustc_hash::FxHashSet;
 
 /// Request parameters that the library itself reads.
@@ -13,8 +13,10 @@ const LIBRARY_PARAMETERS: [&str; 5] = ["ai_stream", "ai_thinking", "ai_thinking_
 impl Analysis<'_> {
     /// Whether the workspace, a `paramCheck`, the model or an action gives this name a value, where `at` is.
     pub(crate) fn is_supplied(&self, at: Element<'_>, name: &str) -> bool {
-        let name = Modifier::split(name).filter(|_| self.profile.modifies_values).map_or(name, |(base, _)| base);
-        let matches = |declared: &str| self.profile.names.matches(declared, name);
+        let name = Modifier::split(name)
+            .filter(|_| self.profile.has(Difference::PlaceholderNames))
+            .map_or(name, |(base, _)| base);
+        let matches = |declared: &str| self.profile.names().matches(declared, name);
         let is_called = |around: Element<'_>| {
             matches!(around.tag(), Tag::Api | Tag::Tool | Tag::Sql) && self.settings.is_called_by_action(&around.name())
         };

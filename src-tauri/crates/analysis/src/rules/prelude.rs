@@ -8,9 +8,11 @@ pub(crate) use crate::schema::{Symbol, Value};
 pub(crate) use crate::site::{Site, SiteKind, Use};
 pub(crate) use crate::suggest::{is_respelling, nearest};
 pub(crate) use mode_syntax::{
-    Api, Attr, Attribute, Builtin, Element, Method, Mode, Msg, Names, ParamCheck, ParamType, Prompt, Role, Source,
-    Span, Step, Tag, msg,
+    Api, Attr, Attribute, Builtin, Difference, Element, Method, Mode, Msg, Names, ParamCheck, ParamType, Prompt, Role,
+    Source, Span, Step, Tag, msg,
 };
+
+use mode_syntax::{Plan, ProfileId, TurnStart, plan_steps};
 
 pub(crate) const APIS: &[Tag] = &[Tag::Api, Tag::Tool];
 pub(crate) const SNIPPETS: &[Tag] = &[Tag::Welcome, Tag::Complete];
@@ -46,7 +48,7 @@ pub(crate) fn data_source(prompt: Prompt<'_>) -> Option<Attribute<'_>> {
     }
 }
 
-/// The step that the library answers with after a hidden one.
-pub(crate) fn main_step(mode: Mode<'_>) -> Option<Step<'_>> {
-    mode.steps().find(|step| !step.is_inner() && step.has_prompts())
+/// What the library runs on a chat's first turn, if the request names no step.
+pub(crate) fn first_turn_in_library(mode: Mode<'_>) -> Plan<'_> {
+    plan_steps(mode, TurnStart::new_chat(ProfileId::EmpScriptAi))
 }

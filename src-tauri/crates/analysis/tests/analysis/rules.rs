@@ -2,7 +2,7 @@
 
 use crate::support::{Fixture, SAMPLE};
 use mode_analysis::{Level, Rule, Severity, templates};
-use mode_syntax::{Difference, ProfileId};
+use mode_syntax::ProfileId;
 
 #[test]
 fn each_rule_fires_on_its_bad_example() {
@@ -37,8 +37,8 @@ fn portability_is_a_hint_under_reference_and_names_both_profiles() {
     let only_differs = ["action-input", "tool-check-repeats", "complete-may-not-fire"];
     let mut rows = Vec::new();
     for rule in Rule::all() {
-        let Level::Portability { row, .. } = rule.level else { continue };
-        rows.extend(row);
+        let Level::Portability(difference) = rule.level else { continue };
+        rows.extend(difference.row());
         let [reference, library] =
             ProfileId::ALL.map(|profile| Fixture::new(rule.bad).under(profile).found(rule.name).remove(0));
         assert_eq!(reference.severity, Severity::Hint, "{}", rule.name);
@@ -48,7 +48,7 @@ fn portability_is_a_hint_under_reference_and_names_both_profiles() {
         }
     }
     // Which status an API answers with cannot be seen in a file.
-    assert_eq!(rows, Difference::all().map(|difference| difference.row).filter(|&row| row != 13).collect::<Vec<_>>());
+    assert_eq!(rows, (1..=18).filter(|&row| row != 13).collect::<Vec<_>>());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::output::say;
 use mode_engine::{Answerer, Event, Shown, TurnRecord, Usage};
-use mode_syntax::{Fault, Loc, ProfileId};
+use mode_syntax::{Difference, Fault, Loc, ProfileId};
 use mode_workspace::Run;
 use serde::Serialize;
 
@@ -38,6 +38,7 @@ struct Finding<'a> {
     message: &'a str,
     event: u32,
     loc: Option<&'a Loc>,
+    difference: Option<Difference>,
     row: Option<u8>,
     hypothetical: bool,
 }
@@ -55,7 +56,8 @@ impl<'a> Report<'a> {
             message: say(&finding.message),
             event: event.id,
             loc: finding.loc.as_ref().or(event.loc.as_ref()),
-            row: finding.row,
+            difference: finding.difference,
+            row: finding.difference.and_then(Difference::row),
             hypothetical: finding.hypothetical,
         });
         Self {

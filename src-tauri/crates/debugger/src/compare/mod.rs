@@ -4,7 +4,7 @@ mod align;
 mod explain;
 
 use mode_engine::{Detail, Effect, Event, EventId, Output, rows_to_csv};
-use mode_syntax::Difference;
+use mode_syntax::{Difference, DifferenceText};
 use mode_workspace::Run;
 use mode_world::replay::sent;
 use serde::Serialize;
@@ -15,8 +15,8 @@ use ts_rs::TS;
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
     pub pairs: Vec<EventPair>,
-    /// The rows of the profile table that the pairs name. None unless the runs' profiles differ.
-    pub differences: Vec<Difference>,
+    /// The differences between the profiles that the pairs name. None unless the runs' profiles differ.
+    pub differences: Vec<DifferenceText>,
 }
 
 /// The same event in both runs, or one that only one of them has.
@@ -29,8 +29,8 @@ pub struct EventPair {
     pub same: bool,
     /// What the event sent and got. Empty when the two are the same.
     pub parts: Vec<PartPair>,
-    /// Rows of the profile table that explain the difference.
-    pub rows: Vec<u8>,
+    /// The differences between the profiles that explain it.
+    pub causes: Vec<Difference>,
 }
 
 /// A message, URL, bound value or result, on each side that has it.
@@ -54,15 +54,15 @@ pub fn compare(left: &Run, right: &Run) -> Comparison {
             depth,
             same,
             parts,
-            rows: Vec::new(),
+            causes: Vec::new(),
         });
     }
     let profile = |run: &Run| run.turns.last().map(|turn| turn.deployment.profile);
     if profile(left) != profile(right) {
         explain::explain(&mut pairs, left, right);
     }
-    let differences =
-        Difference::all().filter(|difference| pairs.iter().any(|pair| pair.rows.contains(&difference.row))).collect();
+    let named = Difference::ALL.iter().filter(|difference| pairs.iter().any(|pair| pair.causes.contains(difference)));
+    let differences = named.map(|difference| difference.text()).collect();
     Comparison { pairs, differences }
 }
 

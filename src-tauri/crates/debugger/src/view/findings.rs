@@ -3,7 +3,7 @@
 use super::Viewer;
 use indexmap::IndexMap;
 use mode_engine::{Event, EventId};
-use mode_syntax::{Difference, Loc, Msg};
+use mode_syntax::{Difference, DifferenceText, Loc, Msg};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -19,13 +19,13 @@ pub struct FindingView {
     pub loc: Option<Loc>,
     /// Only the library would do this.
     pub hypothetical: bool,
-    /// The row of the profile table that explains it.
-    pub difference: Option<Difference>,
+    /// The difference between the profiles that explains it.
+    pub difference: Option<DifferenceText>,
     pub count: u32,
 }
 
 impl Viewer<'_> {
-    /// What happened comes first; then what the library would do, by the row of the profile table.
+    /// What happened comes first; then what the library would do, the gravest first.
     pub(crate) fn findings<'e>(&self, events: impl Iterator<Item = &'e Event>) -> Vec<FindingView> {
         let mut found = IndexMap::new();
         for (event, finding) in events.flat_map(|event| event.findings.iter().map(move |finding| (event, finding))) {
@@ -35,14 +35,16 @@ impl Viewer<'_> {
                 message: finding.message.clone(),
                 loc: self.today(event, finding.loc.as_ref().or(event.loc.as_ref())),
                 hypothetical: finding.hypothetical,
-                difference: finding.row.and_then(Difference::row),
+                difference: finding.difference.map(Difference::text),
                 count: 0,
             };
             found.entry((&finding.message.en, finding.hypothetical)).or_insert_with(view).count += 1;
         }
         let mut findings: Vec<FindingView> = found.into_values().collect();
-        findings
-            .sort_by_key(|view| view.hypothetical.then(|| view.difference.as_ref().map(|difference| difference.row)));
+        findings.sort_by_key(|view| {
+            view.hypothetical
+                .then(|| view.difference.as_ref().map(|difference| (difference.consequence, difference.name)))
+        });
         findings.truncate(MOST_FINDINGS);
         findings
     }

@@ -2,7 +2,7 @@ use mode_debugger::compare::{Comparison, compare};
 use mode_debugger::highlight::{Syntax, TokenClass, tokens};
 use mode_debugger::share::{RunFile, chat_before, import_messages, report};
 use mode_engine::{Answerer, Detail, Event, TurnInput, Unwatched};
-use mode_syntax::{Lang, ProfileId};
+use mode_syntax::{Difference, Lang, ProfileId};
 use mode_workspace::{Run, Stage, StageOptions, Workspace, examples};
 use mode_world::replay::Replay;
 use serde_json::json;
@@ -105,11 +105,11 @@ async fn a_report_shows_text_as_text_and_says_what_stood_in() {
     assert_eq!(html.matches("<details").count(), html.matches("</details>").count());
 }
 
-fn differing<'r>(comparison: &Comparison, left: &'r Run, right: &'r Run) -> Vec<(&'r str, Vec<u8>)> {
+fn differing<'r>(comparison: &Comparison, left: &'r Run, right: &'r Run) -> Vec<(&'r str, Vec<Difference>)> {
     let name = |pair: &mode_debugger::compare::EventPair| {
         pair.left.and_then(|id| left.event(id)).or(pair.right.and_then(|id| right.event(id))).unwrap().name.as_str()
     };
-    comparison.pairs.iter().filter(|pair| !pair.same).map(|pair| (name(pair), pair.rows.clone())).collect()
+    comparison.pairs.iter().filter(|pair| !pair.same).map(|pair| (name(pair), pair.causes.clone())).collect()
 }
 
 #[tokio::test]
@@ -127,16 +127,23 @@ async fn an_edit_shows_in_its_prompt_and_its_request_and_nowhere_else() {
 }
 
 #[tokio::test]
-async fn every_difference_between_the_profiles_is_explained_by_a_row() {
+async fn every_difference_between_the_profiles_is_explained_by_name() {
     let (_folder, workspace) = example("travel");
     let (left, right) = (
         chat(&workspace, ProfileId::Reference, &[HANGZHOU]).await,
         chat(&workspace, ProfileId::EmpScriptAi, &[HANGZHOU]).await,
     );
     let differing = differing(&compare(&left, &right), &left, &right);
-    assert!(differing.iter().all(|(_, rows)| !rows.is_empty()), "{differing:?}");
-    for (name, row) in [("export", 1), ("tripTypes", 4), ("notices", 10), ("pickTools", 14), ("complete", 18)] {
-        assert!(differing.contains(&(name, vec![row])), "{name} in {differing:?}");
+    assert!(differing.iter().all(|(_, causes)| !causes.is_empty()), "{differing:?}");
+    let expected = [
+        ("export", vec![Difference::OneStep]),
+        ("tripTypes", vec![Difference::Gate]),
+        ("notices", vec![Difference::Builtins]),
+        ("pickTools", vec![Difference::ToolsTwice, Difference::ToolResults]),
+        ("complete", vec![Difference::Complete]),
+    ];
+    for (name, causes) in expected {
+        assert!(differing.contains(&(name, causes)), "{name} in {differing:?}");
     }
 }
 

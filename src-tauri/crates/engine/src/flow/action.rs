@@ -1,16 +1,16 @@
 //! Actions: what a step hands to one, and the text that one gives a prompt.
 
-use super::step::Plan;
 use crate::effect::{ActionRequest, Effect, ModelReply, Output};
 use crate::event::{EventId, Finding};
 use crate::record::ActionRun;
 use crate::text::Traced;
-use crate::turn::{Row, Turn, fault_of, undeclared};
-use mode_syntax::{Action, Attr, Fault, Step, fault, msg};
+use crate::turn::{Turn, fault_of, undeclared};
+use mode_syntax::PlannedStep as Plan;
+use mode_syntax::{Action, Attr, Difference, Fault, Step, fault, msg};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-const INPUT: Row = Row(16, |profile| profile.prepares_action_input);
+const INPUT: Difference = Difference::ActionInput;
 
 impl<'a> Turn<'a> {
     pub(super) fn action_named(&self, name: &str) -> Result<Action<'a>, Fault> {
@@ -49,7 +49,7 @@ impl<'a> Turn<'a> {
             );
             self.library_loses(INPUT, "action-gets-body", message, self.attribute_loc(*step, Attr::Stream));
         }
-        let input = match self.profile.prepares_action_input {
+        let input = match !self.profile.has(Difference::ActionInput) {
             true if has_query => self.queried_input(step).await?,
             // A scripted reply has no body, so it gets the least that an OpenAI one would have.
             false if !plan.reads_stream => Some(reply.body.clone().unwrap_or_else(|| {

@@ -3,9 +3,9 @@
 use crate::effect::{Effect, HttpRequest, HttpResponse, Output};
 use crate::event::Finding;
 use crate::text::{Origin, Traced};
-use crate::turn::{Row, Turn, fault_of};
+use crate::turn::{Turn, fault_of};
 use crate::values::{Place, percent_encode};
-use mode_syntax::{Api, Attr, Fault, Method, fault, msg};
+use mode_syntax::{Api, Attr, Difference, Fault, Method, fault, msg};
 
 /// Headers that describe the caller's own connection or body, and so are never forwarded.
 const OWN_HEADERS: [&str; 6] = ["host", "origin", "connection", "content-length", "content-type", "transfer-encoding"];
@@ -38,7 +38,7 @@ impl<'a> Turn<'a> {
                 "库把状态 {status} 当作失败，丢弃响应。",
                 "The library takes status {status} for a failure, and drops the response."
             );
-            self.library_loses(Row(13, |profile| profile.accepts_any_2xx), "result-dropped", message, loc.clone());
+            self.library_loses(Difference::ApiStatus, "result-dropped", message, loc.clone());
         } else if status != 200 {
             let message = msg!(
                 "API 返回 {status}，模型得到的是错误对象。",
@@ -46,7 +46,7 @@ impl<'a> Turn<'a> {
             );
             self.record(Finding::new("api-failed", message, loc.clone()));
         }
-        if status != 200 && !(self.profile.accepts_any_2xx && (200..300).contains(&status)) {
+        if status != 200 && !(!self.profile.has(Difference::ApiStatus) && (200..300).contains(&status)) {
             return failure_text(status);
         }
         if is_login_page(&response) {
@@ -103,9 +103,9 @@ impl<'a> Turn<'a> {
                 "库的 refRequest 只转发请求头，不会加上 request_id。",
                 "In the library refRequest forwards headers, and does not add request_id."
             );
-            let row = Row(12, |profile| profile.ref_request_adds_id);
+            let row = Difference::RefRequest;
             self.library_differs(row, "request-id-not-added", message, self.attribute_loc(*api, Attr::RefRequest));
-            if self.profile.ref_request_adds_id {
+            if !self.profile.has(Difference::RefRequest) {
                 append_query(&mut url, &format!("request_id={}", self.chat.request_id));
             }
         }
@@ -114,19 +114,14 @@ impl<'a> Turn<'a> {
 
     fn headers(&mut self, api: Api<'a>) -> Result<Vec<(String, String)>, Fault> {
         let mut given = Vec::new();
-        if api.flag(Attr::RefRequest) && !self.profile.ref_request_adds_id {
+        if api.flag(Attr::RefRequest) && self.profile.has(Difference::RefRequest) {
             let is_own = |name: &str| OWN_HEADERS.iter().any(|own| name.eq_ignore_ascii_case(own));
             given.extend(self.input.headers.iter().filter(|(name, _)| !is_own(name)).cloned());
         }
         if api.given(Attr::Key).is_some() {
             let message = msg!("库从不发送 key。", "The library never sends key.");
-            self.library_loses(
-                Row(12, |profile| profile.sends_api_key),
-                "key-not-sent",
-                message,
-                self.attribute_loc(*api, Attr::Key),
-            );
-            if self.profile.sends_api_key {
+            self.library_loses(Difference::ApiKey, "key-not-sent", message, self.attribute_loc(*api, Attr::Key));
+            if !self.profile.has(Difference::ApiKey) {
                 given.push((
                     "X-Api-Key".into(),
                     self.values.fill(&self.written_attribute(*api, Attr::Key), Place::Field).to_string(),

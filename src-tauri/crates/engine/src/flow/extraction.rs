@@ -1,12 +1,11 @@
 //! The helper request that reads parameters out of the conversation.
 
-use super::gate::GATE;
 use crate::effect::{Message, Purpose};
 use crate::event::{Detail, Finding, ParamState, ParamVerdict};
 use crate::text::{Origin, Traced};
 use crate::turn::Turn;
 use crate::values::argument_text;
-use mode_syntax::{Attr, Element, EnumOption, Fault, Mode, ParamCheck, Role, Tag, msg, same_name};
+use mode_syntax::{Attr, Difference, Element, EnumOption, Fault, Mode, ParamCheck, Role, Tag, msg, same_name};
 use serde_json::{Map, Value};
 
 #[derive(Clone)]
@@ -68,7 +67,8 @@ impl<'a> Turn<'a> {
         text.push_wording(format!("\n{}\n", self.time_line()));
         for Wanted { check, options } in wanted {
             let attribute = |kind| Self::verbatim(&self.written_attribute(**check, kind));
-            let rule = if self.profile.gates_any_step { attribute(Attr::PromptRule) } else { Traced::default() };
+            let rule =
+                if !self.profile.has(Difference::Gate) { attribute(Attr::PromptRule) } else { Traced::default() };
             let options: Vec<_> = options.iter().map(|option| format!("{}={}", option.key, option.label)).collect();
             let options = (!options.is_empty())
                 .then(|| Traced::new(labels.options.to_owned() + &options.join(", "), Origin::Wording));
@@ -107,8 +107,8 @@ impl<'a> Turn<'a> {
             "库在每次回复之后再请求一次模型，重新提取全部参数并覆盖已保存的值；promptRule 和 SQL 选项不参与。",
             "After every reply the library asks the model again for all parameters, without promptRule or SQL options, and replaces the saved ones."
         );
-        self.library_differs(GATE, "params-extracted-again", message, self.tag_loc(block));
-        if self.profile.gates_any_step {
+        self.library_differs(Difference::Extraction, "params-extracted-again", message, self.tag_loc(block));
+        if !self.profile.has(Difference::Gate) {
             return Ok(());
         }
         let id = self.begin("paramChecks", Some(block), Detail::Gate { verdicts: Vec::new(), question: None }).await?;
@@ -153,7 +153,7 @@ impl<'a> Turn<'a> {
                 "这次没有提取到 {name}，之前保存的值被清除。",
                 "{name} was not extracted this time, so its saved value is gone."
             );
-            self.record(Finding::new("param-lost", message, None).in_row(4));
+            self.record(Finding::new("param-lost", message, None).about(Difference::Extraction));
         }
         verdicts
     }

@@ -2,11 +2,11 @@
 
 use super::extraction::Wanted;
 use crate::event::{Detail, Finding, ParamState, ParamVerdict};
-use crate::turn::{Row, Turn, undeclared};
+use crate::turn::{Turn, undeclared};
 use crate::values::ValueSource;
-use mode_syntax::{Attr, EnumOption, Fault, Msg, ParamCheck, ParamType, Step, msg};
+use mode_syntax::{Attr, Difference, EnumOption, Fault, Msg, ParamCheck, ParamType, Step, msg};
 
-pub(super) const GATE: Row = Row(4, |profile| profile.gates_any_step);
+pub(super) const GATE: Difference = Difference::Gate;
 
 /// A parameter on its way through the gate.
 struct Candidate<'a> {
@@ -52,7 +52,7 @@ impl<'a> Turn<'a> {
             );
             self.library_loses(GATE, "gate-ignored", message, loc);
         }
-        if !self.profile.gates_any_step {
+        if self.profile.has(Difference::Gate) {
             return Ok(true);
         }
         let id = self.begin_gate(step).await?;

@@ -4,8 +4,8 @@ use crate::chat::StoredMessage;
 use crate::effect::Message;
 use crate::event::{Dropped, Finding};
 use crate::text::{Origin, Traced};
-use crate::turn::{Row, Turn};
-use mode_syntax::{Attr, Mode, Msg, Role, Source, Step, estimate_tokens, msg, same_name};
+use crate::turn::Turn;
+use mode_syntax::{Attr, Difference, Mode, Msg, Role, Source, Step, estimate_tokens, msg, same_name};
 
 /// The messages that are kept, by their index in the chat, and an account of the others.
 #[derive(Default)]
@@ -85,7 +85,7 @@ impl<'a> Turn<'a> {
             );
             history.drop_where(messages, reason, |message| message.prompt.is_some() && same_name(&message.step, &name));
         }
-        if self.profile.refetches_api_prompts {
+        if !self.profile.has(Difference::StaleResponse) {
             let fetched =
                 step.prompts().filter(|prompt| matches!(prompt.source(), Source::Api(_)) && !prompt.is_tool_check());
             let fetched = fetched.filter(|&prompt| self.is_selected(prompt)).map(|prompt| prompt.name());
@@ -106,21 +106,16 @@ impl<'a> Turn<'a> {
                 "库不把带动作的步骤的消息放进之后的历史。",
                 "The library leaves the messages of a step with an action out of later history."
             );
-            self.library_loses(
-                Row(16, |profile| profile.keeps_action_exchange),
-                "exchange-forgotten",
-                reason.clone(),
-                None,
-            );
-            if !self.profile.keeps_action_exchange {
+            self.library_loses(Difference::ActionHistory, "exchange-forgotten", reason.clone(), None);
+            if self.profile.has(Difference::ActionHistory) {
                 history.drop_where(&self.chat.messages, reason, |message| message.action.is_some());
             }
         }
         if has_reply && step.flag(Attr::MultiOnlyUserMsg) {
             let message = msg!("库仍会发送模型之前的回复。", "The library still sends the model's earlier replies.");
             let loc = self.attribute_loc(*step, Attr::MultiOnlyUserMsg);
-            self.library_loses(Row(17, |profile| profile.omits_earlier_replies), "replies-kept", message, loc);
-            if self.profile.omits_earlier_replies {
+            self.library_loses(Difference::OnlyUserMessages, "replies-kept", message, loc);
+            if !self.profile.has(Difference::OnlyUserMessages) {
                 let reason =
                     msg!("multiOnlyUserMsg 不保留模型的回复。", "multiOnlyUserMsg leaves out the model's replies.");
                 history.drop_where(&self.chat.messages, reason, |message| message.role == Role::Assistant);

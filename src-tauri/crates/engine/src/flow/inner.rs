@@ -2,9 +2,9 @@
 
 use super::extraction::Extracted;
 use crate::event::{EventId, ParamState, ParamVerdict};
-use crate::turn::{Row, Turn};
+use crate::turn::Turn;
 use crate::values::argument_text;
-use mode_syntax::{Fault, Step, msg, parse_number};
+use mode_syntax::{Difference, Fault, Step, msg, parse_number};
 use serde_json::{Map, Value};
 
 impl<'a> Turn<'a> {
@@ -19,30 +19,20 @@ impl<'a> Turn<'a> {
             "库不把隐藏步骤的回复留在历史里，后面的步骤看不到它。",
             "The library does not keep a hidden reply, so later steps do not see it."
         );
-        self.library_differs(
-            Row(2, |profile| profile.keeps_inner_reply),
-            "hidden-reply-forgotten",
-            message,
-            self.tag_loc(*step),
-        );
+        self.library_differs(Difference::HiddenReplyForgotten, "hidden-reply-forgotten", message, self.tag_loc(*step));
         let Ok((Value::Object(object), is_plain)) = self.read_json(reply, Value::is_object) else { return Ok(true) };
         if !is_plain {
             let message = msg!(
                 "库只认纯 JSON：这条回复的 params、RST 和 validateParams 都被忽略。",
                 "The library takes only plain JSON: it ignores this reply's params and RST, and skips validateParams."
             );
-            self.library_loses(
-                Row(2, |profile| profile.finds_wrapped_json),
-                "wrapped-json",
-                message,
-                self.tag_loc(*step),
-            );
-            if !self.profile.finds_wrapped_json {
+            self.library_loses(Difference::HiddenJson, "wrapped-json", message, self.tag_loc(*step));
+            if self.profile.has(Difference::HiddenJson) {
                 return Ok(true);
             }
         }
         let (params, people, top) = (nested(&object, "params"), nested(&object, "people"), Extracted(object));
-        if self.profile.gates_any_step {
+        if !self.profile.has(Difference::Gate) {
             self.save_inner_params(&params);
         }
         let passes = top.get("RST").is_some_and(|verdict| verdict.eq_ignore_ascii_case("true"));
@@ -50,7 +40,7 @@ impl<'a> Turn<'a> {
             self.answer(message, event, true);
             return Ok(false);
         }
-        if self.profile.gates_any_step {
+        if !self.profile.has(Difference::Gate) {
             return Ok(true);
         }
         if !step.validated_params().is_empty() {

@@ -18,13 +18,14 @@ mod tool_check;
 
 use crate::event::{Completion, Detail};
 use crate::page::{judge_complete, obstacle};
-use crate::turn::{Row, Turn, undeclared};
+use crate::turn::{Turn, undeclared};
 use crate::values::Written;
-use mode_syntax::{Attr, Element, Fault, Mode, Profile, Step, Text, fault, msg};
-use step::{Plan, StepEnd};
+use mode_syntax::{Attr, Difference, Element, Fault, Mode, ProfileId, Step, Text, fault, msg};
+use mode_syntax::{PlannedStep as Plan, TurnStart, plan_steps};
+use step::StepEnd;
 
-const STEPS: Row = Row(1, |profile| profile.runs_every_step);
-const COMPLETE: Row = Row(18, |profile| profile.completes_freely);
+const STEPS: Difference = Difference::OneStep;
+const COMPLETE: Difference = Difference::Complete;
 
 impl<'a> Turn<'a> {
     pub(crate) async fn run(&mut self) -> Result<(), Fault> {
@@ -33,10 +34,15 @@ impl<'a> Turn<'a> {
             Some(name) => Some(mode.step(name).ok_or_else(|| undeclared("step", name))?),
             None => None,
         };
-        let is_new = !self.has_history;
-        let plans = self.plan_steps(mode, named, is_new, self.profile)?;
+        let ai_stream = self.values.switch("ai_stream");
+        let start = TurnStart { profile: self.profile, named, is_new_chat: !self.has_history, ai_stream };
+        let plans = plan_steps(mode, start).steps;
+        if plans.is_empty() {
+            let name = mode.name();
+            return Err(fault!("no-steps", "模式“{name}”没有步骤", "The mode \"{name}\" has no step"));
+        }
         self.enter(mode);
-        self.contrast_plans(mode, named, is_new, &plans);
+        self.contrast_plans(mode, start, &plans);
         let mut last_reply = None;
         for plan in plans {
             match self.run_step(plan).await? {
@@ -68,41 +74,9 @@ impl<'a> Turn<'a> {
         chat.parent_id = chat.parent_id.or(parent.filter(|&id| id > 0));
     }
 
-    fn plan_steps(
-        &self,
-        mode: Mode<'a>,
-        named: Option<Step<'a>>,
-        is_new: bool,
-        profile: &Profile,
-    ) -> Result<Vec<Plan<'a>>, Fault> {
-        let name = mode.name();
-        let first = (named.or(mode.steps().next()))
-            .ok_or_else(|| fault!("no-steps", "模式“{name}”没有步骤", "The mode \"{name}\" has no step"))?;
-        let asked = self.values.switch("ai_stream");
-        let plan = |step: Step<'a>, hidden: bool| {
-            let (requests_stream, reads_stream) = match profile.streams_per_step {
-                true => (asked.unwrap_or(step.streams()), asked.unwrap_or(step.streams())),
-                false if hidden => (false, false),
-                false => (asked.unwrap_or(first.streams()), step.streams()),
-            };
-            Plan { step, hidden, requests_stream, reads_stream }
-        };
-        if profile.runs_every_step {
-            let steps = mode.steps().filter(|&step| named.is_none_or(|named| named == step));
-            return Ok(steps.map(|step| plan(step, step.is_inner())).collect());
-        }
-        Ok(match mode.steps().find(|step| is_new && step.is_inner()) {
-            Some(inner) => {
-                let next = mode.steps().find(|step| !step.is_inner() && step.has_prompts());
-                vec![plan(inner, true), plan(next.unwrap_or(first), false)]
-            }
-            None => vec![plan(first, false)],
-        })
-    }
-
     /// Records how the library's choice of steps, and of streaming, falls short of the file's.
-    fn contrast_plans(&mut self, mode: Mode<'a>, named: Option<Step<'a>>, is_new: bool, plans: &[Plan<'a>]) {
-        let library = self.plan_steps(mode, named, is_new, &Profile::LIBRARY).unwrap_or_default();
+    fn contrast_plans(&mut self, mode: Mode<'a>, start: TurnStart<'a>, plans: &[Plan<'a>]) {
+        let library = plan_steps(mode, TurnStart { profile: ProfileId::EmpScriptAi, ..start }).steps;
         let names = library.iter().map(|plan| plan.step.name()).collect::<Vec<_>>().join(", ");
         for skipped in plans.iter().filter(|plan| library.iter().all(|theirs| theirs.step != plan.step)) {
             let name = skipped.step.name();
@@ -119,7 +93,7 @@ impl<'a> Turn<'a> {
                     "从第二轮起，库把 innerCall 步骤 {name} 当作普通步骤：用户会看到它的回复，后面的步骤不运行。",
                     "After the first turn the library treats the innerCall step {name} as an ordinary one: the user sees its reply, and no later step runs."
                 );
-                let row = Row(2, |profile| profile.keeps_inner_reply);
+                let row = Difference::HiddenStepShown;
                 self.library_loses(
                     row,
                     "hidden-step-shown",
@@ -133,7 +107,7 @@ impl<'a> Turn<'a> {
                     "库请求 {name} 的方式与读取方式不一致（流式与非流式），回复会丢失。让各步骤的 stream 一致，或在请求里加 ai_stream={reads}。",
                     "The library loses the reply of {name}: it requests it one way and reads it the other, streamed or not. Give the steps the same stream, or send ai_stream={reads}."
                 );
-                let row = Row(3, |profile| profile.streams_per_step);
+                let row = Difference::Streaming;
                 self.library_loses(row, "reply-lost", message, self.tag_loc(*theirs.step));
             }
         }
@@ -146,7 +120,7 @@ impl<'a> Turn<'a> {
         let completion = judge_complete(element, &file, reply, step.streams(), &mut self.values);
         self.keep_notes();
         if completion.verdict.as_ref().map_or(completion.test.is_none(), |verdict| verdict.holds)
-            && let Some(reason) = obstacle(completion.test.as_deref(), reply, step.streams(), &Profile::LIBRARY)
+            && let Some(reason) = obstacle(completion.test.as_deref(), reply, step.streams(), ProfileId::EmpScriptAi)
         {
             self.library_loses(COMPLETE, "complete-suppressed", reason, self.tag_loc(element));
         }

@@ -2,9 +2,9 @@
 
 use crate::effect::{Effect, Message, ModelReply, ModelRequest, Output, Purpose};
 use crate::event::{Dropped, EventId, Finding};
-use crate::turn::{Row, Turn, fault_of};
+use crate::turn::{Turn, fault_of};
 use mode_extract::{NoJson, find_json_where};
-use mode_syntax::{Attr, Element, Fault, Mode, msg};
+use mode_syntax::{Attr, Difference, Element, Fault, Mode, msg};
 use serde_json::Value;
 
 impl<'a> Turn<'a> {
@@ -62,16 +62,16 @@ impl<'a> Turn<'a> {
                     "库不发送 {name}=0，服务商会改用自己的默认值。",
                     "The library does not send {name}=0, so the provider uses its own default."
                 );
-                let row = Row(15, |profile| profile.sends_zero_sampling);
+                let row = Difference::Sampling;
                 self.library_loses(row, "zero-not-sent", message, self.attribute_loc(*mode, kind));
             }
-            Some(value).filter(|&value| value != 0.0 || self.profile.sends_zero_sampling)
+            Some(value).filter(|&value| value != 0.0 || !self.profile.has(Difference::Sampling))
         };
         let (temperature, top_p) = (sample(mode.temperature(), Attr::Temperature), sample(mode.top_p(), Attr::TopP));
         if mode.wants_json() && purpose != Purpose::UseMode {
             let message =
                 msg!("库不会为步骤发送 responseFormat。", "The library does not send responseFormat for a step.");
-            let row = Row(15, |profile| profile.sends_response_format);
+            let row = Difference::Sampling;
             self.library_loses(row, "format-not-sent", message, self.attribute_loc(*mode, Attr::ResponseFormat));
         }
         // The request's overrides are for the chat's own mode.
@@ -83,7 +83,7 @@ impl<'a> Turn<'a> {
             name: name.into(),
             temperature,
             top_p,
-            json_object: mode.wants_json() && (self.profile.sends_response_format || purpose == Purpose::UseMode),
+            json_object: mode.wants_json() && (!self.profile.has(Difference::Sampling) || purpose == Purpose::UseMode),
             thinking: if is_own { self.thinks(mode) } else { mode.flag(Attr::Thinking) },
             thinking_budget: budget.or(mode.thinking_budget()),
             enable_search: mode.flag(Attr::EnableSearch),

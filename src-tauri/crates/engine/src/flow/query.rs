@@ -2,10 +2,10 @@
 
 use crate::effect::{Binding, Effect, Output, SqlRequest};
 use crate::event::{EventId, Finding};
-use crate::turn::{Row, Turn, fault_of, undeclared};
+use crate::turn::{Turn, fault_of, undeclared};
 use crate::values::{Resolved, Written};
 use mode_sql::{Parameter, ParameterKind, Rows, SqlValue, parameters};
-use mode_syntax::{Builtin, Fault, Names, fault, msg};
+use mode_syntax::{Builtin, Difference, Fault, Names, fault, msg};
 
 impl<'a> Turn<'a> {
     /// The rows are absent for a hole.
@@ -51,7 +51,7 @@ impl<'a> Turn<'a> {
                 "库没有 @text，会按 NULL 绑定；请用 @prompt。",
                 "The library has no @text, and binds NULL; use @prompt."
             );
-            self.library_differs(Row(10, |profile| profile.defines_text), "placeholder-differs", message, loc);
+            self.library_differs(Difference::Builtins, "placeholder-differs", message, loc);
         }
         self.values.note_use(found);
         Ok(Binding { span, name, value })

@@ -7,12 +7,12 @@ use crate::effect::Message;
 use crate::event::{Detail, Dropped, PromptSource};
 use crate::record::ShownKind;
 use crate::text::{Origin, Traced};
-use crate::turn::{Row, Turn};
+use crate::turn::Turn;
 use crate::values::Place;
 use crate::wording::{CURRENT_INPUT, EARLIER_INPUTS};
-use mode_syntax::{Attr, Fault, Msg, Prompt, Role, Source, Step, msg, same_name, split_list};
+use mode_syntax::{Attr, Difference, Fault, Msg, Prompt, Role, Source, Step, msg, same_name, split_list};
 
-const TWICE: Row = Row(14, |profile| profile.checks_tools_twice);
+const TWICE: Difference = Difference::ToolsTwice;
 
 /// A request under construction.
 struct Draft<'a> {
@@ -25,7 +25,7 @@ impl<'a> Turn<'a> {
     pub(super) async fn assemble(&mut self, step: Step<'a>) -> Result<(Vec<Message>, Vec<Dropped>), Fault> {
         let history = self.history(self.scope()?, step);
         let mut messages: Vec<Message> = Vec::new();
-        if step.flag(Attr::MultiOnlyUserMsg) && self.profile.omits_earlier_replies {
+        if step.flag(Attr::MultiOnlyUserMsg) && !self.profile.has(Difference::OnlyUserMessages) {
             messages.extend(self.parent_inputs().map(|text| Message { role: Role::User, text }));
         }
         messages.extend(history.kept.iter().map(|&index| self.chat.messages[index].as_history()));
@@ -38,7 +38,7 @@ impl<'a> Turn<'a> {
                 "Once the chat has a history, the library runs the tool check, and the tools that it picks, twice a turn."
             );
             self.library_loses(TWICE, "tools-run-twice", message, self.tag_loc(*check));
-            if self.profile.checks_tools_twice {
+            if self.profile.has(Difference::ToolsTwice) {
                 draft.messages.extend(self.check_tools(step, Use::AfterHistory).await?);
             }
         }
@@ -82,13 +82,13 @@ impl<'a> Turn<'a> {
         let name = prompt.name();
         if matches!(prompt.source(), Source::Api(_))
             && self.chat.messages.iter().any(|message| message.is_prompt(&self.chat.step, &name))
-            && (self.profile.refetches_api_prompts || self.is_in_history(draft, prompt))
+            && (!self.profile.has(Difference::StaleResponse) || self.is_in_history(draft, prompt))
         {
             let message = msg!(
                 "库不会再次获取 {name}：模型看到的是之前的结果。",
                 "The library does not fetch {name} again: the model sees the earlier response."
             );
-            let row = Row(6, |profile| profile.refetches_api_prompts);
+            let row = Difference::StaleResponse;
             self.library_loses(row, "stale-response", message, self.tag_loc(*prompt));
         }
         if self.is_in_history(draft, prompt) {
@@ -118,8 +118,8 @@ impl<'a> Turn<'a> {
                 "上一轮的工具结果还在历史里，库会丢弃第二次运行的结果。",
                 "An earlier turn's tool results are still in the history, so the library drops those of its second run."
             );
-            self.library_loses(TWICE, "result-dropped", reason.clone(), self.tag_loc(*check));
-            if self.profile.checks_tools_twice {
+            self.library_loses(Difference::ToolResults, "result-dropped", reason.clone(), self.tag_loc(*check));
+            if self.profile.has(Difference::ToolsTwice) {
                 return self.leave_out(draft, check, &results.text.to_string(), reason);
             }
         }
@@ -133,9 +133,9 @@ impl<'a> Turn<'a> {
         let Some(reference) = draft.step.api_reference() else { return Ok(()) };
         let name = reference.trimmed();
         let message = msg!("库从不调用步骤上的 API（{name}）。", "The library never calls the API of a step ({name}).");
-        let row = Row(5, |profile| profile.fetches_step_api);
+        let row = Difference::StepApi;
         self.library_loses(row, "step-api-not-called", message, self.loc(*draft.step, reference.span()));
-        if !self.profile.fetches_step_api {
+        if self.profile.has(Difference::StepApi) {
             return Ok(());
         }
         let detail = |text| Detail::Prompt { source: PromptSource::Api, role: Role::User, text };
@@ -155,7 +155,7 @@ impl<'a> Turn<'a> {
         if self.input.message.trim().is_empty() {
             return;
         }
-        let folds = draft.step.flag(Attr::MultiOnlyUserMsg) && !self.profile.omits_earlier_replies;
+        let folds = draft.step.flag(Attr::MultiOnlyUserMsg) && self.profile.has(Difference::OnlyUserMessages);
         let mut text = if folds && self.chat.parent_id.is_some() { self.folded_inputs() } else { Traced::default() };
         text.push(&self.input.message, Origin::User);
         self.store_user_message(draft.step, text.to_string());

@@ -3,9 +3,9 @@
 use crate::effect::{Message, Purpose};
 use crate::event::{Detail, Finding};
 use crate::text::Origin;
-use crate::turn::{Row, Turn};
+use crate::turn::Turn;
 use crate::values::Place;
-use mode_syntax::{Attr, Fault, Mode, Msg, Role, Router, fault, msg, same_name};
+use mode_syntax::{Attr, Difference, Fault, Mode, Msg, Role, Router, fault, msg, same_name};
 use serde_json::Value;
 
 impl<'a> Turn<'a> {
@@ -100,8 +100,8 @@ impl<'a> Turn<'a> {
                 "JSON 前面有其他文字，库读不出这个选择。",
                 "The library cannot read a choice that has prose before its JSON."
             );
-            self.library_loses(Row(14, |profile| profile.finds_wrapped_json), "wrapped-json", message, None);
-            if !self.profile.finds_wrapped_json {
+            self.library_loses(Difference::ToolJson, "wrapped-json", message, None);
+            if self.profile.has(Difference::ToolJson) {
                 return Ok(None);
             }
         }

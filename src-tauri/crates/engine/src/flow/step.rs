@@ -5,16 +5,8 @@ use crate::effect::{ModelReply, Purpose};
 use crate::event::{Detail, EventId};
 use crate::record::{Shown, ShownKind};
 use crate::turn::Turn;
-use mode_syntax::{Attr, Fault, Role, Step, fault};
-
-/// A step, and how this turn runs it.
-#[derive(Clone, Copy)]
-pub(super) struct Plan<'a> {
-    pub step: Step<'a>,
-    pub hidden: bool,
-    pub requests_stream: bool,
-    pub reads_stream: bool,
-}
+use mode_syntax::PlannedStep as Plan;
+use mode_syntax::{Attr, Difference, Fault, Role, Step, fault};
 
 pub(super) enum StepEnd {
     /// The turn ends with a question to the user.
@@ -42,7 +34,7 @@ impl<'a> Turn<'a> {
             return Ok(StepEnd::Asked);
         }
         if !step.has_prompts() {
-            let is_gate = plan.hidden || (self.profile.gates_any_step && !step.validated_params().is_empty());
+            let is_gate = plan.hidden || (!self.profile.has(Difference::Gate) && !step.validated_params().is_empty());
             if step.given(Attr::Action).is_none() && !is_gate {
                 let name = step.name();
                 return Err(fault!(
@@ -84,7 +76,7 @@ impl<'a> Turn<'a> {
         self.chat.messages.push(StoredMessage {
             usage: reply.usage,
             event: Some(event),
-            skip: plan.hidden && !self.profile.keeps_inner_reply,
+            skip: plan.hidden && self.profile.has(Difference::HiddenReplyForgotten),
             ..self.step_message(plan.step, Role::Assistant, reply.text.clone())
         });
     }

@@ -4,13 +4,13 @@ use crate::effect::{Message, Purpose};
 use crate::event::{Detail, Finding, ToolCall};
 use crate::record::ShownKind;
 use crate::text::{Origin, Traced};
-use crate::turn::{Row, Turn};
+use crate::turn::Turn;
 use crate::values::Place;
 use mode_extract::NoJson;
-use mode_syntax::{Attr, Fault, Prompt, Role, Step, msg};
+use mode_syntax::{Attr, Difference, Fault, Prompt, Role, Step, msg};
 use serde_json::Value;
 
-const MERGED: Row = Row(14, |profile| profile.merges_tool_results);
+const MERGED: Difference = Difference::ToolResults;
 
 /// What becomes of a check's results.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl<'a> Turn<'a> {
             }
         }
         results.retain(|&(check, _)| {
-            (self.profile.merges_tool_results || check == last)
+            (!self.profile.has(Difference::ToolResults) || check == last)
                 && (purpose == Use::AfterHistory || self.is_selected(check))
         });
         let prefixed = |(check, result)| match purpose {
@@ -51,7 +51,7 @@ impl<'a> Turn<'a> {
         };
         let text = Traced::join(results.into_iter().map(prefixed).collect::<Vec<_>>(), ",\n");
         self.keep_notes();
-        let role = if self.profile.merges_tool_results { Role::System } else { last.role() };
+        let role = if !self.profile.has(Difference::ToolResults) { Role::System } else { last.role() };
         Ok((!text.0.is_empty()).then_some(Message { role, text }))
     }
 
@@ -91,14 +91,9 @@ impl<'a> Turn<'a> {
                     "对 {tool} 的调用没有 args，库会跳过它。",
                     "The call of {tool} has no args, so the library skips it."
                 );
-                self.library_loses(
-                    Row(14, |profile| profile.requires_tool_args),
-                    "call-skipped",
-                    message,
-                    self.tag_loc(*check),
-                );
+                self.library_loses(Difference::ToolArgs, "call-skipped", message, self.tag_loc(*check));
             }
-            if call.args.is_some() || !self.profile.requires_tool_args {
+            if call.args.is_some() || !self.profile.has(Difference::ToolArgs) {
                 results.push(self.run_tool(&call, true).await?);
             }
         }
@@ -142,13 +137,8 @@ impl<'a> Turn<'a> {
                 "库只接受纯 JSON，这样的回复会使本轮失败。",
                 "The library takes only plain JSON: this reply fails the turn."
             );
-            self.library_loses(
-                Row(14, |profile| profile.finds_wrapped_json),
-                "wrapped-json",
-                message.clone(),
-                self.tag_loc(*check),
-            );
-            if !self.profile.finds_wrapped_json {
+            self.library_loses(Difference::ToolJson, "wrapped-json", message.clone(), self.tag_loc(*check));
+            if self.profile.has(Difference::ToolJson) {
                 return Err(Fault::new("wrapped-json", context().because(&message)));
             }
         }

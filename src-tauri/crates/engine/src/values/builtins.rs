@@ -2,16 +2,17 @@
 
 use super::{Values, percent_encode};
 use crate::secrets::is_secret_name;
-use mode_syntax::{Builtin, Profile};
+use mode_syntax::{Builtin, Difference, ProfileId};
 use url::Url;
 
 /// The page that serves a chat in production.
 const PAGE: &str = "/back_admin/ai/stream.jsp";
 
 impl Values {
-    pub(super) fn builtin(&self, builtin: Builtin, profile: &Profile) -> Option<String> {
+    pub(super) fn builtin(&self, builtin: Builtin, profile: ProfileId) -> Option<String> {
         let now = &self.now;
-        let part = |number: i8| if profile.pads_date_parts { format!("{number:02}") } else { number.to_string() };
+        let part =
+            |number: i8| if profile.has(Difference::Builtins) { format!("{number:02}") } else { number.to_string() };
         Some(match builtin {
             Builtin::RequestId => self.request_id.clone(),
             Builtin::AiId => self.ai_id.to_string(),
@@ -19,7 +20,7 @@ impl Values {
             Builtin::AiModel => self.model.clone(),
             Builtin::Mode => self.mode.clone(),
             Builtin::Prompt => self.message.clone(),
-            Builtin::Text => return profile.defines_text.then(|| self.message.clone()),
+            Builtin::Text => return (!profile.has(Difference::Builtins)).then(|| self.message.clone()),
             Builtin::FullText => return self.full_text.clone(),
             Builtin::SysUnid => self.uuid.to_string(),
             Builtin::Year => now.year().to_string(),
@@ -34,7 +35,7 @@ impl Values {
             Builtin::SysDate | Builtin::DateStr1 | Builtin::DateTimeStr => self.local_time(),
             Builtin::Query => self.query(false),
             Builtin::QueryAll => self.query(true),
-            host => return self.host_builtin(host, profile.servlet_host_forms),
+            host => return self.host_builtin(host, profile.has(Difference::Builtins)),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Text stays text: how a value is written into each kind of place.
 
-use mode_syntax::{Msg, msg};
+use mode_syntax::{Msg, SiteKind, msg};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
@@ -30,6 +30,17 @@ pub(crate) enum BodyKind {
 }
 
 impl Place {
+    pub(super) fn kind(self) -> SiteKind {
+        match self {
+            Self::Prompt => SiteKind::Prompt,
+            Self::UseModePrompt => SiteKind::UseModePrompt,
+            Self::Data => SiteKind::Data,
+            Self::Url | Self::Field | Self::Argument => SiteKind::Request,
+            Self::Body(_) => SiteKind::Body,
+            Self::Html => SiteKind::Html,
+        }
+    }
+
     pub(crate) fn body(text: &str, content_type: Option<&str>) -> (Self, &'static str) {
         let says = |word| content_type.is_some_and(|given| given.to_ascii_lowercase().contains(word));
         let (kind, default_type) = match text.as_bytes().first() {

@@ -5,7 +5,7 @@ use super::{Resolved, ValueSource, Values};
 use crate::event::Finding;
 use crate::secrets::is_secret_name;
 use crate::text::{Origin, Piece, Traced};
-use mode_syntax::{Builtin, BuiltinGroup, Loc, Names, Profile, Span, Text, msg, placeholders};
+use mode_syntax::{Builtin, BuiltinGroup, Difference, Loc, Names, ProfileId, Span, Text, msg, placeholders};
 use std::sync::Arc;
 
 /// A text of a mode file.
@@ -44,8 +44,12 @@ struct Treatment {
 
 impl Treatment {
     /// Nothing when it stays as written.
-    fn replacement(&self, profile: &Profile) -> Option<&str> {
-        self.found.value.as_deref().or(profile.eats_undefined.then_some("")).filter(|_| self.eligible)
+    fn replacement(&self, profile: ProfileId) -> Option<&str> {
+        self.found
+            .value
+            .as_deref()
+            .or(profile.has(Difference::UndefinedPlaceholder).then_some(""))
+            .filter(|_| self.eligible)
     }
 }
 
@@ -94,24 +98,17 @@ impl Values {
         filled
     }
 
-    fn treatments(&self, subject: &Subject<'_>, profile: &Profile) -> Vec<Treatment> {
+    fn treatments(&self, subject: &Subject<'_>, profile: ProfileId) -> Vec<Treatment> {
         let treat = |found: mode_syntax::Placeholder<'_>| {
-            let is_ewa = Builtin::find(found.name, profile.names).is_some_and(|b| b.group() != BuiltinGroup::Chat);
-            let eligible = match subject.place {
-                Place::UseModePrompt if !profile.rewrites_use_mode_prompts => false,
-                Place::Prompt | Place::UseModePrompt => profile.rewrites_whole_prompts || is_ewa,
-                Place::Data => profile.rewrites_whole_prompts,
-                Place::Body(_) => profile.rewrites_body,
-                _ => true,
-            };
+            let eligible = subject.place.kind().replaces(found.name, profile);
             Treatment { span: found.span, found: self.lookup_for_text(found.name, profile), eligible }
         };
-        placeholders(subject.text, profile.names).map(treat).collect()
+        placeholders(subject.text, profile.names()).map(treat).collect()
     }
 
     fn fill_subject(&mut self, subject: &Subject<'_>) -> Traced {
         let treatments = self.treatments(subject, self.profile);
-        if *self.profile != Profile::LIBRARY {
+        if self.profile != ProfileId::EmpScriptAi {
             self.contrast_with_library(subject, &treatments);
         }
         let (mut filled, mut copied) = (Traced::default(), 0);
@@ -138,7 +135,9 @@ impl Values {
         let name = &found.name;
         let Some(source) = found.source else {
             let reason = msg!("@{name} 没有值，已被删除。", "@{name} has no value, and was removed.");
-            self.note_finding(Finding::new("eaten-placeholder", reason.clone(), loc.clone()).in_row(8));
+            self.note_finding(
+                Finding::new("eaten-placeholder", reason.clone(), loc.clone()).about(Difference::UndefinedPlaceholder),
+            );
             let origin = Origin::Dropped { written: format!("@{name}"), reason, loc: loc.clone() };
             return Piece { text: String::new(), origin };
         };
@@ -162,7 +161,7 @@ impl Values {
                 msg!("@{name} 没有值，已原样发送。", "@{name} has no value, and was sent as written."),
                 loc.clone(),
             )
-            .in_row(8),
+            .about(Difference::UndefinedPlaceholder),
             (false, Some(_), place) => Finding::new(
                 "literal-placeholder",
                 msg!(
@@ -171,7 +170,11 @@ impl Values {
                 ),
                 loc.clone(),
             )
-            .in_row(if matches!(place, Place::Body(_)) { 11 } else { 7 }),
+            .about(if matches!(place, Place::Body(_)) {
+                Difference::Body
+            } else {
+                Difference::PromptPlaceholders
+            }),
             _ => return,
         };
         self.note_finding(finding);
@@ -180,7 +183,7 @@ impl Values {
     /// Says where the library would have put something else.
     fn contrast_with_library(&mut self, subject: &Subject<'_>, ours: &[Treatment]) {
         let text = subject.text;
-        for theirs in self.treatments(subject, &Profile::LIBRARY) {
+        for theirs in self.treatments(subject, ProfileId::EmpScriptAi) {
             let index = ours.binary_search_by_key(&theirs.span.start, |treatment| treatment.span.start);
             let own = index.ok().map(|index| &ours[index]);
             let stretch = own.map_or(theirs.span, |own| own.span.cover(theirs.span));
@@ -190,7 +193,7 @@ impl Values {
                 });
                 replaced.unwrap_or_else(|| text[stretch.range()].into())
             };
-            let (here, there) = (result(own, self.profile), result(Some(&theirs), &Profile::LIBRARY));
+            let (here, there) = (result(own, self.profile), result(Some(&theirs), ProfileId::EmpScriptAi));
             // Servers take a doubled slash in a path for one.
             let doubles_slash = subject.place == Place::Url && text[stretch.end as usize..].starts_with('/');
             if here == there || (doubles_slash && there.strip_suffix('/') == Some(&here)) {
@@ -209,15 +212,17 @@ impl Values {
                 }
             };
             let builtin = Builtin::find(&theirs.found.name, Names::Exact);
-            let row = match own {
-                _ if matches!(subject.place, Place::Body(_)) => 11,
-                Some(own) if own.eligible && theirs.eligible && builtin.is_some() => 10,
-                Some(own) if own.eligible && own.span != theirs.span && own.found.value.is_some() => 9,
-                _ if theirs.eligible && theirs.found.value.is_none() => 8,
-                Some(own) if own.eligible && theirs.eligible => 9,
-                _ => 7,
+            let difference = match own {
+                _ if matches!(subject.place, Place::Body(_)) => Difference::Body,
+                Some(own) if own.eligible && theirs.eligible && builtin.is_some() => Difference::Builtins,
+                Some(own) if own.eligible && own.span != theirs.span && own.found.value.is_some() => {
+                    Difference::PlaceholderNames
+                }
+                _ if theirs.eligible && theirs.found.value.is_none() => Difference::UndefinedPlaceholder,
+                Some(own) if own.eligible && theirs.eligible => Difference::PlaceholderNames,
+                _ => Difference::PromptPlaceholders,
             };
-            let finding = Finding::new("placeholder-differs", message, (subject.loc)(theirs.span)).in_row(row);
+            let finding = Finding::new("placeholder-differs", message, (subject.loc)(theirs.span)).about(difference);
             self.note_finding(Finding { hypothetical: true, ..finding });
         }
     }

@@ -14,7 +14,7 @@ use crate::record::{Deployment, TurnInput};
 use crate::secrets::{MASK, is_secret_name};
 use indexmap::IndexMap;
 use jiff::ZonedDateTime;
-use mode_syntax::{Builtin, BuiltinGroup, Loc, Profile};
+use mode_syntax::{Builtin, BuiltinGroup, Loc, ProfileId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
@@ -53,7 +53,7 @@ type Layer = IndexMap<String, String>;
 
 #[derive(Clone, Debug)]
 pub struct Values {
-    profile: &'static Profile,
+    profile: ProfileId,
     now: ZonedDateTime,
     uuid: Uuid,
     host_base: String,
@@ -77,7 +77,7 @@ pub struct Values {
 impl Values {
     pub fn new(deployment: &Deployment, chat: &Chat, input: &TurnInput, now: ZonedDateTime, uuid: Uuid) -> Self {
         Self {
-            profile: deployment.profile.profile(),
+            profile: deployment.profile,
             now,
             uuid,
             host_base: deployment.host_base.clone(),
@@ -102,13 +102,13 @@ impl Values {
         self.lookup_under(name, self.profile)
     }
 
-    fn lookup_under(&self, name: &str, profile: &Profile) -> Resolved {
+    fn lookup_under(&self, name: &str, profile: ProfileId) -> Resolved {
         let from = |source, layer: &Layer| {
             let loosely =
-                || layer.iter().rfind(|(known, _)| profile.names.matches(known, name)).map(|(_, value)| value);
+                || layer.iter().rfind(|(known, _)| profile.names().matches(known, name)).map(|(_, value)| value);
             layer.get(name).or_else(loosely).map(|value| (source, value.clone()))
         };
-        let builtin = Builtin::find(name, profile.names);
+        let builtin = Builtin::find(name, profile.names());
         let builtin_value = builtin.and_then(|found| self.builtin(found, profile)).map(|v| (ValueSource::Builtin, v));
         let mut found = Vec::new();
         // Host built-ins go into URLs unescaped, so neither a model nor a request may set them.
@@ -192,7 +192,7 @@ impl Values {
         self.uuid
     }
 
-    pub(crate) fn profile(&self) -> &'static Profile {
+    pub(crate) fn profile(&self) -> ProfileId {
         self.profile
     }
 

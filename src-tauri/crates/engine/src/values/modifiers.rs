@@ -3,14 +3,14 @@
 use super::{Resolved, Values};
 use jiff::civil::Time;
 use md5::Md5;
-use mode_syntax::{Modifier, Profile, Reformat, parse_date, parse_number};
+use mode_syntax::{Difference, Modifier, ProfileId, Reformat, parse_date, parse_number};
 use sha2::{Digest, Sha256};
 
 impl Values {
     /// The value as it is put into a text.
-    pub(super) fn lookup_for_text(&self, name: &str, profile: &Profile) -> Resolved {
+    pub(super) fn lookup_for_text(&self, name: &str, profile: ProfileId) -> Resolved {
         let mut found = self.lookup_under(name, profile);
-        if !profile.modifies_values {
+        if !profile.has(Difference::PlaceholderNames) {
             return found;
         }
         if let Some(value) = &mut found.value {

@@ -1,10 +1,15 @@
 use crate::support::{Bench, calling, last_request, step};
 use mode_engine::Origin;
+use mode_syntax::Difference;
 use mode_syntax::ProfileId::{EmpScriptAi, Reference};
 use std::collections::BTreeSet;
 
-fn finding(code: &str, row: impl Into<Option<u8>>, source: &str) -> (String, Option<u8>, String) {
-    (code.into(), row.into(), source.into())
+fn finding(
+    code: &str,
+    difference: impl Into<Option<Difference>>,
+    source: &str,
+) -> (String, Option<Difference>, String) {
+    (code.into(), difference.into(), source.into())
 }
 
 #[tokio::test]
@@ -12,14 +17,20 @@ async fn an_eaten_address_is_a_finding_and_leaves_a_mark_in_the_text() {
     let prompts = step("<prompt name=\"p\">Write to help@example.com now</prompt>");
     let mut library = Bench::new(EmpScriptAi, &prompts);
     let record = library.turn(&["ok"]).await;
-    assert_eq!(library.findings(&record, false), [finding("eaten-placeholder", 8, "@example.com")]);
+    assert_eq!(
+        library.findings(&record, false),
+        [finding("eaten-placeholder", Difference::UndefinedPlaceholder, "@example.com")]
+    );
     let pieces = &record.events.iter().find_map(|event| event.model_request()).unwrap().messages[0].text.0;
     assert!(matches!(&pieces[1].origin, Origin::Dropped { written, .. } if written == "@example.com"));
 
     let mut reference = Bench::new(Reference, &prompts);
     let record = reference.turn(&["ok"]).await;
     assert_eq!(reference.findings(&record, false), []);
-    assert_eq!(reference.findings(&record, true), [finding("placeholder-differs", 8, "@example.com")]);
+    assert_eq!(
+        reference.findings(&record, true),
+        [finding("placeholder-differs", Difference::UndefinedPlaceholder, "@example.com")]
+    );
 }
 
 #[tokio::test]
@@ -50,7 +61,7 @@ async fn a_reference_run_names_every_row_in_which_the_library_would_differ() {
     for _ in 0..2 {
         let record = bench.turn(&["{}", r#"[{"tool":"a"}]"#, "plan", "好。"]).await;
         assert_eq!(record.outcome.error, None);
-        rows.extend(bench.findings(&record, true).into_iter().filter_map(|(_, row, _)| row));
+        rows.extend(bench.findings(&record, true).into_iter().filter_map(|(_, difference, _)| difference?.row()));
     }
     assert_eq!(rows, (1..=18).collect());
 }
@@ -93,7 +104,27 @@ async fn a_tool_call_that_was_cut_off_is_never_run() {
 fn the_manual_has_the_profile_table_that_findings_refer_to() {
     let manual = include_str!("../../../../../docs/running.md").replace("&lt;", "<");
     let rows: Vec<Vec<&str>> = manual.lines().map(|line| line.split('|').map(str::trim).collect()).collect();
-    for mode_syntax::Difference { row, topic, reference, library } in mode_syntax::Difference::all() {
-        assert!(rows.contains(&vec!["", &row.to_string(), &topic.en, &reference.en, &library.en, ""]), "row {row}");
+    for difference in Difference::ALL {
+        let text = difference.text();
+        let name = format!("`{}`", difference.name());
+        assert!(rows.contains(&vec!["", &name, &text.reference.en, &text.library.en, &text.fix.en, ""]), "{name}");
+        assert_eq!(serde_json::json!(difference), difference.name());
+    }
+}
+
+#[test]
+fn a_finding_that_was_stored_with_a_row_keeps_its_meaning() {
+    let read = |code: &str, row: Option<u8>| {
+        let message = serde_json::json!({"zh": "", "en": ""});
+        let stored =
+            serde_json::json!({"code": code, "message": message, "loc": null, "row": row, "hypothetical": true});
+        serde_json::from_value::<mode_engine::Finding>(stored).unwrap().difference
+    };
+    assert_eq!(read("tools-run-twice", Some(14)), Some(Difference::ToolsTwice));
+    assert_eq!(read("result-dropped", Some(14)), Some(Difference::ToolResults));
+    assert_eq!(read("result-dropped", Some(13)), Some(Difference::ApiStatus));
+    assert_eq!(read("login-page", None), None);
+    for row in 1..=18 {
+        assert_eq!(read("wrapped-json", Some(row)).and_then(Difference::row), Some(row));
     }
 }

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use jiff::ZonedDateTime;
 use mode_engine::*;
-use mode_syntax::{ProfileId, Project, SourceFile};
+use mode_syntax::{Difference, ProfileId, Project, SourceFile};
 use std::sync::Mutex;
 use uuid::Uuid;
 
@@ -98,12 +98,14 @@ impl Bench {
             .collect()
     }
 
-    /// Each finding's code, its row, and the source that it points at.
-    pub fn findings(&self, record: &TurnRecord, hypothetical: bool) -> Vec<(String, Option<u8>, String)> {
+    /// Each finding's code, its difference, and the source that it points at.
+    pub fn findings(&self, record: &TurnRecord, hypothetical: bool) -> Vec<(String, Option<Difference>, String)> {
         let source =
             |finding: &Finding| finding.loc.as_ref().map(|loc| self.project.files[0].document.slice(loc.span).into());
         let wanted = record.findings().filter(|(_, finding)| finding.hypothetical == hypothetical);
-        wanted.map(|(_, finding)| (finding.code.clone(), finding.row, source(finding).unwrap_or_default())).collect()
+        wanted
+            .map(|(_, finding)| (finding.code.clone(), finding.difference, source(finding).unwrap_or_default()))
+            .collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::bubbles::{BubbleKind, ChatPage, Painter};
 use mode_engine::judge_complete;
-use mode_syntax::{Attr, Fault, Loc, Msg, ProfileId};
+use mode_syntax::{Attr, Fault, Loc, Msg, PlannedStep, ProfileId, TurnStart, msg, plan_steps};
 use mode_workspace::Run;
 use serde::Serialize;
 use ts_rs::TS;
@@ -49,14 +49,22 @@ pub fn explain(
     let Some(mode) = painter.mode(name) else { return Ok(None) };
     let project = painter.workspace.project();
     let Some((element, file)) = mode.complete().zip(project.file_of(*mode)) else { return Ok(None) };
-    let answering = mode.steps().rfind(|step| !step.is_inner() && step.has_prompts());
-    let streamed = streamed.unwrap_or(answering.is_none_or(|step| step.streams()));
+    let input = last.map(|turn| &turn.input);
+    let named = input.and_then(|input| mode.step(input.step.as_deref()?));
+    let is_new_chat = run.filter(|_| last.is_some()).is_none_or(|run| run.turns.len() == 1);
+    let answering =
+        |profile| plan_steps(mode, TurnStart { named, is_new_chat, ..TurnStart::new_chat(profile) }).answering();
+    let streams = |profile| streamed.unwrap_or(answering(profile).is_none_or(|planned| planned.step.streams()));
+    let is_question = last.is_some_and(|turn| turn.outcome.is_question && turn.outcome.reply.as_deref() == Some(reply));
     let test = element.attribute(Attr::Test).map(|attribute| attribute.text());
 
     let (mut parts, mut profiles) = (Vec::new(), Vec::new());
     for profile in ProfileId::ALL {
-        let completion =
-            judge_complete(element, &file.name, reply, streamed, &mut painter.values(name, run, Some(profile))?);
+        // What the page does not get, the test does not see.
+        let is_lost = streamed.is_none() && answering(profile).is_some_and(PlannedStep::loses_reply);
+        let judged = if is_lost { "" } else { reply };
+        let mut values = painter.values(name, run, Some(profile))?;
+        let completion = judge_complete(element, &file.name, judged, streams(profile), &mut values);
         if let Some((verdict, test)) =
             completion.verdict.zip(test.as_ref()).filter(|_| profile == painter.workspace.profile())
         {
@@ -72,8 +80,26 @@ pub fn explain(
             });
             parts.extend(located);
         }
-        profiles.push(ProfileVerdict { profile, reason: completion.reason });
+        let reason = if is_question {
+            Some(msg!(
+                "这一轮以向用户提问结束，提问之后不会显示 complete。",
+                "The turn ended with a question to the user, and complete never follows a question."
+            ))
+        } else if streamed.is_none() && answering(profile).is_none() {
+            Some(msg!(
+                "这一轮没有步骤给出回复，所以不会显示 complete。",
+                "No step replies on this turn, so complete is not shown."
+            ))
+        } else if is_lost {
+            let lost = msg!("回复已丢失，条件看到的是空文本", "The reply is lost, so the test sees an empty text");
+            completion.reason.map(|reason| lost.because(&reason))
+        } else {
+            completion.reason
+        };
+        profiles.push(ProfileVerdict { profile, reason });
     }
+    // Only the library minds whether the step streams.
+    let streamed = streams(ProfileId::EmpScriptAi);
     let filled = painter.fill(element, &mut painter.values(name, run, None)?);
     let (bubble, _) = painter.snippet(BubbleKind::Complete, element, &filled);
     Ok(Some(CompleteReport { page: painter.page(vec![bubble]), has_test: test.is_some(), streamed, parts, profiles }))

@@ -126,3 +126,20 @@ fn a_recording_plays_where_no_stand_in_answers() {
     let played = bench.call("preview.play_offline", json!(["m", ["hello"], "a.json"])).unwrap();
     assert!(played["page"]["bubbles"][3]["html"].as_str().unwrap().contains("<strong>Hi</strong>"));
 }
+
+#[test]
+fn the_complete_tab_judges_by_the_step_that_answers_under_each_profile() {
+    for (first, second) in [(true, false), (false, true)] {
+        let step = |name: &str, streams: bool| {
+            format!(r#"<step name="{name}" stream="{streams}"><prompts><prompt name="p">P</prompt></prompts></step>"#)
+        };
+        let steps = step("a", first) + &step("b", second);
+        let modes = format!(r#"<modes><mode name="m">{steps}<ui><complete>done</complete></ui></mode></modes>"#);
+        let settings = "profile = \"emp-script-ai\"\n[[replies]]\ntext = \"ok\"\n";
+        let bench = Bench::with_files(&[("modes.xml", &modes), ("studio.toml", settings)]);
+        let played = bench.call("preview.play_offline", json!(["m", ["hello"], null])).unwrap();
+        let fired = each(&played["page"]["bubbles"], "kind").as_array().unwrap().contains(&json!("complete"));
+        let report = bench.call("preview.explain_complete", json!(["m", null, "ok", null])).unwrap();
+        assert_eq!((fired, report["profiles"][1]["reason"].is_null()), (first, first));
+    }
+}

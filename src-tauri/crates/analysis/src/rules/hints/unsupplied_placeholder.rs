@@ -29,7 +29,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
     }
     let (zh, en) = match found.site.kind {
         kind if kind.is_sql() => ("是 NULL", "is NULL"),
-        _ if file.profile.eats_undefined => ("会被删除", "is removed"),
+        _ if file.profile.has(Difference::UndefinedPlaceholder) => ("会被删除", "is removed"),
         _ => ("会原样保留", "stays as written"),
     };
     let message = msg!(

@@ -2,10 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "action-input",
-    level: Level::Portability {
-        row: Some(16),
-        as_written: |profile| profile.prepares_action_input && profile.keeps_action_exchange,
-    },
+    level: Level::Portability(Difference::ActionInput),
     about: (
         "步骤既有提示词又有动作时，emp-script-ai 忽略 actionSqlRef，非流式时把整个响应体交给动作，而且不把这一步留在历史里。把动作放进一个没有提示词的步骤。",
         "On a step with prompts and an action, emp-script-ai ignores actionSqlRef, hands over the whole response body if unstreamed, and leaves the step out of the history. Give the action a step without prompts.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "api-fetched-once",
-    level: Level::Portability { row: Some(6), as_written: |profile| profile.refetches_api_prompts },
+    level: Level::Portability(Difference::StaleResponse),
     about: (
         "只要响应还在历史里，emp-script-ai 就不再调用提示词的 API。给步骤加上 cachedSeconds，让它定期重新获取。",
         "emp-script-ai does not call a prompt's API again while the response is in the history. Give the step a cachedSeconds to have it fetched anew.",

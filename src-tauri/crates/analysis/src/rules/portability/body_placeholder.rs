@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "body-placeholder",
-    level: Level::Portability { row: Some(11), as_written: |profile| profile.rewrites_body },
+    level: Level::Portability(Difference::Body),
     about: (
         "emp-script-ai 原样发送 <body>，不替换其中的占位符。请改用 <form> 或 parameters 传值。",
         "emp-script-ai sends a <body> as written, placeholders and all. Pass values in a <form> or in parameters.",

@@ -2,10 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "builtin-differs",
-    level: Level::Portability {
-        row: Some(10),
-        as_written: |profile| profile.defines_text && !profile.servlet_host_forms,
-    },
+    level: Level::Portability(Difference::Builtins),
     about: (
         "emp-script-ai 没有 @text，它的 @EWA.HOST 只是主机名，日期数字会补零。请改用 @prompt、@EWA.HOST_BASE 和 @EWA.DATE.STR。",
         "emp-script-ai has no @text, its @EWA.HOST is a bare name, and it pads a date's numbers. Use @prompt, @EWA.HOST_BASE and @EWA.DATE.STR.",
@@ -19,9 +16,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
     let (Some(builtin), name, kind) = (found.builtin, found.exact, found.site.kind) else { return };
     match builtin {
         Builtin::Text if !found.is_accidental() && !matches!(kind, SiteKind::Body | SiteKind::Test) => {
-            if kind == SiteKind::Prompt && !cx.file.profile.rewrites_whole_prompts
-                || cx.file.is_supplied(found.site.element, name)
-            {
+            if !kind.replaces(name, cx.file.profile) || cx.file.is_supplied(found.site.element, name) {
                 return;
             }
             let message = msg!(

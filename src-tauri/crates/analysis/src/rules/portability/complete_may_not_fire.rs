@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "complete-may-not-fire",
-    level: Level::Portability { row: Some(18), as_written: |profile| profile.completes_freely },
+    level: Level::Portability(Difference::Complete),
     about: (
         "emp-script-ai 只在流式步骤之后评估 test，只认 @fullText，而且回复里一有中文标点就判为不成立。不写 test 的 <complete> 总会显示。",
         "emp-script-ai judges the test only after a streamed step, knows only @fullText, and finds it false if the reply has Chinese punctuation. A <complete> without a test always shows.",
@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &mut Context<'a>, complete: Element<'a>) {
-    let step = cx.file.mode_of(complete).and_then(main_step);
+    let answering = cx.file.mode_of(complete).and_then(|mode| first_turn_in_library(mode).answering());
+    let step = answering.map(|planned| planned.step);
     if let Some(step) = step.filter(|step| !step.streams()) {
         let name = step.name();
         let message = msg!(
@@ -34,7 +35,7 @@ fn check<'a>(cx: &mut Context<'a>, complete: Element<'a>) {
 
 fn check_placeholder(cx: &mut Context<'_>, found: &Use<'_>) {
     let name = found.exact;
-    if found.site.kind == SiteKind::Test && !name.eq_ignore_ascii_case(Builtin::FullText.name()) {
+    if found.site.kind == SiteKind::Test && !SiteKind::Test.replaces(name, mode_syntax::ProfileId::EmpScriptAi) {
         let message = msg!(
             "reference 会替换 @{name}；emp-script-ai 在 test 里只认 @fullText。请只根据回复来判断",
             "reference knows @{name}; in a test, emp-script-ai knows only @fullText. Judge by the reply alone"

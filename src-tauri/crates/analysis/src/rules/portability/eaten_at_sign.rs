@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "eaten-at-sign",
-    level: Level::Portability { row: Some(8), as_written: |profile| !profile.eats_undefined },
+    level: Level::Portability(Difference::UndefinedPlaceholder),
     about: (
         "emp-script-ai 会删除未定义的占位符，包括邮箱的域名和 CSS 的 @media。在地址里写 %40，在 HTML 里写 &#64;，在提示词里写全角的＠。",
         "emp-script-ai removes an undefined placeholder, such as a mail address's domain or CSS's @media. Write %40 in an address, &#64; in HTML and the full-width ＠ in a prompt.",

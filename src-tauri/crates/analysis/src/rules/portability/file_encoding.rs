@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "file-encoding",
-    level: Level::Portability { row: None, as_written: |profile| profile.reads_any_encoding },
+    level: Level::Portability(Difference::Encoding),
     about: (
         "不管声明写的是什么，emp-script-ai 都按 UTF-8 读取文件，并且无法加载以 BOM 开头的文件。请保存为不带 BOM 的 UTF-8。",
         "emp-script-ai reads a file as UTF-8 whatever it declares, and fails on one that starts with a BOM. Save it as UTF-8 without a BOM.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "gate-not-enforced",
-    level: Level::Portability { row: Some(4), as_written: |profile| profile.gates_any_step },
+    level: Level::Portability(Difference::Gate),
     about: (
         "emp-script-ai 只检查 innerCall 步骤的 JSON 回复里有没有这些值。把 validateParams 写在一个会以 JSON 返回它们的 innerCall 步骤上。",
         "emp-script-ai only looks for the values in an innerCall step's JSON reply. Put validateParams on an innerCall step whose prompt returns them.",

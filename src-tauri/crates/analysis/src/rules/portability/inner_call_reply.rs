@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "inner-call-reply",
-    level: Level::Portability { row: Some(2), as_written: |profile| profile.keeps_inner_reply },
+    level: Level::Portability(Difference::HiddenStepShown),
     about: (
         "emp-script-ai 只在新对话里隐藏 innerCall 步骤。把它放在主步骤之后，并让它只通过 JSON 的 params 传值。",
         "emp-script-ai hides an innerCall step only in a new chat. Have later requests name the main step, and pass values on only through the JSON reply's params.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "only-user-messages",
-    level: Level::Portability { row: Some(17), as_written: |profile| profile.omits_earlier_replies },
+    level: Level::Portability(Difference::OnlyUserMessages),
     about: (
         "在 emp-script-ai 里，multiOnlyUserMsg 只对子对话起作用。去掉它，两者的历史就一致了。",
         "Under emp-script-ai, multiOnlyUserMsg acts only in a child chat. Without it, the profiles send the same history.",

@@ -3,7 +3,7 @@ use mode_syntax::{Modifier, Reformat};
 
 pub static RULE: Rule = Rule {
     name: "placeholder-name",
-    level: Level::Portability { row: Some(9), as_written: |profile| profile.names == Names::Exact },
+    level: Level::Portability(Difference::PlaceholderNames),
     about: (
         "emp-script-ai 会把后面的 . : - 和汉字算进名称，不区分大小写，还会改写某些结尾的值。在名称后留一个空格，并按声明的大小写书写。",
         "emp-script-ai takes a following ., :, - or Chinese character into the name, ignores letter case, and changes the values of names with certain endings. Leave a space after a name, and spell it as it is declared.",
@@ -24,7 +24,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
     {
         // Under a profile that minds letter case, `misspelt-builtin` says so.
         let name = builtin.name();
-        if cx.file.profile.names.matches(name, run_on) {
+        if cx.file.profile.names().matches(name, run_on) {
             let message = msg!(
                 "emp-script-ai 不分大小写；reference 不认识 @{run_on}。请写成 @{name}",
                 "emp-script-ai ignores letter case; reference does not know @{run_on}. Write @{name}"

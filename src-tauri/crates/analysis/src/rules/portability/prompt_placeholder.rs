@@ -2,10 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "prompt-placeholder",
-    level: Level::Portability {
-        row: Some(7),
-        as_written: |profile| !profile.rewrites_whole_prompts && profile.rewrites_use_mode_prompts,
-    },
+    level: Level::Portability(Difference::PromptPlaceholders),
     about: (
         "emp-script-ai 替换提示词里的所有占位符，但 useMode 调用的模式一个也不替换。通过 sqlRef 或 api 提供的值在两者之下都一样。",
         "emp-script-ai replaces every placeholder in a prompt, but none in a mode that useMode calls. A value that comes through sqlRef or api is the same under both.",
@@ -26,7 +23,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         return;
     }
     // Where the active profile sends a request value as written, `literal-placeholder` says so.
-    let is_request_value = cx.file.profile.rewrites_whole_prompts && found.is_request_value_in_prompt();
+    let is_request_value = found.is_request_value_in_prompt() && SiteKind::Prompt.replaces(found.name, cx.file.profile);
     let (name, is_in_sub_mode) = (found.exact, cx.file.is_in_sub_mode(found.site.element));
     let message = match (is_in_sub_mode, found.is_ewa()) {
         (true, true) => msg!(

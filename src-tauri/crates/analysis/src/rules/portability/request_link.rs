@@ -2,10 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "request-link",
-    level: Level::Portability {
-        row: Some(12),
-        as_written: |profile| profile.ref_request_adds_id && profile.sends_api_key,
-    },
+    level: Level::Portability(Difference::RefRequest),
     about: (
         "emp-script-ai 的 refRequest 只转发请求头，不加 request_id；key 则根本不发送。把两者都明确写出来。",
         "Under emp-script-ai, refRequest forwards headers and adds no request_id, and key is never sent. Write both out.",

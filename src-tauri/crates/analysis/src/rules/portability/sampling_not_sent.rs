@@ -3,10 +3,7 @@ use mode_syntax::parse_number;
 
 pub static RULE: Rule = Rule {
     name: "sampling-not-sent",
-    level: Level::Portability {
-        row: Some(15),
-        as_written: |profile| profile.sends_response_format && profile.sends_zero_sampling,
-    },
+    level: Level::Portability(Difference::Sampling),
     about: (
         "emp-script-ai 不发送取值为 0 的 temperature 和 topP，responseFormat 也只对 useMode 生效。用 0.01 代替 0，并在提示词里要求输出 JSON。",
         "emp-script-ai leaves out a temperature or topP of 0, and sends responseFormat only for useMode. Write 0.01 for 0, and ask for JSON in the prompt.",

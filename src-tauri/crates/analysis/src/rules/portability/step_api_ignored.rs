@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "step-api-ignored",
-    level: Level::Portability { row: Some(5), as_written: |profile| profile.fetches_step_api },
+    level: Level::Portability(Difference::StepApi),
     about: (
         "emp-script-ai 从不调用写在步骤上的 api。把它写在一条提示词上。",
         "emp-script-ai never calls an api that is on a step. Put it on a prompt.",

@@ -2,10 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "tool-check-repeats",
-    level: Level::Portability {
-        row: Some(14),
-        as_written: |profile| !profile.checks_tools_twice && profile.merges_tool_results,
-    },
+    level: Level::Portability(Difference::ToolsTwice),
     about: (
         "对话有了历史之后，emp-script-ai 每轮把工具检查和工具都运行两次，并且只保留最后一个检查的结果。每个步骤只写一个检查，并保证工具重复调用也没有害处。",
         "Once a chat has a history, emp-script-ai runs a tool check and its tools twice a turn, and keeps only the last check's results. Have one check to a step, and tools that are safe to call twice.",

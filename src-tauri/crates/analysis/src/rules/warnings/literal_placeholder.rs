@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &mut Context<'_>, found: &Use<'_>) {
-    if !cx.file.profile.rewrites_whole_prompts && found.is_request_value_in_prompt() {
+    if found.is_request_value_in_prompt() && !SiteKind::Prompt.replaces(found.name, cx.file.profile) {
         let name = found.exact;
         let message = msg!(
             "模型会原样看到“@{name}”：reference 不替换提示词里的请求参数，emp-script-ai 才会。请改用 sqlRef 或 api 提供这个值",

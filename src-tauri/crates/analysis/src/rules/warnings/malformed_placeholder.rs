@@ -33,7 +33,7 @@ fn check(cx: &mut Context<'_>, site: &Site<'_>) {
         let is_plausible = match site.kind {
             SiteKind::Sql | SiteKind::Test => before.trim_end().ends_with('=') && !is_server_variable(name),
             SiteKind::Prompt | SiteKind::Html => is_double || name.contains('_'),
-            SiteKind::Request | SiteKind::Body => true,
+            _ => true,
         };
         if !is_known && !is_plausible || name.starts_with(|first: char| first.is_ascii_digit()) {
             continue;

@@ -20,7 +20,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
     let names = || Builtin::ALL.iter().map(|builtin| builtin.name());
     let meant = match Builtin::find(written, Names::RunOn) {
         // Under a profile that ignores letter case it works, and is a matter of portability.
-        Some(builtin) if cx.file.profile.names.matches(builtin.name(), written) => return,
+        Some(builtin) if cx.file.profile.names().matches(builtin.name(), written) => return,
         Some(builtin) => Some(builtin.name()),
         None if found.looks_built_in() => {
             nearest(written, names()).filter(|name| strsim::osa_distance(name, &written.to_ascii_uppercase()) <= 2)
