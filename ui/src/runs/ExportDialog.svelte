@@ -18,10 +18,7 @@
         ],
         [t('接口响应', 'Responses'), contents.responses.map(([name, bytes]) => `${name}: ${size(bytes)}`)],
         [t('模型的请求和回复', 'Model requests and replies'), contents.modelReplies > 0 ? [contents.modelReplies] : []],
-        [
-          t('数据表', 'Tables'),
-          contents.hasDatabase ? [t('这次运行写过的表，全部内容', 'All of each table that the run wrote to')] : [],
-        ],
+        [t('数据表', 'Tables'), contents.hasDatabase ? [t('这次运行写入的行', 'The rows that the run wrote')] : []],
         [t('已遮盖', 'Masked'), contents.masked],
       ] as const
     )

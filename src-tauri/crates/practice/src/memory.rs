@@ -39,8 +39,8 @@ struct Memory {
 
 impl Stage<'_> {
     /// Those that still hold, and the next free id.
-    fn memories(&self, name: &str) -> Result<(Vec<Memory>, i64), Fault> {
-        let rows = self.outside.rows(name)?;
+    async fn memories(&mut self, name: &str) -> Result<(Vec<Memory>, i64), Fault> {
+        let rows = self.outside.rows(name).await?;
         if !rows.rows.is_empty() && (rows.column("ID").is_none() || rows.column("CONTENT").is_none()) {
             return Err(fault!(
                 "bad-stand-in",
@@ -69,8 +69,8 @@ impl Stage<'_> {
         Ok((memories, next))
     }
 
-    pub(crate) fn recall(&mut self, name: &str) -> Result<Datum, Fault> {
-        let (memories, lang) = (self.memories(name)?.0, self.lang());
+    pub(crate) async fn recall(&mut self, name: &str) -> Result<Datum, Fault> {
+        let (memories, lang) = (self.memories(name).await?.0, self.lang());
         let is_known = |memory: &Memory| KINDS.iter().any(|(kind, ..)| *kind == memory.kind);
         let group = |(kind, zh, en): &(&str, &str, &str)| {
             let members =
@@ -125,7 +125,7 @@ impl Stage<'_> {
             self.finding("memory-refused", why.because(&Msg::verbatim(&content)), None);
             return Ok(Some(why));
         }
-        let (current, id) = self.memories(&options.table)?;
+        let (current, id) = self.memories(&options.table).await?;
         if current.iter().any(|memory| memory.content == content) {
             return Ok(Some(msg!("已经记住了", "It is already known")));
         }
@@ -135,7 +135,7 @@ impl Stage<'_> {
         let supersedes = (!replaced.is_empty()).then(|| replaced.join(","));
         let row = vec![id.into(), plain_text(&update["kind"]).into(), content.into(), supersedes.into()];
         let columns = ["ID", "KIND", "CONTENT", "SUPERSEDES"].map(String::from).into();
-        self.write(&options.table, Rows { columns, rows: vec![row] })?;
+        self.write(&options.table, Rows { columns, rows: vec![row] }).await?;
         Ok(None)
     }
 

@@ -147,7 +147,7 @@ impl Stage<'_> {
 
     async fn fetch(&mut self, name: &str, source: &Source, query: &str) -> Result<Vec<Passage>, Fault> {
         let tool = match (&source.folder, &source.tool) {
-            (Some(folder), None) => return self.outside.search(folder, query),
+            (Some(folder), None) => return self.outside.search(folder, query).await,
             (None, Some(tool)) => tool,
             _ => {
                 return Err(fault!(

@@ -9,8 +9,8 @@ use mode_syntax::{Fault, Msg, msg};
 use serde_json::Value;
 
 impl Stage<'_> {
-    pub(crate) fn write(&mut self, table: &str, rows: Rows) -> Result<Vec<i64>, Fault> {
-        let ids = self.outside.insert(table, &rows)?;
+    pub(crate) async fn write(&mut self, table: &str, rows: Rows) -> Result<Vec<i64>, Fault> {
+        let ids = self.outside.insert(table, &rows).await?;
         match self.written.iter_mut().find(|(name, earlier)| name == table && earlier.columns == rows.columns) {
             Some((_, earlier)) => earlier.rows.extend(rows.rows),
             None => self.written.push((table.into(), rows)),
@@ -18,10 +18,10 @@ impl Stage<'_> {
         Ok(ids)
     }
 
-    pub(crate) fn insert_step(&mut self, insert: &Insert) -> Result<Datum, Fault> {
+    pub(crate) async fn insert_step(&mut self, insert: &Insert) -> Result<Datum, Fault> {
         let row = self.fill_values(&insert.row);
         let rows = Rows { columns: row.keys().cloned().collect(), rows: vec![row.values().map(sql_value).collect()] };
-        Ok(Value::from(self.write(&insert.table, rows)?.pop()).into())
+        Ok(Value::from(self.write(&insert.table, rows).await?.pop()).into())
     }
 
     pub(crate) async fn query(&mut self, query: &Named) -> Result<Datum, Fault> {
@@ -32,7 +32,7 @@ impl Stage<'_> {
     }
 
     /// One table for the rule and one for each of its lists, whose rows name their parent's in `PARENT_ID`.
-    pub(crate) fn extract(&mut self, name: &str) -> Result<Datum, Fault> {
+    pub(crate) async fn extract(&mut self, name: &str) -> Result<Datum, Fault> {
         let rule = defined(self.definitions.rules, "extract", name)?;
         let input = self.lookup_text("input").unwrap_or_default();
         let tree = TagTree::parse(&input)?;
@@ -66,7 +66,7 @@ impl Stage<'_> {
                     self.finding("bad-field", Msg::verbatim(format!("{}.{column}", table.name)).because(problem), None);
                 }
             }
-            ids.push(self.write(&table.name, rows)?);
+            ids.push(self.write(&table.name, rows).await?);
         }
         Ok(extraction.to_json().into())
     }

@@ -29,11 +29,11 @@ pub struct Definitions<'a> {
 pub trait Outside: Sync {
     fn read(&self, file: &str) -> Result<String, Fault>;
     /// A folder's passages that share words with the query, best first.
-    fn search(&self, folder: &str, query: &str) -> Result<Vec<Passage>, Fault>;
+    async fn search(&self, folder: &str, query: &str) -> Result<Vec<Passage>, Fault>;
     /// A table of the run's database; empty if there is none.
-    fn rows(&self, table: &str) -> Result<Rows, Fault>;
+    async fn rows(&self, table: &str) -> Result<Rows, Fault>;
     /// Returns the new rows' numbers.
-    fn insert(&self, table: &str, rows: &Rows) -> Result<Vec<i64>, Fault>;
+    async fn insert(&self, table: &str, rows: &Rows) -> Result<Vec<i64>, Fault>;
     async fn script(&self, file: &str, stage: &mut Stage<'_>) -> Result<Datum, Fault>;
 }
 
@@ -165,7 +165,7 @@ impl<'a> Stage<'a> {
             Kind::Text(text) => Ok(self.fill(text).into()),
             Kind::Template(file) => Ok(self.template(file).render(&[]).into()),
             Kind::Script(file) => self.outside.script(file, self).await,
-            Kind::Extract(rule) => self.extract(rule),
+            Kind::Extract(rule) => self.extract(rule).await,
             Kind::Ask(ask) => self.ask(ask).await,
             Kind::Parse(parse) => self.parse(parse).await,
             Kind::Signals(signals) => self.apply_signals(signals).await,
@@ -173,7 +173,7 @@ impl<'a> Stage<'a> {
             Kind::ToolLoop(options) => self.tool_loop(options).await,
             Kind::Answer(answer) => self.answer(answer).await,
             Kind::Cite(text) => self.cite(text).await,
-            Kind::Recall(table) => self.recall(table),
+            Kind::Recall(table) => self.recall(table).await,
             Kind::Remember(remember) => self.remember(remember).await,
             Kind::Profile(profile) => Ok(self.profile(profile)),
             Kind::Screen(screen) => self.screen_step(screen).await,
@@ -183,7 +183,7 @@ impl<'a> Stage<'a> {
                 Ok(self.host.call_tool(&tool.name, args).await?.into())
             }
             Kind::Query(query) => self.query(query).await,
-            Kind::Insert(insert) => self.insert_step(insert),
+            Kind::Insert(insert) => self.insert_step(insert).await,
             Kind::Save(values) => {
                 for (name, value) in values {
                     let value = self.fill(value).to_string();

@@ -195,14 +195,14 @@ impl Capture<'_> {
     }
 
     fn written(&self) -> Result<Vec<WrittenExpect>, Fault> {
-        let Some(snapshot) = &self.run.database else { return Ok(Vec::new()) };
-        let sample = self.workspace.sample_data()?;
-        let database = RunDatabase::new(sample.clone(), Some(snapshot.clone()));
-        let counted = |(table, _): (String, _)| {
-            let count = Some(trace::written_rows(sample.clone(), &database, &table)?.rows.len());
-            Ok(WrittenExpect { table, number: Count { count, ..Count::default() }, rows: Vec::new() })
-        };
-        database.written_tables()?.into_iter().map(counted).collect()
+        let Some(writes) = &self.run.database else { return Ok(Vec::new()) };
+        let database = RunDatabase::new(self.workspace.sample_data()?, Some(writes.clone()));
+        let mut expects = Vec::new();
+        for table in &writes.tables {
+            let number = Count { count: Some(database.written(&table.name)?.rows.len()), ..Count::default() };
+            expects.push(WrittenExpect { table: table.name.clone(), number, rows: Vec::new() });
+        }
+        Ok(expects)
     }
 }
 

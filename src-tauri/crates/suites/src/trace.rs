@@ -2,13 +2,10 @@
 
 use mode_engine::{Answerer, Detail, Effect, Event, ModelRequest, Note, Output, TurnRecord, rows_to_csv};
 use mode_extract::citations;
-use mode_sql::Rows;
 use mode_syntax::{Fault, estimate_tokens};
-use mode_world::database::{RunDatabase, SampleData};
 use mode_world::replay::sent;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
-use std::collections::HashMap;
 
 pub(crate) fn steps(turn: &TurnRecord) -> impl Iterator<Item = &Event> {
     turn.events.iter().filter(|event| matches!(event.detail, Detail::Step { .. }))
@@ -115,15 +112,4 @@ pub(crate) fn sources(turns: &[TurnRecord]) -> Vec<String> {
         _ => None,
     });
     fetched.collect::<indexmap::IndexSet<_>>().into_iter().collect()
-}
-
-/// The rows of a table that the sample data does not have: those that a chat added or changed.
-pub(crate) fn written_rows(sample: SampleData, database: &RunDatabase, table: &str) -> Result<Rows, Fault> {
-    let (before, mut now) = (RunDatabase::new(sample, None).table(table)?, database.table(table)?);
-    // An action may have added columns, which the sample's rows lack.
-    let known = |row: &Vec<_>| row.iter().take(before.columns.len()).map(ToString::to_string).collect::<Vec<_>>();
-    let mut unchanged = HashMap::<_, usize>::new();
-    before.rows.iter().for_each(|row| *unchanged.entry(known(row)).or_default() += 1);
-    now.rows.retain(|row| unchanged.get_mut(&known(row)).filter(|left| **left > 0).map(|left| *left -= 1).is_none());
-    Ok(now)
 }

@@ -7,6 +7,7 @@ use jiff::{Timestamp, ZonedDateTime};
 use mode_engine::secrets::mask_source;
 use mode_engine::{Chat, Event, EventId, Sink, Turn, TurnInput, TurnRecord, World};
 use mode_syntax::{Fault, Project, SourceFile, fault};
+use mode_world::database::Writes;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use ts_rs::TS;
@@ -59,8 +60,8 @@ pub struct Run {
     pub turns: Vec<TurnRecord>,
     /// One entry for each turn.
     pub sources: Vec<Arc<[Source]>>,
-    /// What it has written, as a SQLite file.
-    pub database: Option<Vec<u8>>,
+    /// The rows that it has changed, if any.
+    pub database: Option<Writes>,
 }
 
 impl Run {

@@ -11,7 +11,7 @@ use mode_engine::{
 };
 use mode_syntax::{Fault, ProfileId, fault};
 use mode_world::action::{Carried, Workbench};
-use mode_world::database::{RunDatabase, SampleData};
+use mode_world::database::{RunDatabase, SampleData, Writes};
 use mode_world::http::Login;
 use mode_world::net;
 use mode_world::provider::Provider;
@@ -87,13 +87,13 @@ pub struct Stage {
     options: StageOptions,
     deployment: Deployment,
     /// What the chat had written before.
-    snapshot: Option<Vec<u8>>,
+    snapshot: Option<Writes>,
     database: OnceLock<Result<RunDatabase, Fault>>,
     carried: Carried,
 }
 
 impl Stage {
-    pub fn new(workspace: &Workspace, options: StageOptions, snapshot: Option<Vec<u8>>) -> Result<Self, Fault> {
+    pub fn new(workspace: &Workspace, options: StageOptions, snapshot: Option<Writes>) -> Result<Self, Fault> {
         if let Some(error) = workspace.settings_error() {
             return Err(error.fault.clone());
         }
@@ -148,13 +148,14 @@ impl Stage {
     pub fn database(&self) -> Result<&RunDatabase, Fault> {
         let open = || {
             let sample = self.options.sample.clone().map_or_else(|| self.workspace.sample_data(), Ok)?;
-            Ok(RunDatabase::new(sample, self.snapshot.clone()))
+            let database = RunDatabase::new(sample, self.snapshot.clone());
+            Ok(if self.options.now.is_some() { database } else { database.with_running_clock() })
         };
         self.database.get_or_init(open).as_ref().map_err(Fault::clone)
     }
 
     /// All that the chat has written so far.
-    pub fn snapshot(&self) -> Option<Vec<u8>> {
+    pub fn snapshot(&self) -> Option<Writes> {
         match self.database.get() {
             Some(Ok(database)) => database.snapshot(),
             _ => self.snapshot.clone(),
@@ -165,7 +166,10 @@ impl Stage {
         find(&self.options.stand_ins).or_else(|| find(self.workspace.stand_ins()))
     }
 
-    fn workbench(&self) -> Result<Workbench<'_>, Fault> {
+    /// Sample data that does not load is reported here, as missing, and not as a failure of the action.
+    async fn workbench(&self, call: &Call<'_>) -> Result<Workbench<'_>, Fault> {
+        let now = call.now.clone();
+        self.database()?.on_thread(move |database| database.load(&now)).await?;
         let settings = self.workspace.settings();
         Ok(Workbench {
             files: self.workspace.files(),
@@ -197,13 +201,17 @@ impl Stage {
         Ok(Answer::new(Output::Model(reply), Answerer::StandIn))
     }
 
-    fn query(&self, call: &Call<'_>, request: &SqlRequest, host: &dyn Host) -> Result<Answer, Fault> {
+    async fn query(&self, call: &Call<'_>, request: &SqlRequest, host: &mut dyn Host) -> Result<Answer, Fault> {
         Ok(match self.stand_in(|stand_ins| stand_ins.query(request)) {
             Some(fixed) => {
                 let rows = fixed.rows(self.workspace.files())?;
                 Answer::new(Output::Sql(SqlResult { rows, ..SqlResult::default() }), Answerer::StandIn)
             }
-            None => answered(self.database()?.query(request, host.chat(), call.now), Answerer::SampleData),
+            None => {
+                let (request, chat, now) = (request.clone(), host.chat().clone(), call.now.clone());
+                let run = move |database: &RunDatabase| Ok(database.query(&request, &chat, &now));
+                answered(self.database()?.on_thread(run).await?, Answerer::SampleData)
+            }
         })
     }
 
@@ -221,7 +229,7 @@ impl Stage {
         host: &mut dyn Host,
     ) -> Result<HttpResponse, Fault> {
         let Some(script) = &api.script else { return api.response(self.workspace.files()) };
-        match self.workbench()?.answer_api(script, request, call, host).await {
+        match self.workbench(call).await?.answer_api(script, request, call, host).await {
             Output::Http(response) => Ok(response),
             Output::Failed(fault) | Output::Missing(fault) => Err(fault),
             _ => Ok(HttpResponse::default()),
@@ -231,7 +239,9 @@ impl Stage {
     async fn action(&self, call: &Call<'_>, request: &ActionRequest, host: &mut dyn Host) -> Result<Answer, Fault> {
         let name = &request.name;
         Ok(match self.stand_in(|stand_ins| stand_ins.action(name)) {
-            Some(action) => answered(self.workbench()?.act(action, request, call, host).await, Answerer::StandIn),
+            Some(action) => {
+                answered(self.workbench(call).await?.act(action, request, call, host).await, Answerer::StandIn)
+            }
             None => Answer::missing(fault!("no-action", "动作 {name} 没有替身", "The action {name} has no stand-in")),
         })
     }
@@ -240,7 +250,7 @@ impl Stage {
         let StageOptions { trust, login, .. } = &self.options;
         Ok(match call.effect {
             Effect::Model(request) => self.model(call, request, host).await?,
-            Effect::Sql(request) => self.query(call, request, host)?,
+            Effect::Sql(request) => self.query(call, request, host).await?,
             Effect::Action(request) => self.action(call, request, host).await?,
             Effect::Http(request) => match self.api_stand_in(call, &request.name, &request.args) {
                 Some(api) => {

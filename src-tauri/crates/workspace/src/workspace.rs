@@ -238,11 +238,11 @@ impl Workspace {
         chosen.ok_or_else(|| fault!("no-modes", "{name} 里没有任何 <mode>", "{name} has no <mode>"))
     }
 
-    /// Loaded on first use, and then shared by every run of this snapshot.
+    /// Loaded when a query first needs it, and then shared by every run of this snapshot.
     pub fn sample_data(&self) -> Result<SampleData, Fault> {
         let load = || {
             let paths: Result<Vec<_>, _> = self.settings().data.iter().map(|name| self.files.path(name)).collect();
-            SampleData::load(&paths?, self.settings().dialect)
+            Ok(SampleData::new(&paths?, self.settings().dialect))
         };
         self.configuration.sample.get_or_init(load).clone()
     }

@@ -43,7 +43,7 @@ messages: Array<string>, params: Array<[string, string]>,
 queries: Array<[string, number]>, 
 /** Each endpoint or command, with the size of its response. */
 responses: Array<[string, number]>, modelReplies: number, 
-/** It holds the whole of every table that the run wrote to. */
+/** It holds the rows that the run wrote. */
 hasDatabase: boolean, 
 /** The names of the credentials that are masked. */
 masked: Array<string>, };

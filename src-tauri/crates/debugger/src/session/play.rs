@@ -9,6 +9,7 @@ use mode_engine::secrets::{mask_headers, mask_values};
 use mode_engine::{Outcome, TurnInput, TurnRecord, World};
 use mode_syntax::Fault;
 use mode_workspace::{Run, Stage, StageOptions, Workspace};
+use mode_world::database::Writes;
 use uuid::Uuid;
 
 pub(super) struct Plan {
@@ -120,7 +121,7 @@ impl Session {
 
 impl PlannedTurn {
     /// The clock and the UUID are fixed beforehand, so that a turn can be forked before it has ended.
-    pub fn stage(&self, database: Option<Vec<u8>>) -> Result<Stage, Fault> {
+    pub fn stage(&self, database: Option<Writes>) -> Result<Stage, Fault> {
         let mut options = self.options.clone();
         options.now.get_or_insert_with(ZonedDateTime::now);
         options.uuid.get_or_insert_with(Uuid::new_v4);

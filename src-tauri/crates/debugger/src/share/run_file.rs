@@ -6,6 +6,7 @@ use mode_engine::secrets::{MASK, is_secret_name};
 use mode_engine::{Chat, Effect, Output, TurnRecord};
 use mode_syntax::{Fault, Msg, fault};
 use mode_workspace::{Run, RunKind, Source, Workspace};
+use mode_world::database::Writes;
 use mode_world::files::read_text;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use ts_rs::TS;
 
 const FORMAT: &str = "mode-studio-run";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,7 +28,11 @@ pub struct RunFile {
     sources: Vec<Arc<[Source]>>,
     /// For each turn, its entry in `sources`.
     turn_sources: Vec<usize>,
-    /// The tables that the run wrote to: a SQLite file, in Base64.
+    /// The rows that the run changed.
+    #[serde(default)]
+    writes: Option<Writes>,
+    /// In version 1, the tables that the run wrote to: a SQLite file, in Base64. Reading turns it into `writes`.
+    #[serde(default, skip_serializing)]
     database: Option<String>,
 }
 
@@ -46,7 +51,7 @@ pub struct Contents {
     /// Each endpoint or command, with the size of its response.
     pub responses: Vec<(String, u32)>,
     pub model_replies: u32,
-    /// It holds the whole of every table that the run wrote to.
+    /// It holds the rows that the run wrote.
     pub has_database: bool,
     /// The names of the credentials that are masked.
     pub masked: BTreeSet<String>,
@@ -65,7 +70,6 @@ impl RunFile {
         let turn_sources = run.sources.iter().map(&mut index_of).collect();
         let mut chat = run.chat.clone();
         chat.params.iter_mut().filter(|param| is_secret_name(&param.name)).for_each(|param| param.value = MASK.into());
-        let database = run.database.as_ref().map(|bytes| BASE64.encode(bytes));
         Self {
             format: FORMAT.into(),
             version: VERSION,
@@ -73,7 +77,8 @@ impl RunFile {
             turns: run.turns.clone(),
             sources,
             turn_sources,
-            database,
+            writes: run.database.clone(),
+            database: None,
         }
     }
 
@@ -101,7 +106,7 @@ impl RunFile {
         let unreadable = |cause: &dyn std::fmt::Display| {
             fault!("bad-run-file", "不是完整的运行文件：{cause}", "This is not a whole run file: {cause}")
         };
-        let file: Self = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
+        let mut file: Self = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
         let events = file.turns.iter().flat_map(|turn| &turn.events);
         let first = events.clone().next().map_or(0, |event| event.id);
         let is_in_order =
@@ -111,7 +116,11 @@ impl RunFile {
         if file.format != FORMAT || file.turns.is_empty() || !is_in_order || !has_sources {
             return Err(unreadable(&"format, turns, turnSources"));
         }
-        file.database.as_ref().map(|text| BASE64.decode(text)).transpose().map_err(|error| unreadable(&error))?;
+        if let Some(text) = file.database.take() {
+            let bytes = BASE64.decode(text).map_err(|error| unreadable(&error))?;
+            file.writes = Some(Writes::from_released(&bytes).map_err(|fault| unreadable(&fault))?);
+        }
+        file.version = VERSION;
         Ok(file)
     }
 
@@ -123,7 +132,7 @@ impl RunFile {
             workspace: workspace.root().display().to_string(),
             forked_from: None,
             sources: self.turn_sources.iter().map(|&index| self.sources[index].clone()).collect(),
-            database: self.database.and_then(|text| BASE64.decode(text).ok()),
+            database: self.writes,
             chat: self.chat,
             turns: self.turns,
         }
@@ -139,7 +148,7 @@ impl RunFile {
             bytes: self.to_json().len() as u32,
             files: self.sources.iter().flat_map(|files| files.iter()).map(|file| file.name.to_string()).collect(),
             messages: self.turns.iter().map(|turn| turn.input.message.clone()).collect(),
-            has_database: self.database.is_some(),
+            has_database: self.writes.is_some(),
             ..Contents::default()
         };
         let given =

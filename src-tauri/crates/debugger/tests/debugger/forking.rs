@@ -4,11 +4,9 @@ use mode_debugger::{Change, InjectedFault, QuestionKind, Reply, Supplied, chat_a
 use mode_engine::Answerer;
 use mode_syntax::ProfileId;
 use mode_workspace::{Run, RunKind};
-use mode_world::database::RunDatabase;
 
 fn sales(run: &Run) -> Vec<String> {
-    let tables = RunDatabase::new(Default::default(), run.database.clone()).written_tables().unwrap();
-    let (_, rows) = &tables[0];
+    let rows = run.database.as_ref().unwrap().tables[0].written();
     rows.rows.iter().map(|row| row[rows.column("item").unwrap()].to_string()).collect()
 }
 

@@ -88,7 +88,7 @@ async fn a_damaged_or_newer_run_file_is_refused() {
     let (_folder, workspace) = example("travel");
     let text = RunFile::of(&chat(&workspace, ProfileId::Reference, &[HANGZHOU]).await).to_json();
     let code = |text: &str| RunFile::parse(text).unwrap_err().code;
-    assert_eq!(code(&text.replacen("\"version\": 1", "\"version\": 2", 1)), "newer-format");
+    assert_eq!(code(&text.replacen("\"version\": 2", "\"version\": 3", 1)), "newer-format");
     assert_eq!(code(&text[..text.floor_char_boundary(text.len() / 2)]), "bad-run-file");
     assert_eq!(code(&text.replacen("\"parent\": 0", "\"parent\": 9", 1)), "bad-run-file");
 }

@@ -76,8 +76,7 @@ impl Checker<'_> {
 
     fn written(&mut self, about: About, expect: &WrittenExpect) -> Result<(), Fault> {
         let table = &expect.table;
-        let sample = self.stage.options().sample.clone().map_or_else(|| self.stage.workspace().sample_data(), Ok)?;
-        let now = trace::written_rows(sample, self.stage.database()?, table)?;
+        let now = self.stage.database()?.written(table)?;
         let mut rows: Vec<Vec<_>> = now.rows.iter().map(|row| row.iter().map(ToString::to_string).collect()).collect();
         if !self.count(about, &msg!("写入 {table} 的行数", "Rows written to {table}"), expect.number, rows.len()) {
             return Ok(());

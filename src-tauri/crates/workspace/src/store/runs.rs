@@ -4,6 +4,8 @@ use super::{Store, from_json, to_json};
 use crate::run::{Run, RunKind, Source};
 use mode_engine::TurnRecord;
 use mode_syntax::{Fault, ProfileId, fault};
+use mode_world::database::Writes;
+use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -98,7 +100,7 @@ impl Store {
         db.prepare_cached("REPLACE INTO run_states VALUES (?1, ?2, ?3)")?.execute((
             number,
             to_json(&run.chat)?,
-            &run.database,
+            run.database.as_ref().map(to_json).transpose()?,
         ))?;
         for (index, turn) in run.turns.iter().enumerate().skip(count) {
             let source = self.put_sources(db, &run.sources.get(index).cloned().unwrap_or_default())?;
@@ -196,7 +198,13 @@ fn load(db: &Connection, condition: &str, value: &str) -> rusqlite::Result<Optio
             workspace: row.get(3)?,
             forked_from: row.get::<_, Option<_>>(4)?.zip(row.get(5)?),
             chat: from_json(row, 6)?,
-            database: row.get(7)?,
+            database: match row.get_ref(7)? {
+                ValueRef::Null => None,
+                ValueRef::Blob(file) => Some(
+                    Writes::from_released(file).map_err(|fault| rusqlite::Error::UserFunctionError(fault.into()))?,
+                ),
+                _ => Some(from_json(row, 7)?),
+            },
             ..Run::default()
         };
         Ok((row.get::<_, i64>(0)?, run))

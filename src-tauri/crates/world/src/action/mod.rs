@@ -4,7 +4,7 @@ mod knowledge;
 
 pub use mode_practice::Step as ActionStandIn;
 
-use crate::database::RunDatabase;
+use crate::database::{RunDatabase, on_thread};
 use crate::files::Files;
 use crate::script;
 use async_trait::async_trait;
@@ -98,16 +98,19 @@ impl Outside for Surroundings<'_> {
         Ok(self.bench.files.read(file)?.to_string())
     }
 
-    fn search(&self, folder: &str, query: &str) -> Result<Vec<Passage>, Fault> {
-        knowledge::search(self.bench.files, folder, query)
+    async fn search(&self, folder: &str, query: &str) -> Result<Vec<Passage>, Fault> {
+        let (files, folder, query) = (self.bench.files.clone(), folder.to_owned(), query.to_owned());
+        on_thread(move |_| knowledge::search(&files, &folder, &query)).await
     }
 
-    fn rows(&self, table: &str) -> Result<Rows, Fault> {
-        self.bench.database.table(table)
+    async fn rows(&self, table: &str) -> Result<Rows, Fault> {
+        let (table, now) = (table.to_owned(), self.call.now.clone());
+        self.bench.database.on_thread(move |database| database.table(&table, &now)).await
     }
 
-    fn insert(&self, table: &str, rows: &Rows) -> Result<Vec<i64>, Fault> {
-        self.bench.database.insert(table, rows, self.call.now)
+    async fn insert(&self, table: &str, rows: &Rows) -> Result<Vec<i64>, Fault> {
+        let (table, rows, now) = (table.to_owned(), rows.clone(), self.call.now.clone());
+        self.bench.database.on_thread(move |database| database.insert(&table, &rows, &now)).await
     }
 
     async fn script(&self, file: &str, stage: &mut Stage<'_>) -> Result<Datum, Fault> {

@@ -1,15 +1,25 @@
 //! SQLite in place of the team's database: sample data that all runs share, and each run's own writes.
 
 mod cells;
+mod loading;
+mod released;
+mod restore;
 mod run;
 mod sample;
+mod schema;
 mod sheet;
 mod sqlite;
+mod tables;
+mod thread;
+mod tracking;
+mod writes;
 
 pub use run::RunDatabase;
 pub use sample::SampleData;
 pub use sheet::{read_cells, read_rows};
 pub(crate) use sqlite::plain_fault;
+pub(crate) use thread::on_thread;
+pub use writes::{RowChange, TableWrites, Writes};
 
 use std::time::Duration;
 

@@ -1,40 +1,57 @@
-//! One chat's database. It holds only the tables that the chat has written to; the rest are read from the sample.
+//! One chat's database: the sample data, and the chat's writes laid over it.
 
-use super::sample::{IS_USERS, SampleData, copy_table};
+use super::restore::SAMPLE_CHANGED;
+use super::sample::{Clock, Loaded, SampleData};
 use super::sqlite::{Sqlite, plain_fault};
+use super::tables::Tables;
+use super::thread::{Stop, on_thread};
+use super::tracking::{Tracker, column_list};
+use super::writes::Writes;
 use super::{MAX_RUN_BYTES, QUERY_TIME_LIMIT};
 use jiff::ZonedDateTime;
 use mode_engine::{Chat, Output, SqlRequest, SqlResult};
-use mode_sql::{Column, Database, Rows, SqlValue, Type, quoted, run_query, table_definition};
-use mode_syntax::{Fault, Msg, fault};
-use parking_lot::Mutex;
+use mode_sql::{Database, Rows, SqlValue, quoted, run_query};
+use mode_syntax::{Fault, Msg};
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use rusqlite::limits::Limit;
+use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 const PAGE_BYTES: usize = 4096;
 
+/// Clones are handles on one database. Its methods block: async code calls them inside [`Self::on_thread`].
+#[derive(Clone)]
 pub struct RunDatabase {
     sample: SampleData,
     time_limit: Duration,
-    state: Mutex<State>,
+    clock: Clock,
+    stop: Stop,
+    /// Opened by the first query, and locked while one runs.
+    open: Arc<Mutex<Option<Open>>>,
+    /// Never locked for long, so that a stopped turn need not wait for its query.
+    writes: Arc<Mutex<Arc<Writes>>>,
 }
 
-#[derive(Default)]
-struct State {
-    /// Opened by the first query.
-    sqlite: Option<Sqlite>,
-    /// The snapshot to open it from.
-    restored: Option<Vec<u8>>,
+struct Open {
+    sqlite: Sqlite,
+    tracker: Tracker,
+    sample: Arc<Loaded>,
+    /// The turn of the latest query, and how many that turn has made.
+    turn: u32,
     queries: u32,
 }
 
 impl RunDatabase {
-    /// `snapshot` is what [`Self::snapshot`] gave after the chat's last turn.
-    pub fn new(sample: SampleData, snapshot: Option<Vec<u8>>) -> Self {
+    /// `writes` is what [`Self::snapshot`] gave after the chat's last turn.
+    pub fn new(sample: SampleData, writes: Option<Writes>) -> Self {
         Self {
             sample,
             time_limit: QUERY_TIME_LIMIT,
-            state: Mutex::new(State { restored: snapshot, ..State::default() }),
+            clock: Clock::Pinned,
+            stop: Stop::default(),
+            open: Arc::default(),
+            writes: Arc::new(Mutex::new(Arc::new(writes.unwrap_or_default()))),
         }
     }
 
@@ -42,18 +59,45 @@ impl RunDatabase {
         Self { time_limit, ..self }
     }
 
+    /// For turns that follow the wall clock: sample data that was loaded a moment ago will do.
+    pub fn with_running_clock(self) -> Self {
+        Self { clock: Clock::Running, ..self }
+    }
+
+    /// Does `work` off the async threads. Dropping the future stops it, and undoes what it had not finished writing.
+    pub async fn on_thread<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self) -> Result<T, Fault> + Send + 'static,
+    ) -> Result<T, Fault> {
+        let database = self.clone();
+        on_thread(move |stop| work(&Self { stop, ..database })).await
+    }
+
+    /// Loads the sample data now, if no query has yet.
+    pub fn load(&self, now: &ZonedDateTime) -> Result<(), Fault> {
+        self.opened(now).map(drop)
+    }
+
     /// A query that fails leaves no trace of its writes.
     pub fn query(&self, request: &SqlRequest, chat: &Chat, now: &ZonedDateTime) -> Output {
+        let mut open = match self.opened(now) {
+            Ok(open) => open,
+            Err(fault) => return Output::Missing(fault),
+        };
+        open.queries = if open.turn == chat.turns { open.queries + 1 } else { 1 };
+        open.turn = chat.turns;
+        let seed = format!("{}/{}/{}/{}", chat.request_id, chat.turns, chat.messages.len(), open.queries);
+        open.sqlite.start(now, &seed, self.time_limit, &self.stop);
+
         let values: Vec<_> = request.bindings.iter().map(|binding| binding.value.clone()).collect();
-        let outcome =
-            self.with_tables(Some(chat), now, |tables| run_query(&request.text, request.dialect, &values, tables));
-        match outcome {
+        let run = |tables: &mut Tables| run_query(&request.text, request.dialect, &values, tables);
+        match self.transaction(&mut open, Some(chat), run) {
             Ok(done) => Output::Sql(SqlResult {
                 rows: done.rows,
                 translated: Some(done.translated),
                 changed: done.changed as u32,
             }),
-            Err(fault) if fault.code == "sql-no-table" => Output::Missing(fault),
+            Err(fault) if fault.code == "sql-no-table" || fault.code == SAMPLE_CHANGED => Output::Missing(fault),
             Err(fault) => Output::Failed(fault),
         }
     }
@@ -61,180 +105,124 @@ impl RunDatabase {
     /// Adds rows, and makes the table or any column that is missing. A new table numbers its rows in `ROW_ID`. Returns
     /// the rows' numbers.
     pub fn insert(&self, table: &str, rows: &Rows, now: &ZonedDateTime) -> Result<Vec<i64>, Fault> {
-        let outcome = self.with_tables(None, now, |tables| {
-            if !is_chat_table(table) && tables.columns(table)?.is_none() {
-                tables.sqlite.batch(&format!("CREATE TABLE main.{} (ROW_ID INTEGER PRIMARY KEY)", quoted(table)))?;
-            }
-            tables.own(table)?;
-            let known = tables.columns(table)?.unwrap_or_default();
-            for name in &rows.columns {
-                if !known.iter().any(|column| column.name.eq_ignore_ascii_case(name)) {
-                    tables.sqlite.batch(&format!("ALTER TABLE {} ADD COLUMN {}", quoted(table), quoted(name)))?;
-                }
-            }
-            tables.sqlite.insert(table, &rows.columns, &rows.rows)
-        });
+        let mut open = self.opened(now)?;
+        // A column's default may call NEWID, which must not repeat what it gave an earlier row.
+        let last_rowid = self.writes.lock().table(table).and_then(|table| table.rows.keys().next_back().copied());
+        let seed = format!("{table}/{}", last_rowid.unwrap_or(0));
+        open.sqlite.start(now, &seed, self.time_limit, &self.stop);
+        let outcome = self.transaction(&mut open, None, |tables| tables.insert(table, rows));
         outcome.map_err(|fault| fault.within(Msg::verbatim(table)))
     }
 
     /// A whole table, as this run sees it. One that does not exist has no columns.
-    pub fn table(&self, name: &str) -> Result<Rows, Fault> {
-        self.with_tables(None, &ZonedDateTime::default(), |tables| {
+    pub fn table(&self, name: &str, now: &ZonedDateTime) -> Result<Rows, Fault> {
+        let mut open = self.opened(now)?;
+        open.sqlite.start(now, name, self.time_limit, &self.stop);
+        self.transaction(&mut open, None, |tables| {
             let Some(columns) = tables.columns(name)? else { return Ok(Rows::default()) };
             let rows = tables.select(&format!("SELECT * FROM {}", quoted(name)), &[])?;
             Ok(Rows { columns: columns.into_iter().map(|column| column.name).collect(), rows })
         })
     }
 
-    /// Every table that this run has written to, whole.
-    pub fn written_tables(&self) -> Result<Vec<(String, Rows)>, Fault> {
-        let names = self.with_tables(None, &ZonedDateTime::default(), |tables| own_tables(tables.sqlite))?;
-        names.into_iter().map(|name| Ok((name.clone(), self.table(&name)?))).collect()
+    /// The rows that the run has added to a table or changed in it. It runs no SQL, except for a run of release 0.1.0.
+    pub fn written(&self, name: &str) -> Result<Rows, Fault> {
+        let writes = self.writes.lock().clone();
+        match writes.table(name) {
+            None => Ok(Rows::default()),
+            Some(table) if table.is_whole_copy => self.without_sample_rows(name, table.written()),
+            Some(table) => Ok(table.written()),
+        }
     }
 
-    /// The run's writes, as a SQLite file. `None` if it has written nothing.
-    pub fn snapshot(&self) -> Option<Vec<u8>> {
-        let mut state = self.state.lock();
-        let Some(sqlite) = &mut state.sqlite else { return state.restored.clone() };
-        sqlite.start(&ZonedDateTime::default(), 0, self.time_limit);
-        own_tables(sqlite).ok().filter(|tables| !tables.is_empty())?;
-        Some(sqlite.connection.serialize("main").ok()?.to_vec())
+    /// `None` if the run has written nothing. It does not wait for a query that is running.
+    pub fn snapshot(&self) -> Option<Writes> {
+        let writes = self.writes.lock().clone();
+        (!writes.is_empty()).then(|| Writes::clone(&writes))
     }
 
-    fn with_tables<T>(
+    /// Edits what the run had written. Tables that a query has already used keep the rows that they have.
+    pub fn edit_writes(&self, edit: impl FnOnce(&mut Writes)) {
+        edit(Arc::make_mut(&mut self.writes.lock()));
+    }
+
+    fn without_sample_rows(&self, table: &str, mut rows: Rows) -> Result<Rows, Fault> {
+        let now = ZonedDateTime::now();
+        let sqlite = &mut self.opened(&now)?.sqlite;
+        sqlite.start(&now, table, super::LOAD_TIME_LIMIT, &self.stop);
+        let columns = sqlite.stored_columns("sample", table)?;
+        if columns.is_empty() {
+            return Ok(rows);
+        }
+        // An action may have added columns, which the sample's rows lack.
+        let key = |row: &[SqlValue]| row.iter().take(columns.len()).map(ToString::to_string).collect::<Vec<_>>();
+        let mut in_sample = HashMap::<_, usize>::new();
+        sqlite.each_row(
+            &format!("SELECT {} FROM sample.{}", column_list("", &columns), quoted(table)),
+            &[],
+            |row| {
+                *in_sample.entry(key(&row)).or_default() += 1;
+                Ok(())
+            },
+        )?;
+        rows.rows.retain(|row| match in_sample.get_mut(&key(row)) {
+            Some(left) if *left > 0 => {
+                *left -= 1;
+                false
+            }
+            _ => true,
+        });
+        Ok(rows)
+    }
+
+    fn transaction<T>(
         &self,
+        open: &mut Open,
         chat: Option<&Chat>,
-        now: &ZonedDateTime,
         work: impl FnOnce(&mut Tables) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let state = &mut *self.state.lock();
-        let sqlite = match &mut state.sqlite {
-            Some(sqlite) => sqlite,
-            closed => closed.insert(self.open(state.restored.as_deref())?),
-        };
-        state.queries += 1;
-        sqlite.start(now, (chat.map(|chat| (&chat.request_id, chat.messages.len())), state.queries), self.time_limit);
+        let Open { sqlite, tracker, sample, .. } = open;
+        tracker.clear();
         sqlite.atomically(|sqlite| {
-            let outcome = work(&mut Tables { sqlite, chat })?;
-            // The chat's tables, temporary tables and table variables last for one query.
-            let listed =
-                format!("SELECT type, name FROM temp.sqlite_schema WHERE type IN ('table', 'view') AND {IS_USERS}");
-            for row in sqlite.select(&listed, &[])? {
-                sqlite.batch(&format!("DROP {} temp.{}", row[0], quoted(&row[1].to_string())))?;
+            let earlier = self.writes.lock().clone();
+            let mut tables = Tables { sqlite, tracker, writes: &earlier, chat };
+            let outcome = work(&mut tables)?;
+            tables.drop_temporary()?;
+            let updates = sqlite.untimed(|sqlite| tracker.updates(sqlite, &earlier))?;
+            drop(earlier);
+
+            // Checked under the lock, so that a query is either in the snapshot taken after a stop, or undone.
+            let mut writes = self.writes.lock();
+            self.stop.check()?;
+            if !updates.is_empty() {
+                let writes = Arc::make_mut(&mut writes);
+                writes.sample_time = sample.time().map(ToString::to_string);
+                updates.into_iter().for_each(|update| update.apply(writes));
             }
             Ok(outcome)
         })
     }
 
-    fn open(&self, snapshot: Option<&[u8]>) -> Result<Sqlite, Fault> {
-        let mut sqlite = Sqlite::open(":memory:", self.sample.dialect())?;
-        if let Some(bytes) = snapshot {
-            sqlite.connection.deserialize_read_exact("main", bytes, bytes.len(), false).map_err(plain_fault)?;
+    fn opened(&self, now: &ZonedDateTime) -> Result<MappedMutexGuard<'_, Open>, Fault> {
+        let mut open = self.open.lock();
+        if open.is_none() {
+            *open = Some(self.connect(now)?);
         }
-        sqlite.change(
-            "",
-            "ATTACH ?1 AS sample",
-            &[self.sample.read_only_address().as_deref().unwrap_or(":memory:").into()],
-        )?;
+        Ok(MutexGuard::map(open, |open| open.as_mut().expect("it was just opened")))
+    }
+
+    fn connect(&self, now: &ZonedDateTime) -> Result<Open, Fault> {
+        let kept_time = self.writes.lock().sample_time.as_ref().and_then(|time| time.parse().ok());
+        let sample = match kept_time {
+            Some(time) => self.sample.at(&time, Clock::Pinned, &self.stop)?,
+            None => self.sample.at(now, self.clock, &self.stop)?,
+        };
+        let mut sqlite = Sqlite::open(":memory:", self.sample.dialect())?;
+        sqlite.change("", "ATTACH ?1 AS sample", &[sample.read_only_address().into()])?;
         sqlite.connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0).map_err(plain_fault)?;
         let pages = MAX_RUN_BYTES / PAGE_BYTES;
         sqlite.batch(&format!("PRAGMA main.max_page_count = {pages}; PRAGMA temp.max_page_count = {pages}"))?;
-        Ok(sqlite)
-    }
-}
-
-fn own_tables(sqlite: &mut Sqlite) -> Result<Vec<String>, Fault> {
-    sqlite.texts(&format!("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND {IS_USERS}"), &[])
-}
-
-/// What a query sees. SQLite looks for a name in `temp`, then in `main`, then in the sample.
-struct Tables<'a> {
-    sqlite: &'a mut Sqlite,
-    chat: Option<&'a Chat>,
-}
-
-impl Tables<'_> {
-    fn is_in(&mut self, schema: &str, name: &str) -> Result<bool, Fault> {
-        let sql = format!(
-            "SELECT 1 FROM {schema}.sqlite_schema WHERE name = ?1 COLLATE NOCASE AND type IN ('table', 'view')"
-        );
-        Ok(!self.sqlite.select(&sql, &[name.into()])?.is_empty())
-    }
-
-    /// Makes a table writable, by copying it out of the sample if it is still there.
-    fn own(&mut self, table: &str) -> Result<(), Fault> {
-        if is_chat_table(table) {
-            return Err(fault!(
-                "sql-unsupported",
-                "{table} 只能读取，不能修改",
-                "{table} can be read, but not changed"
-            ));
-        }
-        if self.is_in("temp", table)? || self.is_in("main", table)? {
-            return Ok(());
-        }
-        copy_table(self.sqlite, "sample", table)
-    }
-
-    fn fill_chat_table(&mut self, table: &str) -> Result<(), Fault> {
-        let Some((name, rows)) =
-            self.chat.into_iter().flat_map(Chat::tables).find(|(name, _)| name.eq_ignore_ascii_case(table))
-        else {
-            return Ok(());
-        };
-        let column = |(index, name): (usize, &String)| {
-            let kind = rows.rows.iter().map(|row| Type::of(&row[index])).find(|kind| *kind != Type::Null);
-            let is_time = name.ends_with("DATE") || name.contains("_TIME_");
-            Column::new(name, if is_time { Type::DateTime } else { kind.unwrap_or_default() })
-        };
-        self.sqlite.batch(&table_definition(
-            name,
-            true,
-            &rows.columns.iter().enumerate().map(column).collect::<Vec<_>>(),
-        ))?;
-        self.sqlite.insert(name, &rows.columns, &rows.rows).map(drop)
-    }
-
-    /// A view in the sample sees only the sample. Temporary copies see the run's writes too.
-    fn copy_views(&mut self, wanted: &str) -> Result<(), Fault> {
-        let listed = "SELECT 'CREATE TEMP' || substr(sql, 7) FROM sample.sqlite_schema WHERE type = 'view' \
-            AND EXISTS (SELECT 1 FROM sample.sqlite_schema WHERE type = 'view' AND name = ?1 COLLATE NOCASE) \
-            AND name NOT IN (SELECT name FROM temp.sqlite_schema)";
-        self.sqlite.texts(listed, &[wanted.into()])?.iter().try_for_each(|view| self.sqlite.batch(view))
-    }
-}
-
-fn is_chat_table(table: &str) -> bool {
-    Chat::TABLES.iter().any(|name| name.eq_ignore_ascii_case(table))
-}
-
-impl Database for Tables<'_> {
-    fn columns(&mut self, table: &str) -> Result<Option<Vec<Column>>, Fault> {
-        if !is_chat_table(table) {
-            self.copy_views(table)?;
-        } else if !self.is_in("temp", table)? {
-            self.fill_chat_table(table)?;
-        }
-        self.sqlite.columns(table)
-    }
-
-    fn select(&mut self, sql: &str, values: &[SqlValue]) -> Result<Vec<Vec<SqlValue>>, Fault> {
-        self.sqlite.select(sql, values)
-    }
-
-    fn change(&mut self, table: &str, sql: &str, values: &[SqlValue]) -> Result<usize, Fault> {
-        self.own(table)?;
-        self.sqlite.change(table, sql, values)
-    }
-
-    fn define(&mut self, name: &str, sql: &str, values: &[SqlValue]) -> Result<(), Fault> {
-        if self.is_in("sample", name)? {
-            return Err(fault!(
-                "sql-unsupported",
-                "不能删除或重建示例数据中的 {name}",
-                "{name} belongs to the sample data, and cannot be dropped or redefined"
-            ));
-        }
-        self.sqlite.define(name, sql, values)
+        let tracker = Tracker::register(&sqlite)?;
+        Ok(Open { sqlite, tracker, sample, turn: 0, queries: 0 })
     }
 }

@@ -1,6 +1,7 @@
 //! A connection with the dialect's functions and the studio's limits.
 
-use super::{MAX_RESULT_BYTES, MAX_RESULT_ROWS};
+use super::thread::{Stop, stopped};
+use super::{LOAD_TIME_LIMIT, MAX_RESULT_BYTES, MAX_RESULT_ROWS};
 use jiff::{ZonedDateTime, tz::TimeZone};
 use mode_sql::functions::{Function, MAX_TEXT_BYTES, compare_ignoring_case, datetime_text};
 use mode_sql::{COLLATION, Column, Database, Dialect, SqlValue, Type, quoted};
@@ -10,33 +11,65 @@ use rusqlite::functions::FunctionFlags;
 use rusqlite::limits::Limit;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, ErrorCode, params_from_iter};
+use sha2::{Digest, Sha256};
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+/// Of the rows of `pragma_table_list` or `sqlite_schema`, those that are not SQLite's own.
+pub(super) const IS_USERS: &str = r"type <> 'shadow' AND name NOT LIKE 'sqlite\_%' ESCAPE '\'";
 
 /// What the registered functions share with their caller.
 struct Surroundings {
     now: ZonedDateTime,
+    has_read_clock: bool,
     /// NEWID and RAND follow from this, so that a run with a pinned id repeats exactly.
     seed: u64,
     deadline: Instant,
     time_limit: Duration,
+    stop: Stop,
     /// SQLite passes on only the text of a function's error.
     fault: Option<Fault>,
 }
 
 impl Surroundings {
-    fn random(&mut self) -> u64 {
-        self.seed = hash(self.seed);
-        self.seed
+    fn new(now: &ZonedDateTime, seed: &str, time_limit: Duration, stop: &Stop) -> Self {
+        let digest = Sha256::digest(seed);
+        Self {
+            now: now.clone(),
+            has_read_clock: false,
+            seed: u64::from_le_bytes(digest[..8].try_into().expect("a digest has 32 bytes")),
+            deadline: Instant::now() + time_limit,
+            time_limit,
+            stop: stop.clone(),
+            fault: None,
+        }
     }
-}
 
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    fn read_clock(&mut self) -> &ZonedDateTime {
+        self.has_read_clock = true;
+        &self.now
+    }
+
+    /// SplitMix64. Scenarios hold its values, so it must not change with Rust or with a library.
+    fn random(&mut self) -> u64 {
+        self.seed = self.seed.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.seed ^ (self.seed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ (mixed >> 31)
+    }
+
+    fn must_end(&self) -> bool {
+        self.stop.is_set() || Instant::now() > self.deadline
+    }
+
+    fn why_ended(&self) -> Fault {
+        if self.stop.is_set() {
+            return stopped();
+        }
+        let seconds = self.time_limit.as_secs_f32();
+        fault!("sql-timeout", "查询运行超过 {seconds} 秒，已被终止", "The query was stopped after {seconds} s")
+    }
 }
 
 pub(super) struct Sqlite {
@@ -47,17 +80,10 @@ pub(super) struct Sqlite {
 
 impl Sqlite {
     pub fn open(address: &str, dialect: Dialect) -> Result<Self, Fault> {
-        let surroundings = Surroundings {
-            now: ZonedDateTime::default(),
-            seed: 0,
-            deadline: Instant::now(),
-            time_limit: Duration::ZERO,
-            fault: None,
-        };
+        let surroundings = Surroundings::new(&ZonedDateTime::default(), "", LOAD_TIME_LIMIT, &Stop::default());
         let connection = Connection::open(address).map_err(plain_fault)?;
         let mut sqlite =
             Self { connection, surroundings: Arc::new(Mutex::new(surroundings)), known_columns: HashMap::new() };
-        sqlite.start(&ZonedDateTime::default(), 0, super::LOAD_TIME_LIMIT);
         sqlite.register(dialect).map_err(plain_fault)?;
         Ok(sqlite)
     }
@@ -67,7 +93,7 @@ impl Sqlite {
         self.connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, 2 * MAX_TEXT_BYTES as i32)?;
         self.connection.create_collation(COLLATION, compare_ignoring_case)?;
         let shared = self.surroundings.clone();
-        self.connection.progress_handler(1000, Some(move || Instant::now() > shared.lock().deadline))?;
+        self.connection.progress_handler(1000, Some(move || shared.lock().must_end()))?;
         let pure = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
         for function in Function::all() {
             let shared = self.surroundings.clone();
@@ -82,9 +108,9 @@ impl Sqlite {
                 })
             })?;
         }
-        self.register_impure("sql_now", |around| datetime_text(around.now.datetime()).into())?;
+        self.register_impure("sql_now", |around| datetime_text(around.read_clock().datetime()).into())?;
         self.register_impure("sql_utc_now", |around| {
-            datetime_text(around.now.with_time_zone(TimeZone::UTC).datetime()).into()
+            datetime_text(around.read_clock().with_time_zone(TimeZone::UTC).datetime()).into()
         })?;
         self.register_impure("sql_rand", |around| ((around.random() >> 11) as f64 / (1_u64 << 53) as f64).into())?;
         self.register_impure("sql_newid", |around| {
@@ -101,10 +127,35 @@ impl Sqlite {
     }
 
     /// Sets the clock and the seed for what follows, and starts its time limit.
-    pub fn start(&mut self, now: &ZonedDateTime, seed: impl Hash, time_limit: Duration) {
-        let deadline = Instant::now() + time_limit;
-        *self.surroundings.lock() =
-            Surroundings { now: now.clone(), seed: hash(seed), deadline, time_limit, fault: None };
+    pub fn start(&mut self, now: &ZonedDateTime, seed: &str, time_limit: Duration, stop: &Stop) {
+        *self.surroundings.lock() = Surroundings::new(now, seed, time_limit, stop);
+    }
+
+    /// Since the last `start`.
+    pub fn has_read_clock(&self) -> bool {
+        self.surroundings.lock().has_read_clock
+    }
+
+    /// Does work of the studio's own, which does not count towards the query's time limit.
+    pub fn untimed<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        let started = Instant::now();
+        let deadline = std::mem::replace(&mut self.surroundings.lock().deadline, started + LOAD_TIME_LIMIT);
+        let outcome = work(self);
+        self.surroundings.lock().deadline = deadline + started.elapsed();
+        outcome
+    }
+
+    /// Fills a table in the middle of a query, which sees neither the time pass nor `SCOPE_IDENTITY()` change.
+    pub fn behind_the_query(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        let identity = self.connection.last_insert_rowid();
+        self.untimed(|sqlite| {
+            work(sqlite)?;
+            // Only an insert can set it.
+            sqlite.batch(&format!(
+                "CREATE TEMP TABLE IF NOT EXISTS [last identity] (id INTEGER PRIMARY KEY); \
+                 REPLACE INTO temp.[last identity] VALUES ({identity})"
+            ))
+        })
     }
 
     /// SQLite would keep a prepared statement on a sample's table even after the run's own copy has hidden it.
@@ -122,14 +173,41 @@ impl Sqlite {
     pub fn atomically<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         self.change("", "BEGIN", &[])?;
         let outcome = work(self);
-        self.surroundings.lock().deadline = Instant::now() + super::LOAD_TIME_LIMIT;
-        if outcome.is_ok() {
-            self.change("", "COMMIT", &[])?;
-        } else {
-            // An interrupted write has already ended the transaction.
-            self.batch(if self.connection.is_autocommit() { "" } else { "ROLLBACK" })?;
+        // An interrupted write has already ended the transaction.
+        if self.connection.is_autocommit() {
+            self.forget_schema();
+            return outcome;
         }
-        outcome
+        let stop = std::mem::take(&mut self.surroundings.lock().stop);
+        let ended = self.untimed(|sqlite| match outcome {
+            Ok(_) => sqlite.change("", "COMMIT", &[]).map(drop),
+            Err(_) => sqlite.batch("ROLLBACK"),
+        });
+        self.surroundings.lock().stop = stop;
+        ended.and(outcome)
+    }
+
+    /// As `select`, but with no limit on the number of rows.
+    pub fn each_row(
+        &mut self,
+        sql: &str,
+        values: &[SqlValue],
+        mut take: impl FnMut(Vec<SqlValue>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        check_time(&self.surroundings)?;
+        let mut statement = self.connection.prepare_cached(sql).map_err(|error| self.fault(error))?;
+        let wanted = statement.parameter_count();
+        let mut cursor =
+            statement.query(bind(&values[..wanted.min(values.len())])).map_err(|error| self.fault(error))?;
+        while let Some(row) = cursor.next().map_err(|error| self.fault(error))? {
+            let width = row.as_ref().column_count();
+            take((0..width).map(|index| from_sqlite(row.get_ref_unwrap(index))).collect())?;
+        }
+        Ok(())
+    }
+
+    pub fn number(&mut self, sql: &str, values: &[SqlValue]) -> Result<Option<i64>, Fault> {
+        Ok(self.texts(sql, values)?.first().and_then(|text| text.parse().ok()))
     }
 
     pub fn texts(&mut self, sql: &str, values: &[SqlValue]) -> Result<Vec<String>, Fault> {
@@ -155,7 +233,7 @@ impl Sqlite {
             return fault;
         }
         match error.sqlite_error_code() {
-            Some(ErrorCode::OperationInterrupted) => out_of_time(self.surroundings.lock().time_limit),
+            Some(ErrorCode::OperationInterrupted) => self.surroundings.lock().why_ended(),
             Some(ErrorCode::DiskFull | ErrorCode::TooBig) => {
                 fault!("sql-too-large", "数据超过了大小上限", "The data has outgrown its size limit")
             }
@@ -182,15 +260,8 @@ impl Database for Sqlite {
     }
 
     fn select(&mut self, sql: &str, values: &[SqlValue]) -> Result<Vec<Vec<SqlValue>>, Fault> {
-        check_time(&self.surroundings)?;
-        let mut statement = self.connection.prepare_cached(sql).map_err(|error| self.fault(error))?;
-        let wanted = statement.parameter_count();
-        let mut cursor =
-            statement.query(bind(&values[..wanted.min(values.len())])).map_err(|error| self.fault(error))?;
         let (mut rows, mut bytes) = (Vec::new(), 0);
-        while let Some(row) = cursor.next().map_err(|error| self.fault(error))? {
-            let width = row.as_ref().column_count();
-            let row: Vec<_> = (0..width).map(|index| from_sqlite(row.get_ref_unwrap(index))).collect();
+        self.each_row(sql, values, |row| {
             bytes += row.iter().map(size).sum::<usize>();
             rows.push(row);
             if rows.len() > MAX_RESULT_ROWS || bytes > MAX_RESULT_BYTES {
@@ -201,7 +272,8 @@ impl Database for Sqlite {
                     "The result is larger than {MAX_RESULT_ROWS} rows or {megabytes} MB; add a row limit"
                 ));
             }
-        }
+            Ok(())
+        })?;
         Ok(rows)
     }
 
@@ -218,12 +290,7 @@ impl Database for Sqlite {
 
 fn check_time(surroundings: &Mutex<Surroundings>) -> Result<(), Fault> {
     let surroundings = surroundings.lock();
-    if Instant::now() > surroundings.deadline { Err(out_of_time(surroundings.time_limit)) } else { Ok(()) }
-}
-
-fn out_of_time(limit: Duration) -> Fault {
-    let seconds = limit.as_secs_f32();
-    fault!("sql-timeout", "查询运行超过 {seconds} 秒，已被终止", "The query was stopped after {seconds} s")
+    if surroundings.must_end() { Err(surroundings.why_ended()) } else { Ok(()) }
 }
 
 pub(crate) fn plain_fault(error: rusqlite::Error) -> Fault {

@@ -49,7 +49,8 @@ impl Bench {
     }
 
     fn table(&self, name: &str) -> String {
-        brief(&RunDatabase::new(self.workspace.sample_data().unwrap(), self.run.database.clone()).table(name).unwrap())
+        let database = RunDatabase::new(self.workspace.sample_data().unwrap(), self.run.database.clone());
+        brief(&database.table(name, &Default::default()).unwrap())
     }
 }
 

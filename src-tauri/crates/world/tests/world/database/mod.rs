@@ -2,12 +2,16 @@ mod dialects;
 mod runs;
 mod samples;
 mod sql_server;
+mod stopping;
+mod writes;
 
 use jiff::ZonedDateTime;
 use mode_engine::{Binding, Chat, Output, SqlRequest};
 use mode_sql::{Dialect, Rows, SqlValue, parameters};
 use mode_syntax::Fault;
 use mode_world::database::{RunDatabase, SampleData};
+use std::cell::RefCell;
+use tempfile::TempDir;
 
 const TRIPS: &str = "
 create table CITY (ID int primary key, NAME varchar(40), REGION varchar(20), PRICE decimal(10,2), OPENED date);
@@ -19,12 +23,19 @@ pub fn now() -> ZonedDateTime {
     "2026-06-15T14:05:09+08:00[+08:00]".parse().unwrap()
 }
 
+thread_local! {
+    /// Kept until the test ends, since a script that reads the clock is read again for each run's.
+    static FOLDERS: RefCell<Vec<TempDir>> = RefCell::default();
+}
+
 fn load(files: &[(&str, &[u8])], dialect: Dialect) -> Result<SampleData, Fault> {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }
-    SampleData::load(&[folder.path().to_owned()], dialect)
+    let sample = SampleData::load(&[folder.path().to_owned()], dialect);
+    FOLDERS.with_borrow_mut(|folders| folders.push(folder));
+    sample
 }
 
 fn trips(dialect: Dialect) -> SampleData {

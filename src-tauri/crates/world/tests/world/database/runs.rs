@@ -18,7 +18,7 @@ fn writes_are_private_and_outlast_a_snapshot() {
         answer(&later, SqlServer, "insert into TRIP (ID) values (7); select TRIP.ID from TRIP, CITY c where c.ID = 1"),
         "1; 7"
     );
-    assert_eq!(later.written_tables().unwrap().iter().map(|(name, _)| name).collect::<Vec<_>>(), ["TRIP"]);
+    assert_eq!(later.snapshot().unwrap().tables.iter().map(|table| &table.name).collect::<Vec<_>>(), ["TRIP"]);
 }
 
 #[test]
