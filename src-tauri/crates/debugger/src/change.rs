@@ -1,17 +1,14 @@
-//! What the user may put in place of an answer, and how an answer becomes a stand-in.
+//! What the user may put in place of an answer, and keeping the answer that an event got.
 
 use crate::row_text;
-use mode_engine::secrets::is_secret_name;
 use mode_engine::{
-    ActionResult, Call, CommandResult, Detail, Effect, Event, EventId, HttpResponse, ModelReply, Origin, Output,
-    Purpose, SqlResult, Traced,
+    ActionResult, CommandResult, Detail, Effect, Event, EventId, HttpResponse, ModelReply, Origin, Output, Purpose,
+    SqlResult, Traced,
 };
 use mode_sql::Rows;
 use mode_syntax::{Fault, fault};
-use mode_workspace::{Run, Workspace, parse_time};
-use mode_world::action::ActionStandIn;
-
-use mode_world::stand_ins::{ApiStandIn, QueryStandIn, ScriptedReply, StandIns};
+use mode_workspace::{Run, Workspace};
+use mode_world::stand_ins::{Asked, StandIns, nothing_to_keep};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -183,45 +180,10 @@ pub(crate) fn children(run: &Run, id: EventId) -> impl Iterator<Item = &Event> {
     descendants(run, id).filter(move |event| event.parent == Some(id))
 }
 
-pub(crate) fn stand_in_for(call: &Call<'_>, output: &Output) -> Result<StandIns, Fault> {
-    let mut stand_ins = StandIns::default();
-    let api = |name: &str, args: &indexmap::IndexMap<String, String>, status, body: &str| {
-        let args = args.clone().into_iter().filter(|(name, _)| !is_secret_name(name)).collect();
-        ApiStandIn { name: name.into(), args, status, body: Some(body.into()), ..ApiStandIn::default() }
-    };
-    match (call.effect, output) {
-        (Effect::Model(request), Output::Model(reply)) if reply.failure.is_none() => {
-            stand_ins.replies.push(ScriptedReply::answering(call, request, &reply.text));
-        }
-        (Effect::Http(request), Output::Http(response)) => {
-            let status = Some(response.status).filter(|&status| status != 200);
-            stand_ins.apis.push(api(&request.name, &request.args, status, &response.body));
-        }
-        (Effect::Command(request), Output::Command(result)) => {
-            stand_ins.apis.push(api(&request.name, &request.args, None, &result.output));
-        }
-        (Effect::Sql(request), Output::Sql(result)) => {
-            stand_ins.queries.push(QueryStandIn::of(&request.name, &result.rows))
-        }
-        (Effect::Action(request), Output::Action(result)) => {
-            let stand_in = ActionStandIn { text: Some(result.text.to_string()), ..ActionStandIn::default() };
-            stand_ins.actions.insert(request.name.clone(), stand_in);
-        }
-        _ => return Err(nothing_to_keep()),
-    }
-    Ok(stand_ins)
-}
-
-fn nothing_to_keep() -> Fault {
-    fault!("no-answer", "这次调用没有得到回答", "The call got no answer")
-}
-
 /// Writes the answer that an event got to the workspace, as a stand-in.
 pub fn keep_answer(run: &Run, id: EventId, workspace: &Workspace) -> Result<(), Fault> {
     let event = answered_at(run, crate::rewind::event_of(run, id)?).ok_or_else(nothing_to_keep)?;
-    let Some((key, effect, Some(answer))) = event.effect() else { return Err(nothing_to_keep()) };
-    let turn = &run.turns[crate::rewind::turn_index(run, id)];
-    let mode = turn.outcome.mode.as_ref().unwrap_or(&turn.input.mode);
-    let call = Call { key, effect, event: event.id, mode, message: &turn.input.message, now: &parse_time(&turn.now)? };
-    workspace.keep_stand_ins(&stand_in_for(&call, &answer.output)?)
+    let turn = run.turns.iter().find(|turn| turn.event(id).is_some()).ok_or_else(nothing_to_keep)?;
+    let (asked, output) = Asked::recorded(turn, event).zip(event.output()).ok_or_else(nothing_to_keep)?;
+    workspace.keep_stand_ins(&StandIns::keeping(asked, output)?).map(drop)
 }

@@ -5,7 +5,13 @@ use indexmap::IndexMap;
 use mode_sql::{Dialect, Rows, SqlValue};
 use mode_syntax::{Fault, Msg, Role, Span};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use ts_rs::TS;
+
+/// A short fingerprint of a text. It is written to users' files, so it must never change.
+pub fn digest(text: &str) -> String {
+    hex::encode(&Sha256::digest(text)[..6])
+}
 
 /// Names an effect within a chat, so that a replay finds it again after the file was edited.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
@@ -143,6 +149,9 @@ pub enum Delta {
 pub struct HttpRequest {
     /// The `<api>` or `<tool>`.
     pub name: String,
+    /// A `digest` of the request as it is written, which tells a kept response that the declaration has been edited.
+    #[serde(default)]
+    pub declaration: String,
     /// In capitals.
     pub method: String,
     pub url: String,

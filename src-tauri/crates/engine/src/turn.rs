@@ -244,13 +244,21 @@ impl<'a> Turn<'a> {
         let (name, key) = self.key_of(&effect);
         let detail = Detail::Effect { key: key.clone(), effect: effect.masked(), answer: None, dropped };
         let loc = at.and_then(|element| self.tag_loc(element)).or_else(|| self.current().loc.clone());
-        let id = self.open_event(&name, loc, detail)?;
+        let id = self.open_event(&name, loc.clone(), detail)?;
         let (placeholders, findings) = self.values.take_notes();
         self.event(id).placeholders = placeholders;
         findings.into_iter().for_each(|finding| self.record(finding));
         self.announce(id).await?;
         let (mode, message, now) = (self.chat.mode.clone(), self.input.message.clone(), self.values.now().clone());
-        let call = Call { key: &key, effect: &effect, event: id, mode: &mode, message: &message, now: &now };
+        let call = Call {
+            key: &key,
+            effect: &effect,
+            event: id,
+            loc: loc.as_ref(),
+            mode: &mode,
+            message: &message,
+            now: &now,
+        };
         let answer = { self.world }.perform(&call, self).await;
         self.partial = ModelReply::default();
         let output = answer.output.clone();

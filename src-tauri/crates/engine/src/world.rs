@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use indexmap::IndexMap;
 use jiff::ZonedDateTime;
 use mode_sql::Rows;
-use mode_syntax::Fault;
+use mode_syntax::{Fault, Loc};
 use serde_json::{Map, Value};
 use std::time::Duration;
 use uuid::Uuid;
@@ -19,6 +19,8 @@ pub struct Call<'a> {
     pub effect: &'a Effect,
     /// The event that the effect is recorded in.
     pub event: EventId,
+    /// The opening tag of the element that asks.
+    pub loc: Option<&'a Loc>,
     pub mode: &'a str,
     /// The user's message of this turn.
     pub message: &'a str,

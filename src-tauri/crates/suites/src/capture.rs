@@ -6,12 +6,12 @@ use crate::trace;
 use crate::writing::{free_name, to_toml, write_inside};
 use indexmap::{IndexMap, IndexSet};
 use mode_engine::secrets::{MASK, is_secret_name};
-use mode_engine::{Answerer, Detail, Effect, Event, Output, Purpose, STOPPED, TurnRecord, argument_text};
+use mode_engine::{Answerer, Detail, Effect, Event, Purpose, STOPPED, TurnRecord, argument_text};
 use mode_extract::{CheckStatus, TagTree};
 use mode_syntax::{Fault, fault};
 use mode_workspace::{Run, Workspace};
 use mode_world::database::RunDatabase;
-use mode_world::stand_ins::{ApiStandIn, QueryStandIn, ScriptedReply};
+use mode_world::stand_ins::{Asked, StandIns};
 
 /// A longer reply is held to its beginning, its tags and its checks.
 const LONGEST_QUOTED: usize = 200;
@@ -31,7 +31,7 @@ pub fn save_scenario(workspace: &Workspace, run: &Run) -> Result<String, Fault> 
     let mut capture = Capture { workspace, run, name: &name, scenario: Scenario::default(), snapshots: Vec::new() };
     for (number, turn) in (1..).zip(&turns) {
         capture.add_turn(number, turn, first)?;
-        turn.events.iter().for_each(|event| capture.add_stand_in(number, event));
+        turn.events.iter().try_for_each(|event| capture.add_stand_in(turn, event))?;
     }
     let Capture { scenario, snapshots, .. } = capture;
     let scenario = Scenario {
@@ -77,39 +77,21 @@ impl Capture<'_> {
     }
 
     /// Sample data and actions stay the workspace's, so that a broken query or rule shows.
-    fn add_stand_in(&mut self, turn: u32, event: &Event) {
-        let Some((key, effect, Some(answer))) = event.effect() else { return };
-        let scenario = &mut self.scenario;
-        let api = |args: &IndexMap<_, _>, body: &String| ApiStandIn {
-            name: event.name.clone(),
-            args: without_secrets(args.clone()),
-            body: Some(body.clone()),
-            ..ApiStandIn::default()
+    fn add_stand_in(&mut self, turn: &TurnRecord, event: &Event) -> Result<(), Fault> {
+        let (Some(asked), Some((_, effect, Some(answer)))) = (Asked::recorded(turn, event), event.effect()) else {
+            return Ok(());
         };
-        match (effect, &answer.output) {
-            (Effect::Model(request), Output::Model(reply)) => scenario.replies.push(ScriptedReply {
-                turn: Some(turn),
-                step: (request.purpose != Purpose::Route).then(|| key.step.clone()),
-                kind: request.purpose,
-                name: (!matches!(request.purpose, Purpose::Reply | Purpose::Params)).then(|| request.name.clone()),
-                round: (key.occurrence > 0).then_some(key.occurrence + 1),
-                text: Some(reply.text.clone()),
-                ..ScriptedReply::default()
-            }),
-            (Effect::Http(request), Output::Http(response)) => {
-                let status = Some(response.status).filter(|&status| status != 200);
-                add_once(&mut scenario.apis, ApiStandIn { status, ..api(&request.args, &response.body) });
-            }
-            (Effect::Command(request), Output::Command(result)) => {
-                add_once(&mut scenario.apis, api(&request.args, &result.output))
-            }
-            (Effect::Sql(request), Output::Sql(result)) if answer.by != Answerer::SampleData => {
-                let args =
-                    without_secrets(request.bindings.iter().map(|bound| (bound.name.clone(), bound.value.to_string())));
-                add_once(&mut scenario.queries, QueryStandIn { args, ..QueryStandIn::of(&request.name, &result.rows) });
-            }
-            _ => {}
+        let is_action = matches!(effect, Effect::Action(_)) && answer.by != Answerer::Typed;
+        if is_action || answer.by == Answerer::SampleData {
+            return Ok(());
         }
+        // A call that failed or was skipped has no answer to keep.
+        let Ok(stand_ins) = StandIns::keeping(asked, &answer.output) else { return Ok(()) };
+        for mut kept in stand_ins.kept {
+            self.snapshots.extend(kept.set_apart()?.map(|file| (file.name, file.text)));
+            self.scenario.kept.push(kept);
+        }
+        Ok(())
     }
 
     fn expect(&mut self, number: u32, turn: &TurnRecord) -> Result<Expect, Fault> {

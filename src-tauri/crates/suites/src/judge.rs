@@ -93,11 +93,12 @@ impl Judge<'_> {
             key: &key,
             effect: &Effect::Model(request.clone()),
             event: 0,
+            loc: None,
             mode: turn.outcome.mode.as_deref().unwrap_or_default(),
             message: &turn.input.message,
             now: &ZonedDateTime::default(),
         };
-        self.stand_ins.reply(&call, &request).unwrap_or_else(|| {
+        self.stand_ins.reply(&call).unwrap_or_else(|| {
             Err(fault!(
                 "no-judge",
                 "没有评审：请连接模型，或提供 kind = \"judge\" 的脚本回复",

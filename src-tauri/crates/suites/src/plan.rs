@@ -102,12 +102,15 @@ impl Side {
         let mut options = self.options.clone();
         options.profile = options.profile.or(case.profile);
         // Replies are looked up layer by layer, so only the other kinds are put together.
-        let has_data = |layer: &&Arc<StandIns>| layer.apis.len() + layer.queries.len() + layer.actions.len() > 0;
+        let has_data = |layer: &&Arc<StandIns>| {
+            layer.apis.len() + layer.queries.len() + layer.actions.len() + layer.kept.len() > 0
+        };
         let layers = [&self.options.stand_ins, &case.stand_ins[0], &case.stand_ins[1]];
         let joined = layers.into_iter().filter(has_data).cloned().reduce(|first, second| {
             let mut both = Arc::unwrap_or_clone(first);
             both.extend(StandIns {
-                replies: Vec::new(),
+                replies: Default::default(),
+                kept: second.kept.clone(),
                 apis: second.apis.clone(),
                 queries: second.queries.clone(),
                 actions: second.actions.clone(),

@@ -48,7 +48,8 @@ impl Stamp {
 fn files_of(stand_ins: &StandIns) -> impl Iterator<Item = &str> {
     let named = (stand_ins.replies.iter().map(|reply| &reply.file))
         .chain(stand_ins.apis.iter().flat_map(|api| [&api.file, &api.script]))
-        .chain(stand_ins.queries.iter().map(|query| &query.file));
+        .chain(stand_ins.queries.iter().map(|query| &query.file))
+        .chain(stand_ins.kept.iter().map(|kept| &kept.file));
     let templates = mode_practice::template_files(&stand_ins.actions).into_iter().map(|(file, _)| file);
     named.flatten().map(String::as_str).chain(templates).chain(stand_ins.actions.values().flat_map(scripts_of))
 }

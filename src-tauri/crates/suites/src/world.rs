@@ -3,7 +3,7 @@
 use crate::case::CaseTurn;
 use async_trait::async_trait;
 use jiff::ZonedDateTime;
-use mode_engine::{Answer, Answerer, Call, Chat, Effect, Host, ModelReply, ModelRequest, Output, World};
+use mode_engine::{Answer, Answerer, Call, Chat, Effect, Host, ModelReply, Output, World};
 use mode_syntax::Fault;
 use mode_workspace::{Stage, Workspace};
 use mode_world::replay::sent;
@@ -23,9 +23,9 @@ pub(crate) struct Layers<'a> {
 }
 
 impl Layers<'_> {
-    pub fn reply(&self, call: &Call<'_>, request: &ModelRequest) -> Option<Result<ModelReply, Fault>> {
+    pub fn reply(&self, call: &Call<'_>) -> Option<Result<ModelReply, Fault>> {
         let mut layers = self.own.into_iter().chain([self.workspace.stand_ins()]);
-        Some(layers.find_map(|layer| layer.reply(call, request))?.reply(self.workspace.files()))
+        layers.find_map(|layer| layer.reply(call, self.workspace.files()))
     }
 }
 
@@ -115,8 +115,8 @@ impl World for CaseWorld<'_> {
     }
 
     async fn perform(&self, call: &Call<'_>, host: &mut dyn Host) -> Answer {
-        if let (Effect::Model(request), None) = (call.effect, &self.stage.options().provider)
-            && let Some(scripted) = self.stand_ins.reply(call, request)
+        if let (Effect::Model(_), None) = (call.effect, &self.stage.options().provider)
+            && let Some(scripted) = self.stand_ins.reply(call)
         {
             return scripted.map_or_else(Answer::missing, |reply| Answer::new(Output::Model(reply), Answerer::StandIn));
         }

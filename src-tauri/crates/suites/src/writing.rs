@@ -23,7 +23,7 @@ pub(crate) fn to_toml(value: &impl Serialize) -> Result<String, Fault> {
 fn unfold(table: &mut Table) {
     for (mut key, item) in table.iter_mut() {
         match key.get() {
-            "turns" | "cases" | "replies" | "apis" | "queries" if item.is_array() => {
+            "turns" | "cases" | "replies" | "apis" | "queries" | "kept" if item.is_array() => {
                 *item = std::mem::take(item).into_array_of_tables().map_or_else(|same| same, Item::ArrayOfTables);
                 item.as_array_of_tables_mut().into_iter().flat_map(|tables| tables.iter_mut()).for_each(unfold);
                 key.fmt();

@@ -5,17 +5,16 @@ use crate::{Workspace, write_atomically};
 use mode_syntax::edge::{self, Decoded, FileFormat};
 use mode_syntax::{Fault, Msg, ProfileId};
 use mode_world::files::read_text;
-use mode_world::stand_ins::StandIns;
 use serde::Serialize;
 use toml_edit::{DocumentMut, Item, Table, value};
 
-fn unwritable(error: impl std::fmt::Display) -> Fault {
+pub(crate) fn unwritable(error: impl std::fmt::Display) -> Fault {
     Fault::new("bad-settings", Msg::verbatim(error)).within(Msg::verbatim(SETTINGS_FILE))
 }
 
 impl Workspace {
-    /// Edits the file on disk, or creates it. The snapshot does not change: `reopen` it.
-    pub fn edit_settings(&self, edit: impl FnOnce(&mut DocumentMut) -> Result<(), Fault>) -> Result<(), Fault> {
+    /// Edits the file on disk, or creates it. Gives this snapshot with the new settings.
+    pub fn edit_settings(&self, edit: impl FnOnce(&mut DocumentMut) -> Result<(), Fault>) -> Result<Self, Fault> {
         let path = self.root().join(SETTINGS_FILE);
         let Decoded { text, format } = match path.exists() {
             true => read_text(&path)?,
@@ -31,7 +30,8 @@ impl Workspace {
         edit(&mut document)?;
         let text = document.to_string();
         Settings::parse(&text).map_err(|error| error.fault)?;
-        write_atomically(&path, &edge::encode(&text, format).unwrap_or_else(|_| text.into_bytes()))
+        write_atomically(&path, &edge::encode(&text, format).unwrap_or_else(|_| text.clone().into_bytes()))?;
+        Ok(self.with_text(SETTINGS_FILE, text.into()))
     }
 
     pub fn set_profile(&self, profile: ProfileId) -> Result<(), Fault> {
@@ -40,26 +40,7 @@ impl Workspace {
 
     /// Sets the value at a path of keys, such as `["params", "city"]` or `["extract", "days"]`.
     pub fn set_setting(&self, keys: &[&str], new: &impl Serialize) -> Result<(), Fault> {
-        self.edit_settings(|document| set(document, keys, to_item(new)?))
-    }
-
-    /// Adds stand-ins. Each replaces one in `studio.toml` that answers the same request.
-    pub fn keep_stand_ins(&self, stand_ins: &StandIns) -> Result<(), Fault> {
-        self.edit_settings(|document| {
-            let Item::Table(new) = to_item(stand_ins)? else { return Ok(()) };
-            for (list, entries) in new {
-                match entries {
-                    Item::ArrayOfTables(entries) => {
-                        entries.into_iter().try_for_each(|entry| put(document, &list, entry))?
-                    }
-                    Item::Table(actions) => {
-                        actions.into_iter().try_for_each(|(name, action)| set(document, &[&list, &name], action))?
-                    }
-                    _ => {}
-                }
-            }
-            Ok(())
-        })
+        self.edit_settings(|document| set(document, keys, to_item(new)?)).map(drop)
     }
 }
 
@@ -102,27 +83,5 @@ fn set(document: &mut DocumentMut, keys: &[&str], mut new: Item) -> Result<(), F
         *new.decor_mut() = old.decor().clone();
     }
     *place = new;
-    Ok(())
-}
-
-fn put(document: &mut DocumentMut, list: &str, entry: Table) -> Result<(), Fault> {
-    let conditions = |table: &Table| {
-        let mut request: toml::Table = DocumentMut::from(table.clone()).to_string().parse().unwrap_or_default();
-        request.retain(|key, value| {
-            let is_answer = matches!(key, "text" | "file" | "status" | "body" | "script" | "columns" | "rows");
-            !is_answer && (key, value.as_str()) != ("kind", Some("reply"))
-        });
-        request
-    };
-    let place = &mut document[list];
-    let mut entries = match std::mem::take(place) {
-        Item::None => toml_edit::ArrayOfTables::new(),
-        Item::Value(toml_edit::Value::Array(array)) if array.is_empty() => toml_edit::ArrayOfTables::new(),
-        other => other.into_array_of_tables().map_err(|_| unwritable(list))?,
-    };
-    let wanted = conditions(&entry);
-    entries.retain(|old| conditions(old) != wanted);
-    entries.push(entry);
-    *place = Item::ArrayOfTables(entries);
     Ok(())
 }

@@ -8,6 +8,7 @@ mod editing;
 pub mod environments;
 mod evidence;
 pub mod examples;
+mod keeping;
 mod run;
 mod settings;
 mod stage;

@@ -7,7 +7,7 @@ use mode_extract::{Checks, Rule, Shape};
 use mode_sql::Dialect;
 use mode_syntax::{Fault, Loc, Msg, ProfileId, Span, fault, msg};
 use mode_world::action::ActionStandIn;
-use mode_world::stand_ins::{ApiStandIn, QueryStandIn, ScriptedReply, StandIns, scalars};
+use mode_world::stand_ins::{ApiStandIn, KeptAnswer, QueryStandIn, ScriptedReply, StandIns, scalars};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -53,6 +53,7 @@ pub struct Settings {
     apis: Vec<ApiStandIn>,
     queries: Vec<QueryStandIn>,
     actions: IndexMap<String, ActionStandIn>,
+    kept: Vec<KeptAnswer>,
 }
 
 /// A file of the workspace that cannot be read. The workspace still opens, so that it can be mended.
@@ -103,10 +104,11 @@ impl Settings {
         }
         let mut settings = parsed?;
         let stand_ins = StandIns {
-            replies: std::mem::take(&mut settings.replies),
+            replies: std::mem::take(&mut settings.replies).into(),
             apis: std::mem::take(&mut settings.apis),
             queries: std::mem::take(&mut settings.queries),
             actions: std::mem::take(&mut settings.actions),
+            kept: std::mem::take(&mut settings.kept),
         };
         Ok((settings, stand_ins))
     }

@@ -1,21 +1,20 @@
 //! The `World` of a workspace: its stand-ins first, then its sample data, then whatever is live and allowed.
 
+mod stand_ins;
+
 use crate::trust::{Permit, Trust};
 use crate::{Store, Workspace, connections, environments};
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use jiff::ZonedDateTime;
-use mode_engine::{
-    ActionRequest, Answer, Answerer, Call, CommandResult, Deployment, Effect, Host, HttpRequest, HttpResponse,
-    ModelRequest, Output, SqlRequest, SqlResult, TurnInput, TurnRecord, World,
-};
-use mode_syntax::{Fault, ProfileId, fault};
-use mode_world::action::{Carried, Workbench};
+use mode_engine::{Answer, Answerer, Call, Deployment, Effect, Host, Output, TurnInput, TurnRecord, World};
+use mode_syntax::{Fault, ProfileId};
+use mode_world::action::Carried;
 use mode_world::database::{RunDatabase, SampleData, Writes};
 use mode_world::http::Login;
 use mode_world::net;
 use mode_world::provider::Provider;
-use mode_world::stand_ins::{ApiStandIn, StandIns, play_reply};
+use mode_world::stand_ins::StandIns;
 use std::sync::{Arc, OnceLock};
 use uuid::Uuid;
 
@@ -162,115 +161,37 @@ impl Stage {
         }
     }
 
-    fn stand_in<'s, T>(&'s self, find: impl Fn(&'s StandIns) -> Option<&'s T>) -> Option<&'s T> {
-        find(&self.options.stand_ins).or_else(|| find(self.workspace.stand_ins()))
-    }
-
-    /// Sample data that does not load is reported here, as missing, and not as a failure of the action.
-    async fn workbench(&self, call: &Call<'_>) -> Result<Workbench<'_>, Fault> {
-        let now = call.now.clone();
-        self.database()?.on_thread(move |database| database.load(&now)).await?;
-        let settings = self.workspace.settings();
-        Ok(Workbench {
-            files: self.workspace.files(),
-            actions: &self.workspace.stand_ins().actions,
-            rules: &settings.extract,
-            shapes: &settings.shapes,
-            sources: &settings.sources,
-            database: self.database()?,
-            carried: &self.carried,
-        })
-    }
-
-    async fn model(&self, call: &Call<'_>, request: &ModelRequest, host: &mut dyn Host) -> Result<Answer, Fault> {
-        if let Some(provider) = &self.options.provider {
-            return Ok(Answer::new(Output::Model(provider.complete(request, host).await), Answerer::Live));
+    /// Whether a stand-in is passed over: a connected model always is asked, and an allowed call when that is preferred.
+    fn goes_live(&self, call: &Call<'_>) -> bool {
+        let is_allowed = || Permit::of(call.effect).is_some_and(|permit| self.options.trust.allows(&permit));
+        match call.effect {
+            Effect::Model(_) => self.options.provider.is_some(),
+            _ => self.options.prefer_live && is_allowed(),
         }
-        let Some(scripted) = self.stand_in(|stand_ins| stand_ins.reply(call, request)) else {
-            let (name, kind) = (&request.name, request.purpose.name());
-            return Ok(Answer::missing(fault!(
-                "no-reply",
-                "这条消息在 {name}（{kind}）没有对应的脚本回复。请连接模型，或提供一条回复",
-                "No scripted reply fits this message at {name} ({kind}). Connect a model, or supply the reply"
-            )));
-        };
-        let reply = scripted.reply(self.workspace.files())?;
-        if request.stream {
-            play_reply(&reply, self.options.pace, host).await;
-        }
-        Ok(Answer::new(Output::Model(reply), Answerer::StandIn))
     }
 
-    async fn query(&self, call: &Call<'_>, request: &SqlRequest, host: &mut dyn Host) -> Result<Answer, Fault> {
-        Ok(match self.stand_in(|stand_ins| stand_ins.query(request)) {
-            Some(fixed) => {
-                let rows = fixed.rows(self.workspace.files())?;
-                Answer::new(Output::Sql(SqlResult { rows, ..SqlResult::default() }), Answerer::StandIn)
-            }
-            None => {
+    async fn answer(&self, call: &Call<'_>, host: &mut dyn Host) -> Result<Answer, Fault> {
+        if !self.goes_live(call)
+            && let Some(answer) = self.stand_in_answer(call, host).await?
+        {
+            return Ok(answer);
+        }
+        let StageOptions { provider, trust, login, .. } = &self.options;
+        let answer = match call.effect {
+            Effect::Model(request) => match provider {
+                Some(provider) => Answer::new(Output::Model(provider.complete(request, host).await), Answerer::Live),
+                None => Answer::missing(stand_ins::no_reply(request)),
+            },
+            Effect::Sql(request) => {
                 let (request, chat, now) = (request.clone(), host.chat().clone(), call.now.clone());
                 let run = move |database: &RunDatabase| Ok(database.query(&request, &chat, &now));
                 answered(self.database()?.on_thread(run).await?, Answerer::SampleData)
             }
-        })
-    }
-
-    /// What stands in for an endpoint or a command, unless it is to be called live.
-    fn api_stand_in(&self, call: &Call<'_>, name: &str, args: &IndexMap<String, String>) -> Option<&ApiStandIn> {
-        let is_allowed = || Permit::of(call.effect).is_some_and(|permit| self.options.trust.allows(&permit));
-        self.stand_in(|stand_ins| stand_ins.api(name, args)).filter(|_| !(self.options.prefer_live && is_allowed()))
-    }
-
-    async fn respond(
-        &self,
-        api: &ApiStandIn,
-        call: &Call<'_>,
-        request: &HttpRequest,
-        host: &mut dyn Host,
-    ) -> Result<HttpResponse, Fault> {
-        let Some(script) = &api.script else { return api.response(self.workspace.files()) };
-        match self.workbench(call).await?.answer_api(script, request, call, host).await {
-            Output::Http(response) => Ok(response),
-            Output::Failed(fault) | Output::Missing(fault) => Err(fault),
-            _ => Ok(HttpResponse::default()),
-        }
-    }
-
-    async fn action(&self, call: &Call<'_>, request: &ActionRequest, host: &mut dyn Host) -> Result<Answer, Fault> {
-        let name = &request.name;
-        Ok(match self.stand_in(|stand_ins| stand_ins.action(name)) {
-            Some(action) => {
-                answered(self.workbench(call).await?.act(action, request, call, host).await, Answerer::StandIn)
-            }
-            None => Answer::missing(fault!("no-action", "动作 {name} 没有替身", "The action {name} has no stand-in")),
-        })
-    }
-
-    async fn answer(&self, call: &Call<'_>, host: &mut dyn Host) -> Result<Answer, Fault> {
-        let StageOptions { trust, login, .. } = &self.options;
-        Ok(match call.effect {
-            Effect::Model(request) => self.model(call, request, host).await?,
-            Effect::Sql(request) => self.query(call, request, host).await?,
-            Effect::Action(request) => self.action(call, request, host).await?,
-            Effect::Http(request) => match self.api_stand_in(call, &request.name, &request.args) {
-                Some(api) => {
-                    Answer::new(Output::Http(self.respond(api, call, request, host).await?), Answerer::StandIn)
-                }
-                None => answered(trust.send(request, login.as_ref()).await, Answerer::Live),
-            },
-            Effect::Command(request) => match self.api_stand_in(call, &request.name, &request.args) {
-                Some(api) => {
-                    let as_call = HttpRequest {
-                        name: request.name.clone(),
-                        args: request.args.clone(),
-                        ..HttpRequest::default()
-                    };
-                    let output = self.respond(api, call, &as_call, host).await?.body;
-                    Answer::new(Output::Command(CommandResult { status: Some(0), output }), Answerer::StandIn)
-                }
-                None => answered(trust.run(request, self.workspace.root()).await, Answerer::Live),
-            },
-        })
+            Effect::Action(request) => Answer::missing(stand_ins::no_action(&request.name)),
+            Effect::Http(request) => answered(trust.send(request, login.as_ref()).await, Answerer::Live),
+            Effect::Command(request) => answered(trust.run(request, self.workspace.root()).await, Answerer::Live),
+        };
+        Ok(self.with_misfit(call, answer))
     }
 }
 

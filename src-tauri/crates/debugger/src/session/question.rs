@@ -6,10 +6,11 @@ use crate::change::{AnswerForm, Supplied};
 use indexmap::IndexMap;
 use mode_engine::secrets::is_secret_name;
 use mode_engine::{Answer, Call, Effect, Event, EventId, Output, Purpose};
-use mode_syntax::{Fault, Msg, Project, fault, msg};
-use mode_workspace::StageOptions;
+use mode_syntax::{Fault, Msg, fault, msg};
 use mode_workspace::trust::{self, Permit};
+use mode_workspace::{Stage, StageOptions};
 use mode_world::net;
+use mode_world::stand_ins::{Asked, Misfit, Scope, StandIns};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use ts_rs::TS;
@@ -52,10 +53,16 @@ pub struct Question {
     pub lacks_host: bool,
     /// The request has changed since the answer in `form` was given.
     pub is_stale: bool,
+    /// An answer was kept for another question about the same thing.
+    pub misfit: Option<Misfit>,
+    #[serde(skip)]
+    #[ts(skip)]
+    asked: Option<Asked>,
 }
 
 impl Question {
-    pub(super) fn for_effect(call: &Call<'_>, reason: Msg, old: Option<&Answer>, project: &Project) -> Self {
+    pub(super) fn for_effect(call: &Call<'_>, reason: Msg, old: Option<&Answer>, stage: &Stage) -> Self {
+        let project = stage.workspace().project();
         let effect = call.effect.masked();
         let is_unset = |url: &str| {
             net::web_address(url).is_ok_and(|url| url.domain().is_some_and(|name| name.ends_with(".invalid")))
@@ -65,7 +72,10 @@ impl Question {
             Effect::Command(request) => (Some(request.argv.join(" ")), false),
             _ => (None, false),
         };
+        // What is chosen for a request before the fork point must not restart the fork.
+        let misfit = stage.misfit(call).filter(|_| old.is_none());
         let reason = match (&effect, old) {
+            _ if let Some(misfit) = &misfit => misfit.reason.clone(),
             (
                 Effect::Http(mode_engine::HttpRequest { name, .. })
                 | Effect::Command(mode_engine::CommandRequest { name, .. }),
@@ -92,6 +102,8 @@ impl Question {
             live_call,
             lacks_host,
             is_stale: old.is_some(),
+            misfit,
+            asked: Some(Asked::of(call)),
         }
     }
 
@@ -107,6 +119,8 @@ impl Question {
             live_call: None,
             lacks_host: false,
             is_stale: false,
+            misfit: None,
+            asked: None,
         }
     }
 }
@@ -120,6 +134,13 @@ pub enum Reply {
         answer: Supplied,
         keeps: bool,
     },
+    /// Keeps the answer for more than this one question, and goes on with it.
+    KeepWidely {
+        answer: Supplied,
+        scope: Scope,
+    },
+    /// Takes up what the question's misfit offers.
+    Reuse,
     /// An empty value leaves the parameter undefined.
     Parameters {
         values: IndexMap<String, String>,
@@ -162,10 +183,20 @@ impl Session {
             let question = current.question.clone()?;
             Some((current.run.event(question.event)?.effect()?.1.clone(), question))
         });
-        let (effect, question) =
-            asked.ok_or_else(|| fault!("no-question", "没有等待回答的问题", "No question is waiting"))?;
+        let (effect, question) = asked.ok_or_else(no_question)?;
         let resolution = match reply {
             Reply::Supply { answer, keeps } => Resolution::Supplied { output: answer.output(&effect)?.into(), keeps },
+            Reply::KeepWidely { answer, scope } => {
+                let mut stand_ins =
+                    StandIns::keeping(question.asked.ok_or_else(no_question)?, &answer.output(&effect)?)?;
+                stand_ins.kept.iter_mut().for_each(|kept| kept.scope = scope);
+                return self.keep_and_go_on(setup, &stand_ins, question.event).await;
+            }
+            Reply::Reuse => {
+                let misfit = question.misfit.filter(|misfit| misfit.reuse.is_some()).ok_or_else(no_question)?;
+                let stand_ins = StandIns { kept: vec![misfit.reused], ..StandIns::default() };
+                return self.keep_and_go_on(setup, &stand_ins, question.event).await;
+            }
             Reply::Live { always, keeps } => Resolution::Live { options: allow(setup, &effect, always)?.into(), keeps },
             Reply::KeepOld => Resolution::KeepOld,
             Reply::Skip => {
@@ -213,10 +244,21 @@ impl Session {
         Ok(())
     }
 
+    /// The turn goes on in a snapshot that has the new stand-ins, so that its later calls find them too.
+    async fn keep_and_go_on(&self, setup: Setup, stand_ins: &StandIns, event: EventId) -> Result<(), Fault> {
+        let workspace = setup.workspace.keep_stand_ins(stand_ins)?;
+        (self.notify)(Notice::FilesChanged);
+        self.rebuild_request(Setup { workspace, ..setup }, event).await
+    }
+
     async fn rebuild_request(&self, setup: Setup, event: EventId) -> Result<(), Fault> {
         let starts_paused = self.state.lock().stop_depth.is_some();
         self.fork(Setup { starts_paused, ..setup }, event, Change::Rerun, false).await
     }
+}
+
+fn no_question() -> Fault {
+    fault!("no-question", "没有等待回答的问题", "No question is waiting")
 }
 
 /// The options under which this one effect may go live.

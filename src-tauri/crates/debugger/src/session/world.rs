@@ -4,7 +4,6 @@ use super::fork::offline;
 use super::past::Past;
 use super::question::{Question, QuestionKind, Resolution};
 use super::{Notice, Session, Setup};
-use crate::change::stand_in_for;
 use async_trait::async_trait;
 use jiff::ZonedDateTime;
 use mode_engine::{Answer, Answerer, Call, Effect, Finding, Host, Output, World};
@@ -12,7 +11,7 @@ use mode_syntax::{Fault, Msg, msg};
 use mode_workspace::{Stage, StageOptions};
 use mode_world::provider::Provider;
 use mode_world::replay::{MISMATCH, Recorded, Recording, Replay, first_difference};
-use mode_world::stand_ins::play_reply;
+use mode_world::stand_ins::{Asked, StandIns, play_reply};
 use parking_lot::Mutex;
 use std::time::Instant;
 use uuid::Uuid;
@@ -158,8 +157,7 @@ impl<'s> Attended<'s> {
 
     async fn ask(&self, call: &Call<'_>, host: &mut dyn Host, reason: Msg, old: Option<&Answer>) -> Answer {
         let asking = Instant::now();
-        let resolution =
-            self.session.ask(Question::for_effect(call, reason, old, self.stage.workspace().project())).await;
+        let resolution = self.session.ask(Question::for_effect(call, reason, old, self.stage)).await;
         host.discount(asking.elapsed());
         let (answer, keeps) = match (resolution, old) {
             (Resolution::Supplied { output, keeps }, _) => (self.typed(call, *output, host).await, keeps),
@@ -170,9 +168,9 @@ impl<'s> Attended<'s> {
             _ => (Answer::new(Output::Hole, Answerer::Nobody), false),
         };
         if keeps {
-            let stand_in = stand_in_for(call, &answer.output);
+            let stand_in = StandIns::keeping(Asked::of(call), &answer.output);
             match stand_in.and_then(|stand_in| self.setup.workspace.keep_stand_ins(&stand_in)) {
-                Ok(()) => (self.session.notify)(Notice::FilesChanged),
+                Ok(_) => (self.session.notify)(Notice::FilesChanged),
                 Err(fault) => {
                     let message = msg!("没有存为替身", "It was not kept as a stand-in").because(&fault.message);
                     host.finding(Finding::new("not-kept", message, None));

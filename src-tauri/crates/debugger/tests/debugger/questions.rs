@@ -2,6 +2,7 @@ use crate::desk::{Desk, SHOP, answer, find, sent};
 use mode_debugger::view::EventKind;
 use mode_debugger::{QuestionKind, Reply};
 use mode_workspace::{Run, trust};
+use mode_world::stand_ins::{Reuse, Scope};
 
 fn supply(text: &str) -> Reply {
     Reply::Supply { answer: answer(text), keeps: true }
@@ -68,4 +69,58 @@ async fn a_secret_parameter_is_used_but_written_nowhere() {
     let run = desk.finish(playing).await;
     let settings = desk.workspace().files().read("studio.toml").unwrap();
     assert!(settings.contains("order 1") && !format!("{settings}{run:?}").contains("hush-1234"));
+}
+
+/// The shop, with no table to read its stock from.
+fn shop_without_data() -> Desk {
+    let desk = Desk::scripted_shop();
+    desk.write("modes.xml", &SHOP.replace("FROM TEA", "FROM ABSENT"));
+    desk
+}
+
+fn choose_grade(desk: &Desk, grade: &str) {
+    let settings = desk.workspace().files().read("studio.toml").unwrap();
+    desk.write("studio.toml", &settings.replace("params = { grade = \"A\" }", &format!("params.grade = '{grade}'")));
+}
+
+async fn go_on(desk: &Desk, reply: Reply) -> Run {
+    let (session, setup) = (desk.session.clone(), desk.setup());
+    desk.finish(tokio::spawn(async move { session.reply(setup, reply).await })).await
+}
+
+#[tokio::test]
+async fn a_question_says_why_kept_rows_do_not_fit_and_offers_them() {
+    let desk = shop_without_data();
+    let playing = desk.start("hi", false);
+    assert_eq!(desk.question().await.misfit, None);
+    desk.reply(supply("NAME\nkept-green")).await;
+    desk.finish(playing).await;
+
+    let edited = SHOP.replace("NOTE FROM TEA", "PRICE FROM ABSENT");
+    let changes: [(&dyn Fn(), _, _); 2] = [
+        (&|| choose_grade(&desk, "B"), r#"kept for @grade = "A", and now that is "B""#, Reuse::AnyValue),
+        (&|| desk.write("modes.xml", &edited), "the query has been edited", Reuse::HereToo),
+    ];
+    for (change, reason, reuse) in changes {
+        change();
+        desk.session.open(Run::default()).await;
+        let _rebuilt = desk.start("hi", false);
+        let question = desk.question().await;
+        assert!(question.reason.en.contains(reason), "{}", question.reason.en);
+        assert_eq!(question.misfit.unwrap().reuse, Some(reuse));
+        assert!(sent(&go_on(&desk, Reply::Reuse).await).contains("kept-green"));
+        desk.session.open(Run::default()).await;
+        assert!(sent(&desk.send("hi").await).contains("kept-green"));
+    }
+}
+
+#[tokio::test]
+async fn an_answer_can_be_kept_for_any_value_at_once() {
+    let desk = shop_without_data();
+    let _rebuilt = desk.start("hi", false);
+    desk.question().await;
+    go_on(&desk, Reply::KeepWidely { answer: answer("NAME\nkept-green"), scope: Scope::AnyValue }).await;
+    choose_grade(&desk, "B");
+    desk.session.open(Run::default()).await;
+    assert!(sent(&desk.send("other").await).contains("kept-green"));
 }

@@ -1,11 +1,11 @@
 //! Builds the HTTP request of an `<api>`, and turns its response into text for a prompt.
 
-use crate::effect::{Effect, HttpRequest, HttpResponse, Output};
+use crate::effect::{Effect, HttpRequest, HttpResponse, Output, digest};
 use crate::event::Finding;
 use crate::text::{Origin, Traced};
 use crate::turn::{Turn, fault_of};
 use crate::values::{Place, percent_encode};
-use mode_syntax::{Api, Attr, Difference, Fault, Method, fault, msg};
+use mode_syntax::{Api, Attr, Difference, Fault, Method, fault, is_secret_name, msg};
 
 /// Headers that describe the caller's own connection or body, and so are never forwarded.
 const OWN_HEADERS: [&str; 6] = ["host", "origin", "connection", "content-length", "content-type", "transfer-encoding"];
@@ -71,6 +71,7 @@ impl<'a> Turn<'a> {
         let method = api.method().name().to_ascii_uppercase();
         Ok(HttpRequest {
             name,
+            declaration: declaration_digest(api),
             method,
             url,
             headers,
@@ -161,6 +162,19 @@ impl<'a> Turn<'a> {
         let fields: Vec<String> = api.fields().map(encode).collect();
         (!fields.is_empty()).then(|| (fields.join("&"), "application/x-www-form-urlencoded; charset=UTF-8"))
     }
+}
+
+/// Covers what is written about the request, but not a key, since another key asks the same question.
+fn declaration_digest(api: Api<'_>) -> String {
+    let mut parts = vec![api.method().name().to_owned()];
+    parts.extend([Attr::Url, Attr::Parameters].map(|kind| api.value(kind).unwrap_or_default().into_owned()));
+    for pair in api.headers().chain(api.fields()).filter(|pair| !is_secret_name(&pair.name())) {
+        parts.push(format!("{}={}", pair.name(), pair.value(Attr::Value).unwrap_or_default()));
+    }
+    if let Some(body) = api.body() {
+        parts.extend(body.text().as_str().trim().lines().map(|line| line.trim().to_owned()));
+    }
+    digest(&parts.join("\n"))
 }
 
 fn append_query(url: &mut String, query: &str) {

@@ -1,6 +1,7 @@
 //! The files of a workspace, as the tree shows them.
 
 use mode_workspace::{SETTINGS_FILE, Workspace};
+use mode_world::stand_ins::ANSWERS_FOLDER;
 use serde::Serialize;
 use std::path::Path;
 use std::time::SystemTime;
@@ -8,7 +9,7 @@ use ts_rs::TS;
 use walkdir::{DirEntry, WalkDir};
 
 const MOST_ENTRIES: usize = 20_000;
-const STUDIO_ENTRIES: [&str; 5] = [SETTINGS_FILE, "stand-ins", "scenarios", "recordings", "samples"];
+const STUDIO_ENTRIES: [&str; 6] = [SETTINGS_FILE, ANSWERS_FOLDER, "stand-ins", "scenarios", "recordings", "samples"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct FileEntry {

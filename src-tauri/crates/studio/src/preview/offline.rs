@@ -97,7 +97,9 @@ impl<'a> Player<'a> {
         for card in &cards {
             runs.push(self.play(mode, std::slice::from_ref(card), None).await?);
         }
-        let scripted = self.stage.workspace().stand_ins().replies.iter().filter_map(|reply| reply.message.as_ref());
+        let stand_ins = self.stage.workspace().stand_ins();
+        let kept = stand_ins.kept.iter().filter_map(|kept| kept.asked.whole_message());
+        let scripted = stand_ins.replies.iter().filter_map(|reply| reply.message.as_ref()).chain(kept);
         let stands_alone =
             |message: &&String| cards.iter().zip(&runs).any(|(card, run)| card == *message && is_answered(run));
         let answers: IndexSet<_> =

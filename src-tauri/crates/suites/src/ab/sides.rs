@@ -71,7 +71,7 @@ impl Variant {
             return Err(fault!("unknown-mode", "没有名为 {mode} 的模式", "There is no mode {mode}"));
         }
         options.profile = self.profile.or(options.profile);
-        options.stand_ins = Arc::new(StandIns { replies: self.replies.clone(), ..StandIns::default() });
+        options.stand_ins = Arc::new(StandIns { replies: self.replies.clone().into(), ..StandIns::default() });
         options.provider = match (&self.provider, &self.model, options.provider) {
             (Some(provider), model, _) => Some(connections::named_by_file(store, provider, model.as_deref())?),
             (None, Some(model), Some(chosen)) => Some(chosen.with_model(model)),

@@ -4,7 +4,7 @@ use super::{Expect, Scalar};
 use indexmap::IndexMap;
 use mode_syntax::ProfileId;
 use mode_world::action::ActionStandIn;
-use mode_world::stand_ins::{ApiStandIn, QueryStandIn, ScriptedReply, StandIns, scalars};
+use mode_world::stand_ins::{ApiStandIn, KeptAnswer, QueryStandIn, ScriptedReply, StandIns, scalars};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -56,6 +56,9 @@ pub struct Scenario {
     pub queries: Vec<QueryStandIn>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub actions: IndexMap<String, ActionStandIn>,
+    /// The answers that a saved chat got, each with its question.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<KeptAnswer>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cases: Vec<Scenario>,
 }
@@ -87,10 +90,11 @@ impl Scenario {
     pub(crate) fn take_stand_ins(&mut self) -> StandIns {
         use std::mem::take;
         StandIns {
-            replies: take(&mut self.replies),
+            replies: take(&mut self.replies).into(),
             apis: take(&mut self.apis),
             queries: take(&mut self.queries),
             actions: take(&mut self.actions),
+            kept: take(&mut self.kept),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod actions;
 mod connections;
 mod environments;
+mod kept;
 #[path = "../../../world/tests/world/loopback.rs"]
 #[allow(dead_code)]
 mod loopback;

@@ -1,7 +1,6 @@
 use crate::support::{ONE_STEP, chat, folder};
 use mode_syntax::ProfileId;
 use mode_workspace::{Workspace, write_atomically};
-use mode_world::stand_ins::{ApiStandIn, ScriptedReply, StandIns};
 
 fn names(workspace: &Workspace) -> Vec<&str> {
     workspace.project().files.iter().map(|file| &*file.name).collect()
@@ -56,31 +55,6 @@ fn parameters_may_be_written_as_numbers_and_dates() {
     let root = folder(&[("studio.toml", "[params]\npeople = 3\nstart = 2026-12-20\nvip = true")]);
     let workspace = Workspace::open(root.path()).unwrap();
     assert_eq!(workspace.settings().params.values().collect::<Vec<_>>(), ["3", "2026-12-20", "true"]);
-}
-
-#[tokio::test]
-async fn a_kept_stand_in_replaces_its_like_and_leaves_comments_alone() {
-    let settings = "# Ours.\r\nprofile = \"reference\" # Chosen.\r\n\r\n[[replies]]\r\nmessage = \"a\"\r\ntext = \"old\"\r\n\r\n[params]\r\nn = 1\r\n";
-    let root = folder(&[("a.xml", ONE_STEP), ("studio.toml", settings)]);
-    let workspace = Workspace::open(root.path()).unwrap();
-    let reply = |message: &str, text: &str| ScriptedReply {
-        message: Some(message.into()),
-        text: Some(text.into()),
-        ..Default::default()
-    };
-    let api = ApiStandIn { name: "x".into(), args: [("k".into(), "v".into())].into(), ..Default::default() };
-    let kept = StandIns {
-        replies: vec![reply("a", "new\n\"line\""), reply("b", "other")],
-        apis: vec![api],
-        ..Default::default()
-    };
-    workspace.keep_stand_ins(&kept).unwrap();
-    workspace.set_profile(ProfileId::EmpScriptAi).unwrap();
-    let workspace = workspace.reopen().unwrap();
-    assert_eq!(workspace.stand_ins(), &kept);
-    assert_eq!(chat(&workspace, &["a"]).await.turns[0].outcome.reply.as_deref(), Some("new\n\"line\""));
-    let text = std::fs::read_to_string(root.path().join("studio.toml")).unwrap();
-    assert!(text.starts_with("# Ours.\r\nprofile = \"emp-script-ai\" # Chosen.\r\n"), "{text}");
 }
 
 #[tokio::test]

@@ -1,15 +1,24 @@
 //! What answers in place of the model, an endpoint, a query or an action, as a workspace's files declare it.
 
+mod asked;
+mod fit;
+mod kept;
 mod replies;
+mod reply_index;
 mod responses;
 
+pub use asked::{Asked, AskedKind};
+pub use fit::{Misfit, Reuse};
+pub use kept::{ANSWERS_FOLDER, AnswerFile, KeptAnswer, Scope, nothing_to_keep, one_row_a_line};
 pub use replies::{ScriptedReply, play_reply};
+pub use reply_index::Replies;
 pub use responses::{ApiStandIn, QueryStandIn};
 
 use crate::action::ActionStandIn;
+use crate::files::Files;
 use indexmap::IndexMap;
-use mode_engine::{Call, ModelRequest, SqlRequest, argument_text};
-use mode_syntax::same_name;
+use mode_engine::{Call, CommandRequest, Effect, HttpRequest, ModelReply, Output, argument_text};
+use mode_syntax::{Fault, same_name};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -18,8 +27,8 @@ use serde_json::Value;
 #[serde(default, deny_unknown_fields)]
 pub struct StandIns {
     /// Scripted replies of the model.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub replies: Vec<ScriptedReply>,
+    #[serde(skip_serializing_if = "Replies::is_empty")]
+    pub replies: Replies,
     /// Fixed responses of APIs, and outputs of commands.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub apis: Vec<ApiStandIn>,
@@ -29,15 +38,37 @@ pub struct StandIns {
     /// By the name of the `<action>`.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub actions: IndexMap<String, ActionStandIn>,
+    /// Answers that the studio kept, each with the question that it was given to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<KeptAnswer>,
+}
+
+/// The stand-in that answers a call.
+#[derive(Clone, Copy)]
+pub enum Found<'s> {
+    Kept(&'s KeptAnswer),
+    Reply(&'s ScriptedReply),
+    /// For an API or a command.
+    Api(&'s ApiStandIn),
+    Query(&'s QueryStandIn),
+    Action(&'s ActionStandIn),
 }
 
 impl StandIns {
+    /// Turns an answered call into a stand-in, which answers that question and no other.
+    ///
+    /// `Asked::of` describes a call that is running, and `Asked::recorded` one in a stored turn.
+    pub fn keeping(asked: Asked, output: &Output) -> Result<Self, Fault> {
+        Ok(Self { kept: vec![KeptAnswer::new(asked, output)?], ..Self::default() })
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 
     pub fn extend(&mut self, other: Self) {
-        self.replies.extend(other.replies);
+        self.replies.append(other.replies);
+        self.kept.extend(other.kept);
         self.apis.extend(other.apis);
         self.queries.extend(other.queries);
         for (name, action) in other.actions {
@@ -45,29 +76,54 @@ impl StandIns {
         }
     }
 
-    pub fn reply(&self, call: &Call<'_>, request: &ModelRequest) -> Option<&ScriptedReply> {
-        closest(&self.replies, |reply| reply.fit(call, request))
+    /// An answer kept for these very values comes first, then what was written by hand, then one kept for any value.
+    pub fn find(&self, call: &Call<'_>) -> Option<Found<'_>> {
+        let kept = if self.kept.is_empty() { None } else { fit::fitting(&self.kept, &Asked::of(call)) };
+        match kept {
+            Some(kept) if kept.scope < Scope::AnyValue => Some(Found::Kept(kept)),
+            _ => self.written_by_hand(call).or(kept.map(Found::Kept)),
+        }
     }
 
-    pub fn api(&self, name: &str, args: &IndexMap<String, String>) -> Option<&ApiStandIn> {
-        closest(&self.apis, |api| same_name(&api.name, name).then(|| fit_arguments(&api.args, args)).flatten())
+    /// The reply that stands in for the model, if the call is to the model and one fits.
+    pub fn reply(&self, call: &Call<'_>, files: &Files) -> Option<Result<ModelReply, Fault>> {
+        match (self.find(call)?, call.effect) {
+            (Found::Reply(scripted), _) => Some(scripted.reply(files)),
+            (Found::Kept(kept), Effect::Model(_)) => Some(kept.reply(files)),
+            _ => None,
+        }
     }
 
-    pub fn query(&self, request: &SqlRequest) -> Option<&QueryStandIn> {
-        closest(&self.queries, |query| {
-            let bound = || request.bindings.iter().map(|bound| (bound.name.clone(), bound.value.to_string())).collect();
-            same_name(&query.name, &request.name).then(|| fit_arguments(&query.args, &bound())).flatten()
-        })
-    }
-
-    pub fn action(&self, name: &str) -> Option<&ActionStandIn> {
-        self.actions.iter().find(|(declared, _)| same_name(declared, name)).map(|(_, action)| action)
+    fn written_by_hand(&self, call: &Call<'_>) -> Option<Found<'_>> {
+        match call.effect {
+            Effect::Model(request) => {
+                let candidates = self.replies.candidates(call.message, call.key.turn, &call.key.step);
+                closest(candidates.into_iter(), |reply| reply.fit(call, request)).map(Found::Reply)
+            }
+            Effect::Http(HttpRequest { name, args, .. }) | Effect::Command(CommandRequest { name, args, .. }) => {
+                let named = self.apis.iter().filter(|api| same_name(&api.name, name));
+                closest(named, |api| fit_arguments(&api.args, args)).map(Found::Api)
+            }
+            Effect::Sql(request) => {
+                let bound =
+                    request.bindings.iter().map(|bound| (bound.name.clone(), bound.value.to_string())).collect();
+                let named = self.queries.iter().filter(|query| same_name(&query.name, &request.name));
+                closest(named, |query| fit_arguments(&query.args, &bound)).map(Found::Query)
+            }
+            Effect::Action(request) => {
+                let named = self.actions.iter().find(|(name, _)| same_name(name, &request.name));
+                named.map(|(_, action)| Found::Action(action))
+            }
+        }
     }
 }
 
 /// The candidate that fits most closely; of equals, the first.
-fn closest<T, Fit: Ord>(candidates: &[T], fit: impl Fn(&T) -> Option<Fit>) -> Option<&T> {
-    let fitting = candidates.iter().rev().filter_map(|candidate| Some((fit(candidate)?, candidate)));
+fn closest<'c, T, Fit: Ord>(
+    candidates: impl DoubleEndedIterator<Item = &'c T>,
+    fit: impl Fn(&T) -> Option<Fit>,
+) -> Option<&'c T> {
+    let fitting = candidates.rev().filter_map(|candidate| Some((fit(candidate)?, candidate)));
     fitting.max_by(|a, b| a.0.cmp(&b.0)).map(|(_, candidate)| candidate)
 }
 

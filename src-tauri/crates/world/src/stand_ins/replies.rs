@@ -33,21 +33,6 @@ pub struct ScriptedReply {
 }
 
 impl ScriptedReply {
-    /// For just this kind of request, in this step, after this message.
-    pub fn answering(call: &Call<'_>, request: &ModelRequest, text: &str) -> Self {
-        let is_routed = request.purpose != Purpose::Route;
-        Self {
-            mode: is_routed.then(|| call.mode.into()),
-            step: is_routed.then(|| call.key.step.clone()),
-            kind: request.purpose,
-            name: (!matches!(request.purpose, Purpose::Reply | Purpose::Params)).then(|| request.name.clone()),
-            message: Some(call.message.into()),
-            round: (call.key.occurrence > 0).then_some(call.key.occurrence + 1),
-            text: Some(text.into()),
-            ..Self::default()
-        }
-    }
-
     /// How closely it fits: first by the message, then by the number of other conditions.
     pub(super) fn fit(&self, call: &Call<'_>, request: &ModelRequest) -> Option<(bool, bool, usize)> {
         let is = |wanted: &Option<String>, actual: &str| wanted.as_deref().map(|wanted| same_name(wanted, actual));

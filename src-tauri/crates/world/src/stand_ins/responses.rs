@@ -58,18 +58,6 @@ pub struct QueryStandIn {
 }
 
 impl QueryStandIn {
-    pub fn of(name: &str, rows: &Rows) -> Self {
-        let named = |row: &Vec<SqlValue>| {
-            rows.columns.iter().cloned().zip(row.iter().cloned()).filter(|(_, value)| !value.is_null()).collect()
-        };
-        Self {
-            name: name.into(),
-            columns: rows.columns.clone(),
-            rows: rows.rows.iter().map(named).collect(),
-            ..Self::default()
-        }
-    }
-
     pub fn rows(&self, files: &Files) -> Result<Rows, Fault> {
         if let Some(file) = &self.file {
             return read_rows(&files.read(file)?).map_err(|fault| fault.within(Msg::verbatim(file)));
