@@ -40,10 +40,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let (deployment, world, mut chat) = (Deployment { profile, ..Default::default() }, Echo(said), Chat::default());
         for _ in 0..2 {
             let sink = &mut Unwatched;
-            let mut turn = Turn::new(&project, &deployment, chat, input.clone(), &world, sink);
+            let mut turn = Turn::new(&project, &deployment, chat, input.clone(), secrets::Secrets::of_project(&project), &world, sink);
             runtime.block_on(turn.play());
-            let record;
-            (chat, record) = turn.finish();
+            let finished = turn.finish();
+            let record = finished.record;
+            chat = finished.chat;
             let messages = record.events.iter().filter_map(Event::model_request).flat_map(|request| &request.messages);
             for piece in messages.flat_map(|message| &message.text.0) {
                 if let Origin::Source { loc } | Origin::Prefix { loc } = &piece.origin {

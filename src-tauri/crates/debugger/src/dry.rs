@@ -27,7 +27,7 @@ impl Dry<'_> {
     fn recorded(&self, call: &Call<'_>) -> Option<(&Effect, &Answer)> {
         let turn = self.recorded.filter(|turn| turn.input.message == call.message)?;
         let is_alike = |key: &EffectKey, effect: &Effect| {
-            let has_same_arguments = match (effect, &call.effect.masked()) {
+            let has_same_arguments = match (effect, &call.secrets.masked(call.effect)) {
                 (Effect::Http(then), Effect::Http(now)) => then.args == now.args,
                 (Effect::Command(then), Effect::Command(now)) => then.args == now.args,
                 _ => key.occurrence <= call.key.occurrence,
@@ -43,7 +43,7 @@ impl Dry<'_> {
 }
 
 fn borrow(call: &Call<'_>, (effect, answer): (&Effect, &Answer), host: &mut dyn Host) -> Answer {
-    if let Some(how) = first_difference(effect, &call.effect.masked()) {
+    if let Some(how) = first_difference(effect, &call.secrets.masked(call.effect)) {
         let message = msg!(
             "这个回答借自原来的运行，而那次的请求与此不同",
             "This answer is borrowed from the original run, whose request was different"

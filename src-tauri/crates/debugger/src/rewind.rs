@@ -4,7 +4,6 @@ use crate::share::chat_before;
 use crate::view::EventKind;
 use async_trait::async_trait;
 use indexmap::IndexMap;
-use mode_engine::secrets::MASK;
 use mode_engine::{Chat, Control, Event, EventId, Output, STOPPED, Sink, TurnInput, TurnRecord};
 use mode_syntax::{Fault, fault};
 use mode_workspace::{Run, Source, Stage, StageOptions, Workspace};
@@ -53,22 +52,15 @@ pub(crate) fn cues_of(turn: &TurnRecord, mut adjust: impl FnMut(&Event, &mut Cue
     let last = turn.events.last().filter(|last| was_stopped && last.output().is_none()).map(|last| last.id);
     let mut marker = Marker::default();
     let cue = |event: &Event| {
-        let mut cue = Cue { edits: unmasked(&event.edits), stops: last == Some(event.id), is_fork_point: false };
+        let mut cue = Cue { edits: event.edits.clone(), stops: last == Some(event.id), is_fork_point: false };
         adjust(event, &mut cue);
         (marker.mark(event), cue)
     };
     turn.events.iter().map(cue).collect()
 }
 
-fn unmasked(values: &IndexMap<String, String>) -> IndexMap<String, String> {
-    values.clone().into_iter().filter(|(_, value)| value != MASK).collect()
-}
-
-/// A recorded input without its masked values, so that the workspace's or the user's own take their place.
 pub(crate) fn input_of(turn: &TurnRecord) -> TurnInput {
-    let mut input = TurnInput { params: unmasked(&turn.input.params), ..turn.input.clone() };
-    input.headers.retain(|(_, value)| value != MASK);
-    input
+    turn.input.clone()
 }
 
 pub(crate) fn event_of(run: &Run, id: EventId) -> Result<&Event, Fault> {
@@ -103,6 +95,7 @@ pub(crate) fn start_for(run: &Run, index: usize) -> Run {
     Run {
         id: uuid::Uuid::new_v4().to_string(),
         workspace: run.workspace.clone(),
+        secrets: run.secrets.clone(),
         chat,
         turns,
         sources,
@@ -165,7 +158,7 @@ pub async fn chat_at(run: &Run, id: EventId, workspace: &Workspace) -> Result<Ch
             break;
         }
     }
-    found.ok_or_else(|| {
+    found.map(|chat| replayed.secrets.masked(&chat)).ok_or_else(|| {
         fault!(
             "not-replayable",
             "无法重现这一刻：工作区的替身或设置在这次运行之后变了",

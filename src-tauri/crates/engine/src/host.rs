@@ -3,6 +3,7 @@
 use crate::chat::Chat;
 use crate::effect::{Delta, ModelReply, ModelRequest};
 use crate::event::{Detail, EventId, Finding, Note, ToolCall};
+use crate::secrets::Secrets;
 use crate::text::Traced;
 use crate::turn::Turn;
 use crate::world::Host;
@@ -27,12 +28,12 @@ impl Host for Turn<'_> {
     }
 
     async fn delta(&mut self, delta: Delta) {
-        match &delta {
-            Delta::Answer(text) => self.partial.text += text,
-            Delta::Reasoning(text) => self.partial.reasoning += text,
-        }
-        let index = (self.current_id() - self.chat.events) as usize;
-        self.sink.delta(&self.events[index], &delta).await;
+        let secrets = &self.values.secrets;
+        let masked = match delta {
+            Delta::Answer(text) => Delta::Answer(self.answer_stream.push(secrets, Secrets::mask, &text)),
+            Delta::Reasoning(text) => Delta::Reasoning(self.reasoning_stream.push(secrets, Secrets::mask, &text)),
+        };
+        self.pass_on(masked).await;
     }
 
     async fn ask(&mut self, request: ModelRequest) -> Result<Option<ModelReply>, Fault> {

@@ -59,7 +59,6 @@ pub struct TurnInput {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct TurnRecord {
-    /// With its secret headers masked.
     pub input: TurnInput,
     pub deployment: Deployment,
     /// The clock and the time zone, as `jiff::ZonedDateTime` writes them.

@@ -1,14 +1,15 @@
 //! The state of a running turn, and how it opens, closes and annotates events.
 
 use crate::chat::{Chat, StoredMessage};
-use crate::effect::{Answer, Answerer, Effect, EffectKey, ModelReply, Output};
+use crate::effect::{Answer, Answerer, Delta, Effect, EffectKey, ModelReply, Output};
 use crate::event::{Detail, Dropped, Event, EventId, Finding};
 use crate::record::{Deployment, Outcome, Shown, ShownKind, TurnInput, TurnRecord};
-use crate::secrets::{mask_headers, mask_values};
+use crate::secrets::{MaskedStream, Secrets};
 use crate::text::Traced;
 use crate::values::Values;
 use crate::world::{Call, Control, Sink, World};
 use mode_syntax::{Attr, Difference, Element, Fault, Loc, Mode, Msg, ProfileId, Project, Role, Span, fault};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
@@ -36,7 +37,9 @@ pub struct Turn<'a> {
     /// Prompts that a tool check has already fetched.
     pub(crate) appended: Vec<(Element<'a>, Traced)>,
     /// As much as has arrived of the reply being streamed.
-    pub(crate) partial: ModelReply,
+    partial: ModelReply,
+    pub(crate) answer_stream: MaskedStream,
+    pub(crate) reasoning_stream: MaskedStream,
     pub(crate) events: Vec<Event>,
     /// The open events, each with its start and the time spent paused until then.
     open: Vec<(EventId, Instant, Duration)>,
@@ -45,23 +48,39 @@ pub struct Turn<'a> {
     played: bool,
 }
 
+/// What a turn leaves behind. The chat and the record have masks in place of credentials.
+pub struct FinishedTurn {
+    pub chat: Chat,
+    pub record: TurnRecord,
+    /// Those that it was given, and those that it met.
+    pub secrets: Secrets,
+}
+
 impl<'a> Turn<'a> {
+    /// The chat and the input may have masks, which are restored from `secrets` and the input's own parameters.
     pub fn new(
         project: &'a Project,
         deployment: &'a Deployment,
         mut chat: Chat,
-        input: TurnInput,
+        mut input: TurnInput,
+        mut secrets: Secrets,
         world: &'a dyn World,
         sink: &'a mut dyn Sink,
     ) -> Self {
         chat.turns += 1;
+        secrets.learn_input(&input);
+        secrets.learn_lacking(&chat, &input.params);
+        secrets.restore_all(&mut chat);
+        secrets.restore_all(&mut input);
+        let mut values = Values::new(&secrets.restored(deployment), &chat, &input, world.now(), world.uuid());
+        values.secrets = secrets;
         Self {
             project,
             deployment,
             profile: deployment.profile,
             world,
             sink,
-            values: Values::new(deployment, &chat, &input, world.now(), world.uuid()),
+            values,
             has_history: !chat.created.is_empty(),
             input,
             chat,
@@ -69,6 +88,8 @@ impl<'a> Turn<'a> {
             mode: None,
             appended: Vec::new(),
             partial: ModelReply::default(),
+            answer_stream: MaskedStream::default(),
+            reasoning_stream: MaskedStream::default(),
             events: Vec::new(),
             open: Vec::new(),
             paused: Duration::ZERO,
@@ -91,7 +112,7 @@ impl<'a> Turn<'a> {
         self.played = true;
     }
 
-    pub fn finish(mut self) -> (Chat, TurnRecord) {
+    pub fn finish(mut self) -> FinishedTurn {
         if !self.played {
             self.outcome.error = Some(stopped());
         }
@@ -105,9 +126,7 @@ impl<'a> Turn<'a> {
         }
         while self.close_innermost() {}
         self.chat.events += self.events.len() as EventId;
-        mask_headers(&mut self.input.headers);
-        mask_values(&mut self.input.params);
-        let record = TurnRecord {
+        let mut record = TurnRecord {
             input: self.input,
             deployment: self.deployment.clone(),
             now: self.values.now().to_string(),
@@ -115,7 +134,10 @@ impl<'a> Turn<'a> {
             outcome: self.outcome,
             events: self.events,
         };
-        (self.chat, record)
+        let secrets = self.values.secrets;
+        secrets.mask_all(&mut record);
+        secrets.mask_all(&mut self.chat);
+        FinishedTurn { chat: self.chat, record, secrets }
     }
 
     pub(crate) fn event(&mut self, id: EventId) -> &mut Event {
@@ -194,7 +216,8 @@ impl<'a> Turn<'a> {
 
     async fn announce(&mut self, id: EventId) -> Result<(), Fault> {
         let waiting = Instant::now();
-        let control = self.sink.begin(&self.events[(id - self.chat.events) as usize], &self.chat).await;
+        let control =
+            self.sink.begin(&shown(&self.events[(id - self.chat.events) as usize], &self.values), &self.chat).await;
         self.obey(id, control, waiting)
     }
 
@@ -208,7 +231,7 @@ impl<'a> Turn<'a> {
         }
         while self.open.last().is_some_and(|&(open, ..)| open >= id) && self.close_innermost() {}
         let waiting = Instant::now();
-        let control = self.sink.end(&self.events[index], &self.chat).await;
+        let control = self.sink.end(&shown(&self.events[index], &self.values), &self.chat).await;
         let obeyed = self.obey(id, control, waiting);
         result.and_then(|value| obeyed.map(|()| value))
     }
@@ -225,8 +248,9 @@ impl<'a> Turn<'a> {
         match control {
             Control::Go => {}
             Control::Override(mut values) => {
+                self.values.secrets.learn_parameters(&values);
+                self.values.secrets.restore_all(&mut values);
                 self.values.overrides.extend(values.clone());
-                mask_values(&mut values);
                 self.event(id).edits.extend(values);
             }
             Control::Stop => return Err(stopped()),
@@ -239,10 +263,14 @@ impl<'a> Turn<'a> {
         &mut self,
         effect: Effect,
         at: Option<Element<'_>>,
-        dropped: Vec<Dropped>,
+        mut dropped: Vec<Dropped>,
     ) -> Result<(EventId, Output), Fault> {
+        self.values.secrets.learn_call(&effect);
+        for Dropped { excerpt, .. } in &mut dropped {
+            *excerpt = self.values.secrets.mask_excerpt(excerpt);
+        }
         let (name, key) = self.key_of(&effect);
-        let detail = Detail::Effect { key: key.clone(), effect: effect.masked(), answer: None, dropped };
+        let detail = Detail::Effect { key: key.clone(), effect: effect.clone(), answer: None, dropped };
         let loc = at.and_then(|element| self.tag_loc(element)).or_else(|| self.current().loc.clone());
         let id = self.open_event(&name, loc.clone(), detail)?;
         let (placeholders, findings) = self.values.take_notes();
@@ -250,6 +278,7 @@ impl<'a> Turn<'a> {
         findings.into_iter().for_each(|finding| self.record(finding));
         self.announce(id).await?;
         let (mode, message, now) = (self.chat.mode.clone(), self.input.message.clone(), self.values.now().clone());
+        let secrets = self.values.secrets.clone();
         let call = Call {
             key: &key,
             effect: &effect,
@@ -258,14 +287,31 @@ impl<'a> Turn<'a> {
             mode: &mode,
             message: &message,
             now: &now,
+            secrets: &secrets,
         };
-        let answer = { self.world }.perform(&call, self).await;
+        let mut answer = { self.world }.perform(&call, self).await;
+        if answer.by != Answerer::Live {
+            self.values.secrets.restore_all(&mut answer);
+        }
+        for held in [Delta::Reasoning(self.reasoning_stream.finish()), Delta::Answer(self.answer_stream.finish())] {
+            self.pass_on(held).await;
+        }
         self.partial = ModelReply::default();
         let output = answer.output.clone();
         if let Detail::Effect { answer: kept, .. } = &mut self.event(id).detail {
             *kept = Some(answer);
         }
         Ok((id, output))
+    }
+
+    /// Gives the sink a masked part of the reply being streamed.
+    pub(crate) async fn pass_on(&mut self, delta: Delta) {
+        match &delta {
+            Delta::Answer(text) | Delta::Reasoning(text) if text.is_empty() => return,
+            Delta::Answer(text) => self.partial.text += text,
+            Delta::Reasoning(text) => self.partial.reasoning += text,
+        }
+        self.sink.delta(self.current_id(), &delta).await;
     }
 
     fn key_of(&mut self, effect: &Effect) -> (String, EffectKey) {
@@ -333,7 +379,16 @@ impl<'a> Turn<'a> {
     pub(crate) fn save(&mut self, name: &str, value: &str) {
         let check = self.mode.and_then(|mode| mode.param_check(name));
         self.chat.save_param(name, value, check.map(|check| check.kind()).unwrap_or_default().name());
+        self.values.secrets.learn_parameter(name, value);
         self.values.saved.insert(name.into(), value.into());
+    }
+}
+
+/// An event as a sink may see it.
+fn shown<'e>(event: &'e Event, values: &Values) -> Cow<'e, Event> {
+    match values.secrets.is_empty() {
+        true => Cow::Borrowed(event),
+        false => Cow::Owned(values.secrets.masked(event)),
     }
 }
 

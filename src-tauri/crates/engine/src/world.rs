@@ -3,6 +3,7 @@
 use crate::chat::Chat;
 use crate::effect::{Answer, Delta, Effect, EffectKey, ModelReply, ModelRequest};
 use crate::event::{Event, EventId, Finding, Note};
+use crate::secrets::Secrets;
 use crate::text::Traced;
 use async_trait::async_trait;
 use indexmap::IndexMap;
@@ -25,6 +26,8 @@ pub struct Call<'a> {
     /// The user's message of this turn.
     pub message: &'a str,
     pub now: &'a ZonedDateTime,
+    /// The effect and the message have their real values. These mask what is taken from them to be written down.
+    pub secrets: &'a Secrets,
 }
 
 #[async_trait]
@@ -72,13 +75,15 @@ pub enum Control {
 }
 
 /// Awaited around every event, so a debugger pauses the turn by not returning.
+///
+/// Events and deltas come with their credentials masked. The chat is the turn's own, and is not masked.
 #[async_trait]
 pub trait Sink: Send {
     async fn begin(&mut self, _event: &Event, _chat: &Chat) -> Control {
         Control::Go
     }
 
-    async fn delta(&mut self, _event: &Event, _delta: &Delta) {}
+    async fn delta(&mut self, _event: EventId, _delta: &Delta) {}
 
     async fn end(&mut self, _event: &Event, _chat: &Chat) -> Control {
         Control::Go

@@ -5,7 +5,7 @@ use crate::suite::SCENARIOS_FOLDER;
 use crate::trace;
 use crate::writing::{free_name, to_toml, write_inside};
 use indexmap::{IndexMap, IndexSet};
-use mode_engine::secrets::{MASK, is_secret_name};
+use mode_engine::secrets::Secrets;
 use mode_engine::{Answerer, Detail, Effect, Event, Purpose, STOPPED, TurnRecord, argument_text};
 use mode_extract::{CheckStatus, TagTree};
 use mode_syntax::{Fault, fault};
@@ -55,10 +55,6 @@ struct Capture<'c> {
     snapshots: Vec<(String, String)>,
 }
 
-fn without_secrets(values: impl IntoIterator<Item = (String, String)>) -> IndexMap<String, String> {
-    values.into_iter().filter(|(name, value)| !is_secret_name(name) && value != MASK).collect()
-}
-
 impl Capture<'_> {
     fn add_turn(&mut self, number: u32, turn: &TurnRecord, first: &TurnRecord) -> Result<(), Fault> {
         let standing = &self.workspace.settings().params;
@@ -68,7 +64,7 @@ impl Capture<'_> {
             step: turn.input.step.clone(),
             now: Some(Scalar(turn.now.clone())),
             uuid: Some(turn.uuid.clone()),
-            params: without_secrets(params),
+            params: params.collect(),
             expect: Some(Box::new(self.expect(number, turn)?)),
             ..TurnSpec::of(Scalar(turn.input.message.clone()))
         };
@@ -82,7 +78,10 @@ impl Capture<'_> {
             return Ok(());
         };
         let is_action = matches!(effect, Effect::Action(_)) && answer.by != Answerer::Typed;
-        if is_action || answer.by == Answerer::SampleData {
+        // The scenario will not have the credential with which such a query found its rows.
+        let needs_credential = !Secrets::default().lacking_in(effect).is_empty()
+            && matches!(&answer.output, mode_engine::Output::Sql(result) if result.changed == 0);
+        if is_action || (answer.by == Answerer::SampleData && !needs_credential) {
             return Ok(());
         }
         // A call that failed or was skipped has no answer to keep.
@@ -99,7 +98,7 @@ impl Capture<'_> {
         let has = |kind: fn(&Detail) -> bool| turn.events.iter().any(|event| kind(&event.detail));
         let tools = trace::tools(turn).map(|(event, args)| ToolExpect {
             name: event.name.clone(),
-            args: without_secrets(args.iter().map(|(name, value)| (name.clone(), argument_text(value)))),
+            args: args.iter().map(|(name, value)| (name.clone(), argument_text(value))).collect(),
         });
         let findings =
             turn.findings().filter(|(_, finding)| !finding.hypothetical).map(|(_, finding)| finding.code.clone());
@@ -120,7 +119,7 @@ impl Capture<'_> {
         // A run keeps its parameters and its database only as they are at its end.
         if number as usize == self.run.turns.len() {
             expect.params =
-                without_secrets(self.run.chat.params.iter().map(|param| (param.name.clone(), param.value.clone())));
+                self.run.chat.params.iter().map(|param| (param.name.clone(), param.value.clone())).collect();
             expect.written = self.written()?;
         }
         Ok(expect)

@@ -78,7 +78,7 @@ impl World for Rehearsal<'_> {
                 counts.model += self.weight;
                 counts.tokens += self.weight * prompt_tokens(request) as f64;
             }
-            effect if Permit::of(effect).is_some_and(|permit| self.live.trust.allows(&permit)) => {
+            _ if Permit::of(call).is_some_and(|permit| self.live.trust.allows(&permit)) => {
                 counts.endpoints += if is_missing || self.live.prefer_live { self.weight } else { 0.0 };
             }
             _ => return answer,
@@ -88,7 +88,7 @@ impl World for Rehearsal<'_> {
 }
 
 async fn rehearse(side: &Side, case: &Case, counts: &Mutex<Counts>, weight: f64) -> Result<(), Fault> {
-    let options = StageOptions { provider: None, trust: Trust::default(), ..side.options.clone() };
+    let options = side.options.offline();
     let offline = Side { options, ..side.clone() };
     let (stage, mut run) = (offline.stage(case)?, Run::new(&side.workspace, Some(&case.request_id))?);
     for turn in &case.turns {

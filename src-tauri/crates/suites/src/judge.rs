@@ -97,6 +97,7 @@ impl Judge<'_> {
             mode: turn.outcome.mode.as_deref().unwrap_or_default(),
             message: &turn.input.message,
             now: &ZonedDateTime::default(),
+            secrets: &Default::default(),
         };
         self.stand_ins.reply(&call).unwrap_or_else(|| {
             Err(fault!(

@@ -15,7 +15,7 @@ mod span;
 mod tokens;
 mod tree;
 
-pub use credentials::{is_secret_name, url_password};
+pub use credentials::*;
 pub use difference::{Consequence, Difference, DifferenceText};
 pub use message::{Fault, Lang, Msg};
 pub use model::*;

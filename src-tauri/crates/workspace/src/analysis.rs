@@ -2,7 +2,6 @@
 
 use crate::{Stage, StageOptions, Workspace};
 use mode_analysis::{CurrentValue, Diagnostic, Edit, ExtractedTags, Fix, Settings, Severity};
-use mode_engine::secrets::{MASK, is_secret_name};
 use mode_engine::{Chat, TurnInput, ValueSource, Values};
 use mode_extract::Selector;
 use mode_practice::Step;
@@ -40,7 +39,7 @@ impl Workspace {
         let is_from_environment = chosen.params.keys().any(|known| same_name(known, name));
         let options = StageOptions { host_base: chosen.host_base, params: chosen.params, ..Default::default() };
         let stage = Stage::new(self, options, None).ok()?;
-        let input = stage.complete_input(TurnInput { mode: mode.to_owned(), ..TurnInput::default() }).ok()?;
+        let input = stage.shown_input(TurnInput { mode: mode.to_owned(), ..TurnInput::default() }).ok()?;
         let now = jiff::ZonedDateTime::now();
         let resolved = Values::new(stage.deployment(), &Chat::default(), &input, now, uuid::Uuid::nil()).lookup(name);
         let origin = match resolved.source? {
@@ -50,7 +49,7 @@ impl Workspace {
             }
             _ => msg!("studio.toml 中的参数", "A parameter in studio.toml"),
         };
-        Some(CurrentValue { value: if is_secret_name(name) { MASK.to_owned() } else { resolved.value? }, origin })
+        Some(CurrentValue { value: resolved.value?, origin })
     }
 
     /// The files that stand-ins use as templates.

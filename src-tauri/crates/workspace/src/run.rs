@@ -4,8 +4,8 @@ use crate::Stage;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
-use mode_engine::secrets::mask_source;
-use mode_engine::{Chat, Event, EventId, Sink, Turn, TurnInput, TurnRecord, World};
+use mode_engine::secrets::Secrets;
+use mode_engine::{Chat, Event, EventId, FinishedTurn, Sink, Turn, TurnInput, TurnRecord, World};
 use mode_syntax::{Fault, Project, SourceFile, fault};
 use mode_world::database::Writes;
 use serde::{Deserialize, Serialize};
@@ -32,12 +32,25 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn all_of(project: &Project) -> Arc<[Self]> {
+    pub fn all_of(project: &Project, secrets: &Secrets) -> Arc<[Self]> {
         project
             .files
             .iter()
-            .map(|file| Self { name: file.name.clone(), text: mask_source(&file.document).into() })
+            .map(|file| Self { name: file.name.clone(), text: secrets.star_out(&file.document).into() })
             .collect()
+    }
+
+    /// The same files, less any of these credentials that one of them repeats.
+    fn without(sources: Arc<[Self]>, secrets: &Secrets) -> Arc<[Self]> {
+        let starred: Vec<Option<String>> = sources.iter().map(|source| secrets.star_out_known(&source.text)).collect();
+        if starred.iter().all(Option::is_none) {
+            return sources;
+        }
+        let with_text = |(source, starred): (&Self, Option<String>)| match starred {
+            Some(text) => Self { name: source.name.clone(), text: text.into() },
+            None => source.clone(),
+        };
+        sources.iter().zip(starred).map(with_text).collect()
     }
 
     pub fn project(sources: &[Self]) -> Project {
@@ -47,6 +60,7 @@ impl Source {
     }
 }
 
+/// Its texts have masks in place of credentials, so all of it may be shown, stored or exported.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Run {
     /// Its own, since a fork keeps the chat's `request_id`.
@@ -62,6 +76,10 @@ pub struct Run {
     pub sources: Vec<Arc<[Source]>>,
     /// The rows that it has changed, if any.
     pub database: Option<Writes>,
+    /// The values behind its masks, as far as this process has met them. They are never stored.
+    pub secrets: Secrets,
+    /// Goes up when earlier turns change, because a later one showed a value in them to be a credential.
+    pub rewrites: u32,
 }
 
 impl Run {
@@ -82,15 +100,31 @@ impl Run {
         stop: impl Future<Output = ()>,
     ) -> Result<&TurnRecord, Fault> {
         let (workspace, input) = (stage.workspace(), stage.complete_input(input)?);
-        let mut turn = Turn::new(workspace.project(), stage.deployment(), self.chat.clone(), input, world, sink);
+        let mut secrets = stage.secrets().clone();
+        secrets.extend(&self.secrets);
+        let mut turn =
+            Turn::new(workspace.project(), stage.deployment(), self.chat.clone(), input, secrets, world, sink);
         tokio::select! {
             () = turn.play() => {}
             () = stop => {}
         }
-        let (chat, record) = turn.finish();
+        let FinishedTurn { chat, record, secrets } = turn.finish();
         (self.chat, self.database) = (chat, stage.snapshot());
-        self.sources.push(workspace.sources());
+        secrets.mask_all(&mut self.database);
+        self.sources.push(match secrets.knows_more_than(workspace.secrets()) {
+            true => Source::without(workspace.sources(), &secrets),
+            false => workspace.sources(),
+        });
+        self.take_secrets(secrets);
         Ok(self.turns.push_mut(record))
+    }
+
+    /// Keeps these values at hand, and masks the new ones in the turns so far.
+    pub fn take_secrets(&mut self, secrets: Secrets) {
+        if secrets.knows_more_than(&self.secrets) && secrets.mask_all(&mut self.turns) {
+            self.rewrites += 1;
+        }
+        self.secrets = secrets;
     }
 
     pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> {

@@ -7,7 +7,10 @@ use crate::{Store, Workspace, connections, environments};
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use jiff::ZonedDateTime;
-use mode_engine::{Answer, Answerer, Call, Deployment, Effect, Host, Output, TurnInput, TurnRecord, World};
+use mode_engine::secrets::{Secrets, has_mask};
+use mode_engine::{
+    Answer, Answerer, Call, Chat, Deployment, Effect, Host, Output, SqlRequest, TurnInput, TurnRecord, World,
+};
 use mode_syntax::{Fault, ProfileId};
 use mode_world::action::Carried;
 use mode_world::database::{RunDatabase, SampleData, Writes};
@@ -30,6 +33,8 @@ pub struct StageOptions {
     pub host_base: Option<String>,
     pub login: Option<Login>,
     pub params: IndexMap<String, String>,
+    /// Values for the masks of a run that is played again or goes on. They are not parameters of a new request.
+    pub secrets: Secrets,
     /// In place of the workspace's sample data.
     pub sample: Option<SampleData>,
     /// Tried before the workspace's own.
@@ -53,6 +58,11 @@ impl StageOptions {
             Some(name) => options.in_environment(store, workspace, &name),
             None => Ok(options),
         }
+    }
+
+    /// The same host, parameters, data and stand-ins, with nothing live: no model, endpoint or command.
+    pub fn offline(&self) -> Self {
+        Self { provider: None, trust: Trust::default(), prefer_live: false, login: None, ..self.clone() }
     }
 
     /// Takes from a recorded turn whatever is not set yet: its clock, UUID, profile, host and model names.
@@ -85,6 +95,7 @@ pub struct Stage {
     workspace: Workspace,
     options: StageOptions,
     deployment: Deployment,
+    secrets: Secrets,
     /// What the chat had written before.
     snapshot: Option<Writes>,
     database: OnceLock<Result<RunDatabase, Fault>>,
@@ -112,7 +123,13 @@ impl Stage {
         if let Some(names) = options.recorded_model.clone().or(connected) {
             (deployment.provider, deployment.model) = names;
         }
+        let mut secrets = workspace.secrets().clone();
+        secrets.learn_address(&deployment.host_base);
+        secrets.extend(&options.secrets);
+        secrets.learn_parameters(&options.params);
+        options.login.iter().for_each(|login| login.teach(&mut secrets));
         Ok(Self {
+            secrets,
             workspace: workspace.clone(),
             options,
             deployment,
@@ -137,17 +154,42 @@ impl Stage {
     /// An input with the workspace's and the options' parameters under its own, and the default mode if it names none.
     pub fn complete_input(&self, mut input: TurnInput) -> Result<TurnInput, Fault> {
         let under = self.workspace.settings().params.iter().chain(&self.options.params);
-        input.params = under.map(|(name, value)| (name.clone(), value.clone())).chain(input.params).collect();
+        let mut params: IndexMap<_, _> = under.map(|(name, value)| (name.clone(), value.clone())).collect();
+        for (name, value) in input.params {
+            // A recorded mask gives way to a value.
+            if !has_mask(&value) || !params.contains_key(&name) {
+                params.insert(name, value);
+            }
+        }
+        input.params = params;
         if input.mode.is_empty() {
             input.mode = self.workspace.default_mode()?;
         }
         Ok(input)
     }
 
+    /// The completed input as it may be shown before a turn has masked it.
+    pub fn shown_input(&self, input: TurnInput) -> Result<TurnInput, Fault> {
+        let input = self.complete_input(input)?;
+        let mut secrets = self.secrets.clone();
+        secrets.learn_input(&input);
+        Ok(secrets.masked(&input))
+    }
+
+    /// The credentials that are known before a turn begins.
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
+    }
+
     pub fn database(&self) -> Result<&RunDatabase, Fault> {
+        self.database_with(&self.secrets)
+    }
+
+    /// It is opened on first use, when the masks in what the chat has written are restored.
+    fn database_with(&self, secrets: &Secrets) -> Result<&RunDatabase, Fault> {
         let open = || {
             let sample = self.options.sample.clone().map_or_else(|| self.workspace.sample_data(), Ok)?;
-            let database = RunDatabase::new(sample, self.snapshot.clone());
+            let database = RunDatabase::new(sample, secrets.restored(&self.snapshot));
             Ok(if self.options.now.is_some() { database } else { database.with_running_clock() })
         };
         self.database.get_or_init(open).as_ref().map_err(Fault::clone)
@@ -163,11 +205,24 @@ impl Stage {
 
     /// Whether a stand-in is passed over: a connected model always is asked, and an allowed call when that is preferred.
     fn goes_live(&self, call: &Call<'_>) -> bool {
-        let is_allowed = || Permit::of(call.effect).is_some_and(|permit| self.options.trust.allows(&permit));
+        let is_allowed = || Permit::of(call).is_some_and(|permit| self.options.trust.allows(&permit));
         match call.effect {
             Effect::Model(_) => self.options.provider.is_some(),
             _ => self.options.prefer_live && is_allowed(),
         }
+    }
+
+    async fn query(&self, call: &Call<'_>, request: &SqlRequest, chat: Chat) -> Result<Answer, Fault> {
+        let (owned, now) = (request.clone(), call.now.clone());
+        let run = move |database: &RunDatabase| Ok(database.query(&owned, &chat, &now));
+        let output = self.database_with(call.secrets)?.on_thread(run).await?;
+        // A mask may be written, since it is restored with the rest of the run. It would find the wrong rows.
+        let has_only_written =
+            matches!(&output, Output::Sql(result) if result.changed > 0 && result.rows.rows.is_empty());
+        if !has_only_written && !matches!(output, Output::Missing(_)) {
+            call.secrets.require_values(request)?;
+        }
+        Ok(answered(output, Answerer::SampleData))
     }
 
     async fn answer(&self, call: &Call<'_>, host: &mut dyn Host) -> Result<Answer, Fault> {
@@ -179,17 +234,18 @@ impl Stage {
         let StageOptions { provider, trust, login, .. } = &self.options;
         let answer = match call.effect {
             Effect::Model(request) => match provider {
-                Some(provider) => Answer::new(Output::Model(provider.complete(request, host).await), Answerer::Live),
+                Some(provider) => {
+                    call.secrets.require_values(request)?;
+                    Answer::new(Output::Model(provider.complete(request, host).await), Answerer::Live)
+                }
                 None => Answer::missing(stand_ins::no_reply(request)),
             },
-            Effect::Sql(request) => {
-                let (request, chat, now) = (request.clone(), host.chat().clone(), call.now.clone());
-                let run = move |database: &RunDatabase| Ok(database.query(&request, &chat, &now));
-                answered(self.database()?.on_thread(run).await?, Answerer::SampleData)
-            }
+            Effect::Sql(request) => self.query(call, request, host.chat().clone()).await?,
             Effect::Action(request) => Answer::missing(stand_ins::no_action(&request.name)),
-            Effect::Http(request) => answered(trust.send(request, login.as_ref()).await, Answerer::Live),
-            Effect::Command(request) => answered(trust.run(request, self.workspace.root()).await, Answerer::Live),
+            Effect::Http(request) => answered(trust.send(request, call.secrets, login.as_ref()).await, Answerer::Live),
+            Effect::Command(request) => {
+                answered(trust.run(request, call.secrets, self.workspace.root()).await, Answerer::Live)
+            }
         };
         Ok(self.with_misfit(call, answer))
     }

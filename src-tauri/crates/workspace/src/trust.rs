@@ -1,11 +1,13 @@
 //! What the user has allowed a workspace to call or start. It is kept in the store, out of the workspace's reach.
 
 use crate::Store;
-use mode_engine::{CommandRequest, Effect, HttpRequest, Output};
+use mode_engine::secrets::{LOGIN, Secrets, Texts, by_name};
+use mode_engine::{Call, CommandRequest, Effect, HttpRequest, Output};
 use mode_syntax::{Fault, fault};
 use mode_world::http::{self, Login};
 use mode_world::{command, net};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use std::path::Path;
 use ts_rs::TS;
 
@@ -16,32 +18,45 @@ pub enum Permit {
     /// `address` has no query. `name` tells apart the APIs that share a page and differ only in theirs.
     Endpoint { name: String, method: String, address: String },
     /// `program` is there because a placeholder may supply it.
-    Command { written: String, program: String },
+    Command {
+        written: String,
+        program: String,
+        /// Of the command's own text, where `written` has a mask in it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        digest: Option<String>,
+    },
 }
 
 impl Permit {
-    pub fn of(effect: &Effect) -> Option<Self> {
-        match effect {
-            Effect::Http(request) => Some(Self::endpoint(request)),
-            Effect::Command(request) => Some(Self::command(request)),
+    /// A grant is stored, so it names a credential in a path or a command, and holds for any value of it.
+    pub fn of(call: &Call<'_>) -> Option<Self> {
+        match call.effect {
+            Effect::Http(request) => Some(Self::endpoint(request, call.secrets)),
+            Effect::Command(request) => Some(Self::command(request, call.secrets)),
             _ => None,
         }
     }
 
-    pub fn endpoint(request: &HttpRequest) -> Self {
-        let address = net::web_address(&request.url).map_or_else(|_| request.url.clone(), |url| address_of(&url));
+    pub fn endpoint(request: &HttpRequest, secrets: &Secrets) -> Self {
+        let address = match net::web_address(&request.url) {
+            Ok(url) => net::origin_of(&url) + &by_name(&secrets.mask(url.path())),
+            Err(_) => secrets.mask(&request.url),
+        };
         Self::Endpoint { name: request.name.to_lowercase(), method: request.method.clone(), address }
     }
 
-    pub fn command(request: &CommandRequest) -> Self {
-        Self::Command { written: request.written.clone(), program: request.argv.first().cloned().unwrap_or_default() }
+    pub fn command(request: &CommandRequest, secrets: &Secrets) -> Self {
+        let written = by_name(&secrets.mask(&request.written));
+        let digest = (written != request.written).then(|| hex::encode(Sha256::digest(&request.written)));
+        Self::Command { written, program: request.argv.first().cloned().unwrap_or_default(), digest }
     }
 
     pub fn summary(&self) -> String {
         match self {
             Self::Endpoint { method, address, .. } => format!("{method} {address}"),
-            Self::Command { written, program } if written.contains(program.as_str()) => written.clone(),
-            Self::Command { written, program } => format!("{written} ({program})"),
+            Self::Command { written, program, .. } if written.contains(program.as_str()) => written.clone(),
+            Self::Command { written, program, .. } => format!("{written} ({program})"),
         }
     }
 
@@ -93,10 +108,11 @@ impl Trust {
     }
 
     /// Makes a live call, if it is allowed. A redirect may stay on that server, or go to another allowed endpoint.
-    pub async fn send(&self, request: &HttpRequest, login: Option<&Login>) -> Output {
-        let permit = Permit::endpoint(request);
-        if !self.allows(&permit) {
-            return Output::Missing(permit.refusal());
+    pub async fn send(&self, request: &HttpRequest, secrets: &Secrets, login: Option<&Login>) -> Output {
+        let origin = net::web_address(&request.url).map(|url| net::origin_of(&url));
+        let is_logins_server = login.is_some_and(|login| origin.as_ref() == Ok(&login.origin));
+        if let Err(fault) = self.admit(&Permit::endpoint(request, secrets), request, secrets, is_logins_server) {
+            return Output::Missing(fault);
         }
         let may_follow = |verb: &str, target: &url::Url| {
             let is_target = |permit: &Permit| matches!(permit, Permit::Endpoint { method, address, .. } if method == verb && *address == address_of(target));
@@ -107,12 +123,35 @@ impl Trust {
     }
 
     /// Starts a command in the workspace's folder, if it is allowed.
-    pub async fn run(&self, request: &CommandRequest, root: &Path) -> Output {
-        let permit = Permit::command(request);
-        if !self.allows(&permit) {
-            return Output::Missing(permit.refusal());
+    pub async fn run(&self, request: &CommandRequest, secrets: &Secrets, root: &Path) -> Output {
+        if let Err(fault) = self.admit(&Permit::command(request, secrets), request, secrets, false) {
+            return Output::Missing(fault);
         }
         command::run(request, root).await.map_or_else(Output::Failed, Output::Command)
+    }
+
+    /// What every live call must pass: it is allowed, has no mask in it, and takes no login to another place.
+    fn admit(
+        &self,
+        permit: &Permit,
+        request: &(impl Texts + Clone),
+        secrets: &Secrets,
+        is_logins_server: bool,
+    ) -> Result<(), Fault> {
+        if !self.allows(permit) {
+            return Err(permit.refusal());
+        }
+        secrets.require_values(request)?;
+        // An echo of the environment's cookie may have found its way into a tool's arguments.
+        let held = secrets.held_by(request);
+        match held.iter().find_map(|name| name.strip_prefix(LOGIN)).filter(|_| !is_logins_server) {
+            Some(header) => Err(fault!(
+                "login-elsewhere",
+                "这次调用没有发出：它带有环境的机密请求头 {header} 的值，而那个值只发给它所属的服务器",
+                "This call was not made: it holds the value of the environment's secret header {header}, which goes only to its own server"
+            )),
+            None => Ok(()),
+        }
     }
 }
 

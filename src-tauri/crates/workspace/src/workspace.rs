@@ -3,6 +3,7 @@
 use crate::Source;
 use crate::discovery::{files_in, has_settings, is_mode_file, name_in};
 use crate::settings::{SETTINGS_FILE, Settings, SettingsError};
+use mode_engine::secrets::Secrets;
 use mode_syntax::edge::Decoded;
 use mode_syntax::{Attr, Fault, ProfileId, Project, SourceFile, Tag, fault};
 use mode_world::database::SampleData;
@@ -21,9 +22,16 @@ pub struct Workspace {
     /// The file that was opened, if it was not a folder.
     opened: Option<String>,
     project: Project,
-    sources: Arc<OnceLock<Arc<[Source]>>>,
+    derived: Arc<Derived>,
     unreadable: Vec<SettingsError>,
     configuration: Arc<Configuration>,
+}
+
+/// Worked out from the mode files on first use.
+#[derive(Default)]
+struct Derived {
+    secrets: OnceLock<Secrets>,
+    sources: OnceLock<Arc<[Source]>>,
 }
 
 #[derive(Default)]
@@ -83,7 +91,7 @@ impl Workspace {
             files,
             opened: None,
             project: Project::default(),
-            sources: Arc::default(),
+            derived: Arc::default(),
             unreadable: Vec::new(),
             configuration,
         }
@@ -138,7 +146,7 @@ impl Workspace {
     /// The same workspace, with an editor's unsaved text in place of a file's. Only that file is parsed again.
     pub fn with_text(&self, name: &str, text: Arc<str>) -> Self {
         let mut changed =
-            Self { files: self.files.with_text(name, text.clone()), sources: Arc::default(), ..self.clone() };
+            Self { files: self.files.with_text(name, text.clone()), derived: Arc::default(), ..self.clone() };
         let known = self.project.file(name);
         if known.is_some() || name.to_ascii_lowercase().ends_with(".xml") {
             let format = known.map(|file| file.format).unwrap_or_default();
@@ -155,7 +163,7 @@ impl Workspace {
 
     /// The same settings and stand-ins, with other mode files: those of a stored run, or of a git revision.
     pub fn with_project(&self, project: Project) -> Self {
-        Self { project, sources: Arc::default(), ..self.clone() }
+        Self { project, derived: Arc::default(), ..self.clone() }
     }
 
     /// As it is on disk now.
@@ -201,7 +209,16 @@ impl Workspace {
 
     /// The mode files as a run keeps them.
     pub fn sources(&self) -> Arc<[Source]> {
-        self.sources.get_or_init(|| Source::all_of(&self.project)).clone()
+        self.derived.sources.get_or_init(|| Source::all_of(&self.project, self.secrets())).clone()
+    }
+
+    /// The credentials that its mode files and settings spell out.
+    pub fn secrets(&self) -> &Secrets {
+        self.derived.secrets.get_or_init(|| {
+            let mut secrets = Secrets::of_project(&self.project);
+            secrets.learn_parameters(&self.settings().params);
+            secrets
+        })
     }
 
     /// The defaults, if `studio.toml` is absent or broken.

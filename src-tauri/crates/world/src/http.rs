@@ -1,9 +1,9 @@
 //! Live calls to a mode's APIs.
 
 use crate::net;
-use crate::secrets::{Masker, Secret};
+use crate::secrets::Secret;
 use encoding_rs::Encoding;
-use mode_engine::secrets::is_secret_name;
+use mode_engine::secrets::Secrets;
 use mode_engine::{HttpRequest, HttpResponse};
 use mode_syntax::{Fault, edge, fault};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION};
@@ -13,8 +13,6 @@ use url::Url;
 
 const LARGEST_RESPONSE_MIB: usize = 16;
 const MOST_REDIRECTS: usize = 10;
-/// A shorter cookie is more likely a user name or a preference, which the data may rightly repeat.
-const SHORTEST_TOKEN: usize = 16;
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 const DOWNLOAD_WAIT: Duration = Duration::from_secs(60);
 
@@ -26,15 +24,13 @@ pub struct Login {
     pub headers: Vec<(String, Secret)>,
 }
 
-/// A server may echo a whole header, or just a token or one cookie out of it.
-fn masker(request: &HttpRequest, login: Option<&Login>) -> Masker {
-    let query: Vec<_> = Url::parse(&request.url).iter().flat_map(|url| url.query_pairs().into_owned()).collect();
-    let own = request.headers.iter().chain(&query).filter(|(name, _)| is_secret_name(name));
-    let logged_in = login.iter().flat_map(|login| &login.headers).map(|(_, secret)| secret.expose());
-    Masker::of(own.map(|(_, value)| value.as_str()).chain(logged_in).flat_map(|whole| {
-        let parts = whole.split(';').filter_map(|part| part.trim().split_once(['=', ' '])).map(|(_, value)| value);
-        std::iter::once(whole).chain(parts.filter(|value| value.len() >= SHORTEST_TOKEN))
-    }))
+impl Login {
+    /// So that an echo of a header is masked too.
+    pub fn teach(&self, secrets: &mut Secrets) {
+        for (name, value) in &self.headers {
+            secrets.learn_login(name, value.expose());
+        }
+    }
 }
 
 /// Refuses a secret header that could not be sent.
@@ -58,12 +54,7 @@ pub async fn send(
             body: text_of(response).await?,
         })
     };
-    let outcome = within(time_limit(request.timeout_ms), exchange).await;
-    let masker = masker(request, login);
-    let mut response = outcome.map_err(|fault| masker.mask_fault(fault))?;
-    response.body = masker.mask(response.body);
-    response.redirected_to = response.redirected_to.map(|url| masker.mask(url));
-    Ok(response)
+    within(time_limit(request.timeout_ms), exchange).await
 }
 
 /// Fetches a file that the user asked for, such as an image for the preview.
@@ -203,8 +194,7 @@ async fn bytes_of(mut response: Response, limit_mib: usize) -> Result<Vec<u8>, F
     Ok(bytes)
 }
 
-/// A shell command that repeats an API call, with its keys masked.
+/// A shell command that repeats an API call as its event records it, and so with its credentials masked.
 pub fn curl(request: &HttpRequest) -> String {
-    let request = request.masked();
     net::curl_line(&request.method, &request.url, &request.headers, request.body.as_deref())
 }

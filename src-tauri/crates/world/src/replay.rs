@@ -46,7 +46,8 @@ impl<'r> Recording<'r> {
     pub fn find(&self, call: &Call<'_>) -> Recorded<'r> {
         let Some(event) = self.effects.get(call.key) else { return Recorded::Absent };
         let Some((_, recorded, Some(answer))) = event.effect() else { return Recorded::Absent };
-        first_difference(recorded, &call.effect.masked()).map_or(Recorded::Fits(event, answer), Recorded::Stale)
+        first_difference(recorded, &call.secrets.masked(call.effect))
+            .map_or(Recorded::Fits(event, answer), Recorded::Stale)
     }
 
     /// Repeats what an action did through its host, for when its stand-in is not at hand.
@@ -172,7 +173,7 @@ impl Sink for RepeatEdits<'_> {
         }
     }
 
-    async fn delta(&mut self, event: &Event, delta: &Delta) {
+    async fn delta(&mut self, event: EventId, delta: &Delta) {
         self.1.delta(event, delta).await;
     }
 

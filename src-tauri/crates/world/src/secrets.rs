@@ -1,6 +1,6 @@
 //! Keys and cookies: held in the OS keychain, the environment or memory, and never in a file.
 
-use mode_engine::secrets::MASK;
+use mode_engine::secrets::{BLOT, MaskedStream, Secrets, Texts};
 use mode_syntax::{Fault, fault};
 use parking_lot::Mutex;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -16,8 +16,8 @@ pub const KEY_VARIABLE: &str = "MODE_STUDIO_API_KEY";
 pub const HEADER_VARIABLE_PREFIX: &str = "MODE_STUDIO_SECRET_";
 pub(crate) const SECRET_VARIABLES: [&str; 2] = [KEY_VARIABLE, HEADER_VARIABLE_PREFIX];
 const SERVICE: &str = "Mode Studio";
-/// Shorter values, such as the key "none" or a cookie's "1", occur in ordinary text by chance.
-const SHORTEST_MASKED: usize = 8;
+/// A shorter key, such as "none" for a local server, occurs in ordinary text by chance.
+const SHORTEST_KEY: usize = 8;
 
 /// A value that can be sent, but neither serialised nor printed.
 #[derive(Clone, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl Secret {
 
 impl fmt::Debug for Secret {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(MASK)
+        f.write_str(BLOT)
     }
 }
 
@@ -54,41 +54,30 @@ impl<'de> Deserialize<'de> for Secret {
     }
 }
 
-/// Hides secrets in text that came back from a server.
+/// Blots a provider's key out of what the provider sends back. Unlike other credentials, it never enters a turn.
 #[derive(Default)]
-pub(crate) struct Masker(Vec<String>);
+pub(crate) struct Masker(Secrets);
 
 impl Masker {
-    pub fn of<'a>(values: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut spellings = Vec::new();
-        for value in values.into_iter().filter(|value| value.len() >= SHORTEST_MASKED) {
-            let in_url = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
-            spellings.extend([value.to_owned(), value.replace('/', "\\/"), in_url]);
+    pub fn of(key: Option<&str>) -> Self {
+        let mut secrets = Secrets::default();
+        if let Some(key) = key.filter(|key| key.len() >= SHORTEST_KEY) {
+            secrets.add("key", key);
         }
-        spellings.dedup();
-        Self(spellings)
+        Self(secrets)
     }
 
     pub fn mask(&self, text: String) -> String {
-        self.0.iter().fold(text, |text, secret| if text.contains(secret) { text.replace(secret, MASK) } else { text })
+        self.0.blot_out(&text)
     }
 
     pub fn mask_fault(&self, mut fault: Fault) -> Fault {
-        fault.message.zh = self.mask(fault.message.zh);
-        fault.message.en = self.mask(fault.message.en);
+        fault.visit(&mut |text| *text = self.0.blot_out(text));
         fault
     }
 
-    /// Masks streamed text. An ending that may be the start of a secret waits in `held` for the next piece.
-    pub fn mask_piece(&self, held: &mut String, piece: &str) -> String {
-        let mut text = self.mask(std::mem::take(held) + piece);
-        let longest = self.0.iter().map(String::len).max().unwrap_or(0);
-        let may_start_secret =
-            |at: &usize| text.get(*at..).is_some_and(|tail| self.0.iter().any(|secret| secret.starts_with(tail)));
-        if let Some(at) = (text.len().saturating_sub(longest)..text.len()).find(may_start_secret) {
-            *held = text.split_off(at);
-        }
-        text
+    pub fn mask_piece(&self, stream: &mut MaskedStream, piece: &str) -> String {
+        stream.push(&self.0, Secrets::blot_out, piece)
     }
 }
 

@@ -14,7 +14,9 @@ secrets: Array<[string, string]>, };
 export type Example = { name: string, title: Msg, blurb: Msg, };
 
 /** One thing that can be allowed. Any difference makes it another, which is asked about anew. */
-export type Permit = { "kind": "endpoint", name: string, method: string, address: string, } | { "kind": "command", written: string, program: string, };
+export type Permit = { "kind": "endpoint", name: string, method: string, address: string, } | { "kind": "command", written: string, program: string, 
+/** Of the command's own text, where `written` has a mask in it. */
+digest?: string, };
 
 export type RunKind = "chat" | "fork" | "imported" | "test";
 

@@ -5,8 +5,9 @@ use crate::output::{inert, lang};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
 use mode_analysis::{Diagnostic, Severity};
+use mode_engine::secrets::Secrets;
 use mode_syntax::edge::{LineWalk, Position};
-use mode_syntax::{Lang, Span, msg};
+use mode_syntax::{Lang, Project, Span, msg};
 use std::cell::LazyCell;
 use std::io::{self, Write};
 
@@ -23,17 +24,15 @@ pub fn write(out: &mut impl Write, all: &[Checked]) -> io::Result<()> {
     for Checked { path, file, diagnostics, .. } in all {
         let mut walk = LineWalk::new(file.document.text());
         // The output often ends up in a CI log.
-        let secrets = LazyCell::new(|| mode_engine::secrets::written_secrets(&file.document));
+        let starred =
+            LazyCell::new(|| Secrets::of_project(&Project { files: vec![file.clone()] }).star_out(&file.document));
         for found in diagnostics {
             let Position { line, column } = walk.to(found.span.start as usize);
             let is_shown = found.severity != Severity::Hint && snippets < MAX_SNIPPETS;
             snippets += usize::from(is_shown);
             match is_shown.then(|| lines_around(file.document.text(), found.span)).flatten() {
                 Some(lines) => {
-                    let flagged = diagnostics.iter().filter(|it| it.rule == "literal-secret").map(|it| it.span);
-                    let hidden: Vec<Span> =
-                        secrets.iter().copied().chain(flagged).filter(|&it| lines.contains(it)).collect();
-                    let snippet = Excerpt { text: file.document.text(), lines, first_line: line as usize + 1, hidden };
+                    let snippet = Excerpt { text: &starred, lines, first_line: line as usize + 1 };
                     writeln!(out, "{}\n", snippet.render(&renderer, path, found, lang))?;
                 }
                 None => {
@@ -56,16 +55,12 @@ struct Excerpt<'t> {
     text: &'t str,
     lines: Span,
     first_line: usize,
-    hidden: Vec<Span>,
 }
 
 impl Excerpt<'_> {
     fn render(&self, renderer: &Renderer, path: &str, found: &Diagnostic, lang: Lang) -> String {
         let within = |span: Span| (span.start - self.lines.start) as usize..(span.end - self.lines.start) as usize;
-        let mut source = self.text[self.lines.range()].to_owned();
-        for &secret in &self.hidden {
-            source.replace_range(within(secret), &"*".repeat(secret.len()));
-        }
+        let source = &self.text[self.lines.range()];
         let snippet = Snippet::source(source).path(path).line_start(self.first_line).fold(true);
         let level = if found.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let helps = found.fixes.iter().map(|fix| {

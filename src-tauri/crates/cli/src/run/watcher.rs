@@ -106,11 +106,11 @@ impl Sink for Watcher<'_> {
         Control::Go
     }
 
-    async fn delta(&mut self, event: &Event, delta: &Delta) {
+    async fn delta(&mut self, event: EventId, delta: &Delta) {
         if self.verbosity == Verbosity::Reply {
             return;
         }
-        if self.streaming.replace(event.id).is_none() {
+        if self.streaming.replace(event).is_none() {
             print(format_args!("{}{DIM}{}:{DIM:#} ", self.indent(), lang().pick("回复", "reply")));
         }
         let (text, style) = match delta {

@@ -13,7 +13,7 @@ pub use watcher::{Pause, PauseReason, Stepping};
 
 use crate::Breakpoints;
 use indexmap::IndexMap;
-use mode_engine::secrets::is_secret_name;
+use mode_engine::secrets::Secrets;
 use mode_engine::{EventId, TurnInput};
 use mode_syntax::{Fault, Loc, Project, fault};
 use mode_workspace::{Run, StageOptions, Store, Workspace};
@@ -84,8 +84,10 @@ struct State {
     discards_turn: bool,
     /// The turn being played may call what is live.
     is_live: bool,
-    /// Parameters given in answer to a question, and secret ones, which a record does not keep.
+    /// Parameters given in answer to a question.
     supplied: IndexMap<String, String>,
+    /// The credentials met since the workspace was opened, for the masks of a stored run that is forked or goes on.
+    secrets: Secrets,
     /// Parameters and actions that the user has chosen to do without.
     waived: HashSet<(QuestionKind, String)>,
 }
@@ -137,7 +139,8 @@ impl Session {
     pub async fn open(&self, run: Run) {
         let _playing = self.take_over().await;
         self.update(|state| {
-            state.supplied.retain(|name, _| is_secret_name(name));
+            let secrets = &state.secrets;
+            state.supplied.retain(|_, value| secrets.mask(value) != *value);
             state.replace_run(run);
         });
     }
@@ -148,8 +151,6 @@ impl Session {
         let _playing = self.playing.try_lock().map_err(busy)?;
         let base =
             self.read(|current| current.run.id.is_empty()).then(|| Run::new(&setup.workspace, None)).transpose()?;
-        let secrets = input.params.clone().into_iter().filter(|(name, _)| is_secret_name(name));
-        self.state.lock().supplied.extend(secrets);
         let turn = PlannedTurn { input, workspace: setup.workspace.clone(), options: setup.options.clone() };
         self.play(&setup, Plan { base, turns: vec![turn], past: None, is_live: true }).await
     }

@@ -5,7 +5,6 @@ use super::watcher::Watcher;
 use super::world::Attended;
 use super::{Session, Setup};
 use jiff::ZonedDateTime;
-use mode_engine::secrets::{mask_headers, mask_values};
 use mode_engine::{Outcome, TurnInput, TurnRecord, World};
 use mode_syntax::Fault;
 use mode_workspace::{Run, Stage, StageOptions, Workspace};
@@ -45,11 +44,12 @@ impl Session {
         self.stopping.send_replace(false);
         let Plan { mut base, turns, past, is_live } = plan;
         let _playing = Playing(self);
-        for turn in turns {
+        for mut turn in turns {
+            turn.options.secrets.extend(&self.state.lock().secrets);
             let database = self.read(|current| base.as_ref().unwrap_or(&current.run).database.clone());
             let stage = turn.stage(database)?;
             let input = stage.complete_input(turn.input)?;
-            let scratch = self.begin_turn(base.take(), setup, &stage, &input, is_live);
+            let scratch = self.begin_turn(base.take(), setup, &stage, stage.shown_input(input.clone())?, is_live);
             self.play_turn(scratch, setup, &stage, input, past.as_ref()).await?;
             if *self.stopping.borrow() {
                 break;
@@ -60,12 +60,9 @@ impl Session {
     }
 
     /// Shows the turn as begun. Gives a run with only the chat and its database, for the engine to work on.
-    fn begin_turn(&self, base: Option<Run>, setup: &Setup, stage: &Stage, input: &TurnInput, is_live: bool) -> Run {
-        let mut input = input.clone();
-        mask_values(&mut input.params);
-        mask_headers(&mut input.headers);
+    fn begin_turn(&self, base: Option<Run>, setup: &Setup, stage: &Stage, input: TurnInput, is_live: bool) -> Run {
         let (now, uuid) = (stage.now().to_string(), stage.uuid().to_string());
-        let deployment = stage.deployment().clone();
+        let deployment = stage.secrets().masked(stage.deployment());
         self.update(|state| {
             if let Some(base) = base {
                 state.replace_run(base);
@@ -84,7 +81,12 @@ impl Session {
                 events: Vec::new(),
             });
             run.sources.push(stage.workspace().sources());
-            Run { chat: run.chat.clone(), database: run.database.clone(), ..Run::default() }
+            Run {
+                chat: run.chat.clone(),
+                database: run.database.clone(),
+                secrets: run.secrets.clone(),
+                ..Run::default()
+            }
         })
     }
 
@@ -110,7 +112,11 @@ impl Session {
             current.stream = None;
             current.touched.extend(record.events.iter().map(|event| event.id));
             current.run.turns.pop();
+            current.run.take_secrets(scratch.secrets);
+            state.secrets.extend(&current.run.secrets);
             current.run.turns.push(record);
+            current.run.sources.pop();
+            current.run.sources.append(&mut scratch.sources);
             if !state.discards_turn {
                 (current.run.chat, current.run.database) = (scratch.chat, scratch.database);
             }

@@ -4,7 +4,6 @@ use super::{Notice, Session, Setup};
 use crate::Change;
 use crate::change::{AnswerForm, Supplied};
 use indexmap::IndexMap;
-use mode_engine::secrets::is_secret_name;
 use mode_engine::{Answer, Call, Effect, Event, EventId, Output, Purpose};
 use mode_syntax::{Fault, Msg, fault, msg};
 use mode_workspace::trust::{self, Permit};
@@ -58,12 +57,16 @@ pub struct Question {
     #[serde(skip)]
     #[ts(skip)]
     asked: Option<Asked>,
+    /// What calling it live would allow.
+    #[serde(skip)]
+    #[ts(skip)]
+    permit: Option<Permit>,
 }
 
 impl Question {
     pub(super) fn for_effect(call: &Call<'_>, reason: Msg, old: Option<&Answer>, stage: &Stage) -> Self {
         let project = stage.workspace().project();
-        let effect = call.effect.masked();
+        let effect = call.secrets.masked(call.effect);
         let is_unset = |url: &str| {
             net::web_address(url).is_ok_and(|url| url.domain().is_some_and(|name| name.ends_with(".invalid")))
         };
@@ -104,6 +107,7 @@ impl Question {
             is_stale: old.is_some(),
             misfit,
             asked: Some(Asked::of(call)),
+            permit: Permit::of(call),
         }
     }
 
@@ -121,6 +125,7 @@ impl Question {
             is_stale: false,
             misfit: None,
             asked: None,
+            permit: None,
         }
     }
 }
@@ -197,7 +202,9 @@ impl Session {
                 let stand_ins = StandIns { kept: vec![misfit.reused], ..StandIns::default() };
                 return self.keep_and_go_on(setup, &stand_ins, question.event).await;
             }
-            Reply::Live { always, keeps } => Resolution::Live { options: allow(setup, &effect, always)?.into(), keeps },
+            Reply::Live { always, keeps } => {
+                Resolution::Live { options: allow(setup, &question, always)?.into(), keeps }
+            }
             Reply::KeepOld => Resolution::KeepOld,
             Reply::Skip => {
                 let action = if let Effect::Action(action) = effect { Some(action.name) } else { None };
@@ -233,7 +240,8 @@ impl Session {
         keeps: bool,
     ) -> Result<(), Fault> {
         values.retain(|name, value| !value.is_empty() && question.parameters.contains(name));
-        for (name, value) in values.iter().filter(|(name, _)| keeps && !is_secret_name(name)) {
+        let secrets = setup.workspace.secrets();
+        for (name, value) in values.iter().filter(|(name, value)| keeps && !secrets.is_secret(name, value)) {
             setup.workspace.set_setting(&["params", name], value)?;
             (self.notify)(Notice::FilesChanged);
         }
@@ -262,16 +270,16 @@ fn no_question() -> Fault {
 }
 
 /// The options under which this one effect may go live.
-fn allow(setup: Setup, effect: &Effect, always: bool) -> Result<StageOptions, Fault> {
+fn allow(setup: Setup, question: &Question, always: bool) -> Result<StageOptions, Fault> {
     let Setup { workspace, store, mut options, .. } = setup;
-    match Permit::of(effect) {
+    match question.permit.clone() {
         Some(permit) => {
             if always {
                 trust::grant(&store, workspace.root(), &permit)?;
             }
             options.trust = options.trust.with(permit);
         }
-        None if matches!(effect, Effect::Model(_)) && options.provider.is_some() => {}
+        None if question.kind == QuestionKind::Model && options.provider.is_some() => {}
         None => return Err(fault!("no-model", "还没有连接模型", "No model is connected")),
     }
     Ok(options)

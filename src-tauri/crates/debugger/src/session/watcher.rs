@@ -193,9 +193,9 @@ impl Sink for Watcher<'_> {
         cue.control()
     }
 
-    async fn delta(&mut self, event: &Event, delta: &Delta) {
+    async fn delta(&mut self, event: EventId, delta: &Delta) {
         self.session.update(|state| {
-            let stream = state.current.stream.get_or_insert_with(|| Stream { event: event.id, ..Stream::default() });
+            let stream = state.current.stream.get_or_insert_with(|| Stream { event, ..Stream::default() });
             match delta {
                 Delta::Answer(text) => stream.text += text,
                 Delta::Reasoning(text) => stream.reasoning += text,

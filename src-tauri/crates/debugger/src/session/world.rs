@@ -168,7 +168,7 @@ impl<'s> Attended<'s> {
             _ => (Answer::new(Output::Hole, Answerer::Nobody), false),
         };
         if keeps {
-            let stand_in = StandIns::keeping(Asked::of(call), &answer.output);
+            let stand_in = StandIns::keeping(Asked::of(call), &call.secrets.masked(&answer.output));
             match stand_in.and_then(|stand_in| self.setup.workspace.keep_stand_ins(&stand_in)) {
                 Ok(_) => (self.session.notify)(Notice::FilesChanged),
                 Err(fault) => {

@@ -2,8 +2,8 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use mode_engine::secrets::{MASK, is_secret_name};
-use mode_engine::{Chat, Effect, Output, TurnRecord};
+use mode_engine::secrets::{Texts, has_mask, masked_names};
+use mode_engine::{Chat, Output, TurnRecord};
 use mode_syntax::{Fault, Msg, fault};
 use mode_workspace::{Run, RunKind, Source, Workspace};
 use mode_world::database::Writes;
@@ -68,12 +68,10 @@ impl RunFile {
             })
         };
         let turn_sources = run.sources.iter().map(&mut index_of).collect();
-        let mut chat = run.chat.clone();
-        chat.params.iter_mut().filter(|param| is_secret_name(&param.name)).for_each(|param| param.value = MASK.into());
         Self {
             format: FORMAT.into(),
             version: VERSION,
-            chat,
+            chat: run.chat.clone(),
             turns: run.turns.clone(),
             sources,
             turn_sources,
@@ -130,11 +128,11 @@ impl RunFile {
             id: uuid::Uuid::new_v4().to_string(),
             kind: RunKind::Imported,
             workspace: workspace.root().display().to_string(),
-            forked_from: None,
             sources: self.turn_sources.iter().map(|&index| self.sources[index].clone()).collect(),
             database: self.writes,
             chat: self.chat,
             turns: self.turns,
+            ..Run::default()
         }
     }
 
@@ -153,17 +151,10 @@ impl RunFile {
         };
         let given =
             self.turns.iter().flat_map(|turn| turn.input.params.clone().into_iter().chain(turn.input.headers.clone()));
-        let (masked, params): (Vec<_>, _) = given
-            .chain(self.chat.params.iter().map(|param| (param.name.clone(), param.value.clone())))
-            .partition(|(name, _)| is_secret_name(name));
-        contents.params.extend(params);
-        contents.masked.extend(masked.into_iter().map(|(name, _)| name));
+        let saved = self.chat.params.iter().map(|param| (param.name.clone(), param.value.clone()));
+        contents.params.extend(given.chain(saved).filter(|(_, value)| !has_mask(value)));
+        self.turns.clone().visit(&mut |text| contents.masked.extend(masked_names(text)));
         for event in self.turns.iter().flat_map(|turn| &turn.events) {
-            if let Some((_, Effect::Http(request), _)) = event.effect() {
-                contents
-                    .masked
-                    .extend(request.headers.iter().filter(|(_, value)| value == MASK).map(|(name, _)| name.clone()));
-            }
             match event.output() {
                 Some(Output::Model(_)) => contents.model_replies += 1,
                 Some(Output::Sql(result)) => contents.queries.push((event.name.clone(), result.rows.rows.len() as u32)),

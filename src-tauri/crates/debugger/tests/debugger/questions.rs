@@ -64,7 +64,7 @@ async fn a_secret_parameter_is_used_but_written_nowhere() {
     let values = [("token".into(), "hush-1234".into())].into();
     let playing = tokio::spawn(async move { session.reply(setup, Reply::Parameters { values, keeps: true }).await });
     let question = desk.until(|current| current.question.clone().filter(|asked| asked.live_call.is_some())).await;
-    assert!(question.live_call.unwrap().ends_with("/order?token=***"));
+    assert!(question.live_call.unwrap().ends_with("/order?token=[secret:token]"));
     desk.reply(Reply::Live { always: false, keeps: true }).await;
     let run = desk.finish(playing).await;
     let settings = desk.workspace().files().read("studio.toml").unwrap();

@@ -2,6 +2,7 @@
 
 use crate::effect::{Binding, Effect, Output, SqlRequest};
 use crate::event::{EventId, Finding};
+use crate::secrets::has_mask;
 use crate::turn::{Turn, fault_of, undeclared};
 use crate::values::{Resolved, Written};
 use mode_sql::{Parameter, ParameterKind, Rows, SqlValue, parameters};
@@ -37,6 +38,7 @@ impl<'a> Turn<'a> {
                 SqlValue::Null
             }
             Some(text) if kind == ParameterKind::Text && builtin != Some(Builtin::AiId) => SqlValue::Text(text.into()),
+            Some(text) if has_mask(text) => SqlValue::Text(text.into()),
             Some(text) if text.trim().is_empty() => SqlValue::Null,
             Some(text) => SqlValue::Int(text.trim().parse().map_err(|_| {
                 fault!(

@@ -1,7 +1,6 @@
 //! The values of the built-in placeholders.
 
 use super::{Values, percent_encode};
-use crate::secrets::is_secret_name;
 use mode_syntax::{Builtin, Difference, ProfileId};
 use url::Url;
 
@@ -59,8 +58,7 @@ impl Values {
 
     /// The request's parameters as a query string, with or without the framework's own.
     fn query(&self, with_system: bool) -> String {
-        let wanted =
-            |name: &str| !is_secret_name(name) && (with_system || !name.to_ascii_uppercase().starts_with("EWA"));
+        let wanted = |name: &str| with_system || !name.to_ascii_uppercase().starts_with("EWA");
         let pairs = self.request.iter().filter(|(name, _)| wanted(name));
         pairs
             .map(|(name, value)| format!("{}={}", percent_encode(name), percent_encode(value)))

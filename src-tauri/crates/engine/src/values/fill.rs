@@ -3,7 +3,6 @@
 use super::escape::Place;
 use super::{Resolved, ValueSource, Values};
 use crate::event::Finding;
-use crate::secrets::is_secret_name;
 use crate::text::{Origin, Piece, Traced};
 use mode_syntax::{Builtin, BuiltinGroup, Difference, Loc, Names, ProfileId, Span, Text, msg, placeholders};
 use std::sync::Arc;
@@ -200,8 +199,7 @@ impl Values {
                 continue;
             }
             let written = &text[theirs.span.range()];
-            let shown: String =
-                if is_secret_name(&theirs.found.name) { "…".into() } else { there.chars().take(60).collect() };
+            let shown: String = self.secrets.mask(&there).chars().take(60).collect();
             let message = match (theirs.eligible, &theirs.found.value) {
                 (false, _) => msg!("库不会替换这里的 {written}。", "The library does not replace {written} here."),
                 (true, None) => {

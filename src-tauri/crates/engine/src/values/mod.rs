@@ -7,11 +7,12 @@ mod modifiers;
 
 pub(crate) use escape::{Place, percent_encode};
 pub(crate) use fill::Written;
+pub(crate) use modifiers::modified;
 
 use crate::chat::Chat;
 use crate::event::Finding;
 use crate::record::{Deployment, TurnInput};
-use crate::secrets::{MASK, is_secret_name};
+use crate::secrets::Secrets;
 use indexmap::IndexMap;
 use jiff::ZonedDateTime;
 use mode_syntax::{Builtin, BuiltinGroup, Loc, ProfileId};
@@ -69,6 +70,7 @@ pub struct Values {
     pub(crate) overrides: Layer,
     pub(crate) gate: Layer,
     pub(crate) saved: Layer,
+    pub(crate) secrets: Secrets,
     /// What filling texts has used and found, until an event takes it.
     used: Vec<Resolved>,
     findings: Vec<Finding>,
@@ -93,6 +95,7 @@ impl Values {
             overrides: Layer::new(),
             gate: Layer::new(),
             saved: chat.params.iter().map(|param| (param.name.clone(), param.value.clone())).collect(),
+            secrets: Secrets::default(),
             used: Vec::new(),
             findings: Vec::new(),
         }
@@ -151,7 +154,9 @@ impl Values {
     }
 
     pub(crate) fn push_arguments(&mut self, args: &Map<String, Value>) {
-        self.arguments.push(args.iter().map(|(name, value)| (name.clone(), argument_text(value))).collect());
+        let arguments: Layer = args.iter().map(|(name, value)| (name.clone(), argument_text(value))).collect();
+        self.secrets.learn_parameters(&arguments);
+        self.arguments.push(arguments);
     }
 
     pub(crate) fn pop_arguments(&mut self) {
@@ -168,10 +173,9 @@ impl Values {
         given.chain(used.cloned()).filter_map(|used| Some((used.name, used.value?))).collect()
     }
 
-    pub(crate) fn note_use(&mut self, mut used: Resolved) {
-        if is_secret_name(&used.name) {
-            used.value = used.value.map(|_| MASK.into());
-            used.overrode.clear();
+    pub(crate) fn note_use(&mut self, used: Resolved) {
+        if let Some(value) = &used.value {
+            self.secrets.learn_use(&used.name, value);
         }
         self.used.push(used);
     }

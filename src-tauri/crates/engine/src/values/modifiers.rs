@@ -1,6 +1,7 @@
 //! What the library does to a value because of how its name ends.
 
 use super::{Resolved, Values};
+use crate::secrets::Secrets;
 use jiff::civil::Time;
 use md5::Md5;
 use mode_syntax::{Difference, Modifier, ProfileId, Reformat, parse_date, parse_number};
@@ -19,10 +20,17 @@ impl Values {
             }
         } else if let Some((base, modifier)) = Modifier::split(name) {
             found = Resolved { name: name.into(), ..self.lookup_under(base, profile) };
-            found.value = found.value.map(|value| modify(&value, modifier));
+            found.value = found
+                .value
+                .map(|value| Secrets::derived_mask(name, &value).unwrap_or_else(|| modify(&value, modifier)));
         }
         found
     }
+}
+
+/// A value after the modifier that is written as `ending`, if there is such a modifier.
+pub(crate) fn modified(value: &str, ending: &str) -> Option<String> {
+    Modifier::split(&format!(".{ending}")).map(|(_, modifier)| modify(value, modifier))
 }
 
 fn modify(value: &str, modifier: Modifier) -> String {

@@ -2,6 +2,7 @@
 
 use async_trait::async_trait;
 use jiff::ZonedDateTime;
+use mode_engine::secrets::Secrets;
 use mode_engine::*;
 use mode_syntax::{Difference, ProfileId, Project, SourceFile};
 use std::sync::Mutex;
@@ -78,14 +79,21 @@ impl Bench {
     /// The turn is stopped as soon as it has to wait.
     pub async fn watched_turn(&mut self, replies: &[&str], sink: &mut dyn Sink) -> TurnRecord {
         *self.world.replies.lock().unwrap() = replies.iter().rev().map(|&reply| reply.into()).collect();
-        let mut turn =
-            Turn::new(&self.project, &self.deployment, self.chat.clone(), self.input.clone(), &self.world, sink);
+        let mut turn = Turn::new(
+            &self.project,
+            &self.deployment,
+            self.chat.clone(),
+            self.input.clone(),
+            Secrets::of_project(&self.project),
+            &self.world,
+            sink,
+        );
         tokio::select! {
             biased;
             () = turn.play() => {}
             () = async {} => {}
         }
-        let (chat, record) = turn.finish();
+        let FinishedTurn { chat, record, .. } = turn.finish();
         self.chat = chat;
         record
     }

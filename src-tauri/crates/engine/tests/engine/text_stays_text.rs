@@ -73,7 +73,8 @@ async fn a_credential_reaches_the_world_but_not_the_trace() {
         <headers><header name="Cookie" value="id=@token"/></headers><form><field name="password" value="@token"/></form></tool>"#;
     let mut bench = Bench::new(Reference, &calling(api)).param("token", "s3cret");
     let record = bench.turn(&["ok"]).await;
-    assert_eq!(json!(bench.http()[0]).to_string().matches("s3cret").count(), 4);
+    // In the URL, two headers and the body, and among the arguments by which a stand-in is chosen.
+    assert_eq!(json!(bench.http()[0]).to_string().matches("s3cret").count(), 5);
     assert!(!json!(record).to_string().contains("s3cret"));
 }
 
@@ -86,7 +87,7 @@ async fn a_credential_written_in_a_url_a_body_or_a_command_is_masked_in_the_trac
     ] {
         let mut bench = Bench::new(Reference, &calling(api));
         let (trace, document) = (json!(bench.turn(&["ok"]).await).to_string(), &bench.project.files[0].document);
-        let source = mode_engine::secrets::mask_source(document);
+        let source = mode_engine::secrets::Secrets::default().star_out(document);
         assert!(trace.contains("Oslo") && !trace.contains("s3cret"), "{trace}");
         assert_eq!(source, document.text().replace("s3cret", "******"));
     }

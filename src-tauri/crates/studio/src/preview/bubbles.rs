@@ -91,7 +91,7 @@ impl<'a> Painter<'a> {
         Ok(Values::new(
             &deployment,
             run.map_or(&unstarted, |run| &run.chat),
-            &self.stage.complete_input(input)?,
+            &self.stage.shown_input(input)?,
             now,
             uuid,
         ))

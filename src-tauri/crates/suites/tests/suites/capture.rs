@@ -68,7 +68,8 @@ async fn a_live_chat_replays_offline_and_its_secrets_stay_out() {
     let file = save_scenario(&lab.workspace(), &run).unwrap();
     let text = lab.read(&file);
     assert_eq!(file, "scenarios/scenariocon.toml");
-    assert!(text.contains("Oslo") && !text.contains("access_token"), "{text}");
+    assert!(text.contains("Oslo") && !text.contains("sk-not"), "{text}");
+    assert!(text.contains(r#"access_token = "[secret:access_token]""#), "{text}");
     let batch = lab.test().await;
     assert_eq!((problems(&batch), &*batch.attempts[0].reply), (vec![], reply));
 }

@@ -2,7 +2,7 @@
 
 use super::{Environment, active, login, logins, set_active};
 use crate::{Store, Workspace};
-use mode_engine::secrets::is_secret_name;
+use mode_syntax::is_secret_parameter;
 use mode_syntax::{Fault, fault};
 use mode_world::http::{self, Login};
 use mode_world::net;
@@ -74,7 +74,7 @@ impl EnvironmentDraft {
         for (name, value) in self.params.iter().map(|(name, value)| (name.trim(), value)) {
             if name.is_empty() && value.is_empty() {
                 continue;
-            } else if is_secret_name(name) {
+            } else if is_secret_parameter(name, value) {
                 return Err(shared_secret(name));
             } else if name.is_empty() || environment.params.insert(name.to_owned(), value.clone()).is_some() {
                 return Err(fault!(

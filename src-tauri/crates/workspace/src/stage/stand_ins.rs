@@ -13,6 +13,9 @@ impl Stage {
 
     /// Nothing if no stand-in fits the call.
     pub(super) async fn stand_in_answer(&self, call: &Call<'_>, host: &mut dyn Host) -> Result<Option<Answer>, Fault> {
+        if self.layers().into_iter().any(|layer| layer.chooses_by_mask(call)) {
+            call.secrets.require_values(call.effect)?;
+        }
         let Some(found) = self.layers().into_iter().find_map(|layer| layer.find(call)) else { return Ok(None) };
         let files = self.workspace.files();
         let output = match (found, call.effect) {
@@ -58,7 +61,7 @@ impl Stage {
     /// Sample data that does not load is reported here, as missing, and not as a failure of the action.
     async fn workbench(&self, call: &Call<'_>) -> Result<Workbench<'_>, Fault> {
         let now = call.now.clone();
-        self.database()?.on_thread(move |database| database.load(&now)).await?;
+        self.database_with(call.secrets)?.on_thread(move |database| database.load(&now)).await?;
         let settings = self.workspace.settings();
         Ok(Workbench {
             files: self.workspace.files(),

@@ -1,6 +1,7 @@
 //! What a grant covers.
 
 use crate::loopback::{Play, Server};
+use mode_engine::secrets::Secrets;
 use mode_engine::{CommandRequest, HttpRequest, Output};
 use mode_workspace::Store;
 use mode_workspace::trust::{self, Permit, Trust};
@@ -18,6 +19,14 @@ fn command(written: &str, argv: &[&str]) -> CommandRequest {
     }
 }
 
+fn endpoint(request: &HttpRequest) -> Permit {
+    Permit::endpoint(request, &Secrets::default())
+}
+
+fn program(request: &CommandRequest) -> Permit {
+    Permit::command(request, &Secrets::default())
+}
+
 fn code(output: Output) -> String {
     match output {
         Output::Missing(fault) | Output::Failed(fault) => fault.code.into(),
@@ -28,9 +37,9 @@ fn code(output: Output) -> String {
 #[test]
 fn a_grant_covers_other_values_but_no_other_endpoint_or_command() {
     let trust = Trust::default()
-        .with(Permit::endpoint(&call("list", "GET", "https://a.test/x.jsp?id=1")))
-        .with(Permit::command(&command("@tool @city", &["echo", "a"])));
-    assert!(trust.allows(&Permit::endpoint(&call("LIST", "GET", "https://A.test:443/x.jsp?id=2"))));
+        .with(endpoint(&call("list", "GET", "https://a.test/x.jsp?id=1")))
+        .with(program(&command("@tool @city", &["echo", "a"])));
+    assert!(trust.allows(&endpoint(&call("LIST", "GET", "https://A.test:443/x.jsp?id=2"))));
     for other in [
         call("order", "GET", "https://a.test/x.jsp?id=1"),
         call("list", "POST", "https://a.test/x.jsp"),
@@ -39,17 +48,17 @@ fn a_grant_covers_other_values_but_no_other_endpoint_or_command() {
         call("list", "GET", "https://a.test@b.test/x.jsp"),
         call("list", "GET", "https://a.test/x.jsp/../y.jsp"),
     ] {
-        assert!(!trust.allows(&Permit::endpoint(&other)), "{other:?}");
+        assert!(!trust.allows(&endpoint(&other)), "{other:?}");
     }
-    assert!(trust.allows(&Permit::command(&command("@tool @city", &["echo", "b"]))));
-    assert!(!trust.allows(&Permit::command(&command("@tool @city", &["printf", "a"]))));
-    assert!(!trust.allows(&Permit::command(&command("@tool -n @city", &["echo", "-n", "a"]))));
+    assert!(trust.allows(&program(&command("@tool @city", &["echo", "b"]))));
+    assert!(!trust.allows(&program(&command("@tool @city", &["printf", "a"]))));
+    assert!(!trust.allows(&program(&command("@tool -n @city", &["echo", "-n", "a"]))));
 }
 
 #[test]
 fn grants_are_stored_per_workspace_and_can_be_revoked() {
     let folder = tempfile::tempdir().unwrap();
-    let (root, permit) = (Path::new("/w/a"), Permit::command(&command("echo", &["echo"])));
+    let (root, permit) = (Path::new("/w/a"), program(&command("echo", &["echo"])));
     trust::grant(&Store::open(folder.path()).unwrap(), root, &permit).unwrap();
 
     let store = Store::open(folder.path()).unwrap();
@@ -62,8 +71,14 @@ fn grants_are_stored_per_workspace_and_can_be_revoked() {
 #[tokio::test]
 async fn without_trust_nothing_is_called_or_started() {
     let (server, folder) = (Server::playing([]).await, tempfile::tempdir().unwrap());
-    assert_eq!(code(Trust::default().send(&call("a", "GET", &server.url), None).await), "not-trusted");
-    assert_eq!(code(Trust::default().run(&command("mkdir x", &["mkdir", "x"]), folder.path()).await), "not-trusted");
+    assert_eq!(
+        code(Trust::default().send(&call("a", "GET", &server.url), &Secrets::default(), None).await),
+        "not-trusted"
+    );
+    assert_eq!(
+        code(Trust::default().run(&command("mkdir x", &["mkdir", "x"]), &Secrets::default(), folder.path()).await),
+        "not-trusted"
+    );
     assert_eq!((server.connections(), folder.path().join("x").exists()), (0, false));
 }
 
@@ -73,9 +88,9 @@ async fn a_redirect_to_another_server_needs_a_grant_of_its_own() {
     let away = Play::status(302, "").header("Location", &other.url);
     let own = Server::playing([Play::status(302, "").header("Location", "/b"), away.clone(), away]).await;
     let request = call("a", "GET", &own.url);
-    assert_eq!(code(Trust::All.send(&request, None).await), "redirect-not-allowed");
+    assert_eq!(code(Trust::All.send(&request, &Secrets::default(), None).await), "redirect-not-allowed");
     assert_eq!((own.seen().len(), other.connections()), (2, 0));
 
-    let both = Trust::Only(vec![Permit::endpoint(&request), Permit::endpoint(&call("b", "GET", &other.url))]);
-    assert_eq!(code(both.send(&request, None).await), "ok");
+    let both = Trust::Only(vec![endpoint(&request), endpoint(&call("b", "GET", &other.url))]);
+    assert_eq!(code(both.send(&request, &Secrets::default(), None).await), "ok");
 }

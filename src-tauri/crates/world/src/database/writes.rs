@@ -1,6 +1,7 @@
 //! What a run has written, as the rows in which its database differs from the sample data.
 
 use indexmap::IndexMap;
+use mode_engine::secrets::Texts;
 use mode_sql::{Rows, SqlValue};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -58,15 +59,15 @@ impl Writes {
     pub fn table(&self, name: &str) -> Option<&TableWrites> {
         self.tables.iter().find(|table| table.name.eq_ignore_ascii_case(name))
     }
+}
 
-    /// Every text that was written into a row.
-    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let changes = self.tables.iter_mut().flat_map(|table| table.rows.values_mut());
-        let values = changes.flat_map(|change| change.after.iter_mut().flatten());
-        values.filter_map(|value| match value {
-            SqlValue::Text(text) => Some(text),
-            _ => None,
-        })
+impl Texts for Writes {
+    fn visit(&mut self, change: &mut dyn FnMut(&mut String)) {
+        for table in &mut self.tables {
+            table.definition.visit(change);
+            table.rows.values_mut().for_each(|row| row.after.visit(change));
+        }
+        self.views.visit(change);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::presets::{Preset, WireFormat};
 use crate::net;
-use mode_engine::secrets::is_secret_name;
+use mode_syntax::is_secret_name;
 use mode_syntax::{Fault, fault};
 use url::Url;
 

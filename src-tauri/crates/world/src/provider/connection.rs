@@ -5,7 +5,7 @@ use super::presets::{Preset, WireFormat, preset};
 use super::{anthropic, gemini, openai};
 use crate::net;
 use crate::secrets::{KEY_VARIABLE, Masker, Secret};
-use mode_engine::secrets::MASK;
+use mode_engine::secrets::BLOT;
 use mode_engine::{ModelRequest, Usage, Wire};
 use mode_syntax::{Fault, fault};
 use reqwest::{Method, RequestBuilder};
@@ -129,7 +129,7 @@ impl Provider {
         headers.extend(self.version_header().map(|(name, value)| (name.to_owned(), value.to_owned())));
         if self.key.is_some() {
             let (name, prefix) = self.key_header();
-            headers.push((name.to_owned(), format!("{prefix}{MASK}")));
+            headers.push((name.to_owned(), format!("{prefix}{BLOT}")));
         }
         let url = self.endpoint(self.streams(request)).into();
         Wire { url, headers, body: self.body(request), retries: Vec::new() }

@@ -11,6 +11,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, stream};
+use mode_engine::secrets::MaskedStream;
 use mode_engine::{Delta, ModelReply};
 use mode_extract::{Piece, ReasoningSplitter};
 use mode_syntax::{Fault, fault};
@@ -76,8 +77,8 @@ pub(super) struct Reader<'a> {
     streamed: bool,
     progress: Progress,
     splitter: ReasoningSplitter,
-    held_answer: String,
-    held_reasoning: String,
+    held_answer: MaskedStream,
+    held_reasoning: MaskedStream,
     reply: ModelReply,
 }
 
@@ -89,8 +90,8 @@ impl<'a> Reader<'a> {
             streamed,
             progress: Progress::default(),
             splitter: ReasoningSplitter::default(),
-            held_answer: String::new(),
-            held_reasoning: String::new(),
+            held_answer: MaskedStream::default(),
+            held_reasoning: MaskedStream::default(),
             reply: ModelReply::default(),
         }
     }
@@ -226,8 +227,8 @@ impl<'a> Reader<'a> {
     }
 
     pub async fn into_reply(mut self, listener: &mut dyn Listener) -> ModelReply {
-        let mut rest = vec![Piece::Reasoning(std::mem::take(&mut self.held_reasoning))];
-        rest.extend(self.splitter.push(&self.held_answer));
+        let mut rest = vec![Piece::Reasoning(self.held_reasoning.finish())];
+        rest.extend(self.splitter.push(&self.held_answer.finish()));
         rest.extend(self.splitter.finish());
         self.pass_on(rest, listener).await;
 

@@ -1,6 +1,6 @@
 //! The question that a kept answer was given to.
 
-use mode_engine::secrets::{MASK, is_secret_name};
+use mode_engine::secrets::by_name;
 use mode_engine::{Call, Effect, EffectKey, Event, Purpose, TurnRecord, digest};
 use mode_syntax::Loc;
 use schemars::JsonSchema;
@@ -61,8 +61,8 @@ struct Occasion<'a> {
 
 impl Asked {
     pub fn of(call: &Call<'_>) -> Self {
-        let effect = &call.effect.masked();
-        Self::on(Occasion { key: call.key, effect, loc: call.loc, mode: call.mode, message: call.message })
+        let (effect, message) = (&call.secrets.masked(call.effect), &call.secrets.mask(call.message));
+        Self::on(Occasion { key: call.key, effect, loc: call.loc, mode: call.mode, message })
     }
 
     /// The same as `of` gave while the event ran. Nothing if the event is not a call.
@@ -133,10 +133,11 @@ impl Asked {
 const DIGEST_MARK: &str = "… #";
 
 fn named_value(name: &str, value: &str) -> (String, String) {
-    (name.into(), if is_secret_name(name) { MASK.into() } else { quoted(value) })
+    (name.into(), quoted(value))
 }
 
 fn quoted(text: &str) -> String {
+    let text = &by_name(text);
     if text.chars().nth(LONGEST_QUOTED).is_none() {
         return text.into();
     }

@@ -17,6 +17,7 @@ pub use responses::{ApiStandIn, QueryStandIn};
 use crate::action::ActionStandIn;
 use crate::files::Files;
 use indexmap::IndexMap;
+use mode_engine::secrets::has_mask;
 use mode_engine::{Call, CommandRequest, Effect, HttpRequest, ModelReply, Output, argument_text};
 use mode_syntax::{Fault, same_name};
 use schemars::JsonSchema;
@@ -91,6 +92,25 @@ impl StandIns {
             (Found::Reply(scripted), _) => Some(scripted.reply(files)),
             (Found::Kept(kept), Effect::Model(_)) => Some(kept.reply(files)),
             _ => None,
+        }
+    }
+
+    /// Whether a stand-in's `args` ask about a credential of which the call has only the mask.
+    pub fn chooses_by_mask(&self, call: &Call<'_>) -> bool {
+        let asks_about = |wanted: &IndexMap<String, String>, name: &str| wanted.keys().any(|key| same_name(key, name));
+        match call.effect {
+            Effect::Http(HttpRequest { name, args, .. }) | Effect::Command(CommandRequest { name, args, .. }) => {
+                let mut masked = args.iter().filter(|(_, value)| has_mask(value));
+                masked.any(|(arg, _)| {
+                    self.apis.iter().any(|api| same_name(&api.name, name) && asks_about(&api.args, arg))
+                })
+            }
+            Effect::Sql(request) => {
+                let named = || self.queries.iter().filter(|query| same_name(&query.name, &request.name));
+                let mut masked = request.bindings.iter().filter(|bound| has_mask(&bound.value.to_string()));
+                masked.any(|bound| named().any(|query| asks_about(&query.args, &bound.name)))
+            }
+            Effect::Model(_) | Effect::Action(_) => false,
         }
     }
 

@@ -106,10 +106,15 @@ async fn a_redirect_never_reaches_an_address_that_is_not_allowed() {
 }
 
 #[tokio::test]
-async fn an_echoed_cookie_is_masked_and_so_is_a_key_in_a_curl_line() {
-    let response = get(Play::ok(format!("{COOKIE} | id 0123456789ABCDEF | from-the-file | zhangsan"))).await.unwrap();
-    assert_eq!(response.body, "*** | id *** | *** | zhangsan");
-    assert!(http::curl(&call("GET", "http://h/")).ends_with("-H 'X-Api-Key: ***'"));
+async fn an_echoed_cookie_comes_back_whole_and_is_known_for_a_credential() {
+    let echo = format!("{COOKIE} | id 0123456789ABCDEF | zhangsan");
+    let server = Server::playing([Play::ok(echo.clone())]).await;
+    let response = http::send(&call("GET", &server.url), Some(&login(&server)), &|_, _| false).await.unwrap();
+    assert_eq!(response.body, echo);
+
+    let mut secrets = mode_engine::secrets::Secrets::default();
+    login(&server).teach(&mut secrets);
+    assert_eq!(secrets.mask(&echo), "[secret:login/Cookie] | id [secret:login/Cookie.JSESSIONID] | zhangsan");
 }
 
 #[tokio::test]

@@ -75,5 +75,6 @@ async fn no_key_reaches_the_store_an_export_a_report_or_the_terminal() {
         );
     }
     assert_eq!(leaks, []);
-    assert!(model.seen().iter().all(|request| !request.body.contains("leak-")));
+    // The model is sent what the endpoint answered, as in production. A command never learns the model's key.
+    assert!(model.seen().iter().all(|request| request.body.contains(COOKIE) && !request.body.contains(KEY)));
 }

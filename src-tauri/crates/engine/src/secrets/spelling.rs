@@ -1,0 +1,80 @@
+//! The ways in which a value is written into a URL, JSON, markup or CSV, so that an echo is found in each of them.
+
+use crate::values::{modified, percent_encode};
+use mode_syntax::is_starred_out;
+use regex::Regex;
+use serde_json::Value;
+use std::fmt::Write;
+
+const ESCAPES: [&str; 6] = ["url", "form", "json", "slash", "html", "csv"];
+
+/// An escape, or a placeholder's modifier. Any other step leaves the text as it is.
+pub(super) fn apply(step: &str, text: &str) -> String {
+    match step {
+        "url" => percent_encode(text),
+        "form" => url::form_urlencoded::byte_serialize(text.as_bytes()).collect(),
+        "json" => {
+            let quoted = Value::from(text).to_string();
+            quoted[1..quoted.len() - 1].into()
+        }
+        "slash" => text.replace('/', "\\/"),
+        "html" => html_escape::encode_quoted_attribute(text).into(),
+        "csv" => text.replace('"', "\"\""),
+        modifier => modified(text, modifier).unwrap_or_else(|| text.into()),
+    }
+}
+
+/// The one or two escapes that turn a value into the text that was found. With none known, it is restored unescaped.
+pub(super) fn steps_to(value: &str, found: &str) -> Vec<&'static str> {
+    if value == found {
+        return Vec::new();
+    }
+    let once = ESCAPES.into_iter().map(|escape| vec![escape]);
+    let twice = ESCAPES.into_iter().flat_map(|first| ESCAPES.map(|second| vec![first, second]));
+    let gives_it = |steps: &Vec<&str>| steps.iter().fold(value.to_owned(), |text, step| apply(step, &text)) == found;
+    once.chain(twice).find(gives_it).unwrap_or_default()
+}
+
+fn is_never_escaped(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '-' | '_' | '.')
+}
+
+/// Matches a value with each of its characters written in any of the ways that servers escape one.
+/// With none, the value is looked for as it is.
+pub(super) fn pattern(value: &str) -> Option<Regex> {
+    if value.chars().all(is_never_escaped) || is_starred_out(value) {
+        return None;
+    }
+    let mut pattern = String::new();
+    for character in value.chars() {
+        match is_never_escaped(character) {
+            true => pattern += &regex::escape(character.encode_utf8(&mut [0; 4])),
+            false => pattern += &any_escape(character),
+        }
+    }
+    Regex::new(&pattern).ok()
+}
+
+fn any_escape(character: char) -> String {
+    let code = character as u32;
+    let mut in_url = String::new();
+    for byte in character.encode_utf8(&mut [0; 4]).bytes() {
+        let _ = write!(in_url, "%(?:25)?{byte:02x}");
+    }
+    let mut in_json = String::new();
+    for unit in character.encode_utf16(&mut [0; 2]) {
+        let _ = write!(in_json, r"\\+u{unit:04x}");
+    }
+    let own = match character {
+        '&' => "|&amp;",
+        '<' => "|&lt;",
+        '>' => "|&gt;",
+        '"' => r#"|&quot;|\\*"\\*""#,
+        '\'' => "|&apos;|''",
+        ' ' => r"|\+",
+        '\n' => r"|\\+n",
+        _ => "",
+    };
+    let itself = regex::escape(character.encode_utf8(&mut [0; 4]));
+    format!(r"(?:(?i-u:{in_url}|{in_json}|\\+x{code:02x}|&#0*{code};|&#x0*{code:x};){own}|\\*{itself})")
+}

@@ -1,0 +1,44 @@
+//! Masks text that arrives in pieces, where a credential may be split between two.
+
+use super::Secrets;
+
+/// Holds back an ending that may be the start of a credential, until the next piece tells.
+#[derive(Default)]
+pub struct MaskedStream {
+    held: String,
+}
+
+impl MaskedStream {
+    /// What can be passed on now. `hide` is `Secrets::mask` or `Secrets::blot_out`.
+    pub fn push(&mut self, secrets: &Secrets, hide: fn(&Secrets, &str) -> String, piece: &str) -> String {
+        let mut text = hide(secrets, &(std::mem::take(&mut self.held) + piece));
+        self.held = text.split_off(secrets.length_before_unfinished(&text));
+        text
+    }
+
+    /// What was held back, once nothing more will come.
+    pub fn finish(&mut self) -> String {
+        std::mem::take(&mut self.held)
+    }
+}
+
+impl Secrets {
+    /// Masks the beginning of a longer text, which may have been cut within a credential.
+    pub(crate) fn mask_excerpt(&self, excerpt: &str) -> String {
+        let mut masked = self.mask(excerpt);
+        let whole = self.length_before_unfinished(&masked);
+        if masked.len() - whole >= super::SHORTEST {
+            masked.truncate(whole);
+        }
+        masked
+    }
+
+    /// The length of a text, less any ending with which a credential begins.
+    fn length_before_unfinished(&self, text: &str) -> usize {
+        let longest = self.known.iter().map(|known| known.value.len()).max().unwrap_or(0);
+        let begins_credential = |at: &usize| {
+            text.get(*at..).is_some_and(|ending| self.known.iter().any(|known| known.value.starts_with(ending)))
+        };
+        (text.len().saturating_sub(longest)..text.len()).find(begins_credential).unwrap_or(text.len())
+    }
+}
