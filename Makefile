@@ -9,7 +9,7 @@ NODE_MODULES := node_modules/.package-lock.json
 
 run: run-tools $(NODE_MODULES)
 	cargo build --release --locked --workspace
-	target/release/mode-studio --example travel
+	@packaging/run.sh target/release
 
 test: test-rust test-window
 

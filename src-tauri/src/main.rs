@@ -12,6 +12,7 @@ use mode_studio_core::{Order, Studio};
 use mode_syntax::Fault;
 use std::error::Error;
 use std::path::PathBuf;
+use std::process::ExitCode;
 use std::sync::Arc;
 use tauri::ipc::{Channel, Response};
 use tauri::{Manager, State};
@@ -49,17 +50,42 @@ fn subscribe(desktop: State<'_, Arc<Desktop>>, events: Channel) {
     desktop.subscribe(events);
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let arguments = Arguments::parse();
+/// Tauri would panic without a display. `packaging/run.sh` knows this status.
+#[cfg(target_os = "linux")]
+fn report_missing_display() -> Option<ExitCode> {
+    gtk::init().err()?;
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].map(|name| std::env::var(name).unwrap_or_default());
+    let lang = locale.iter().find(|value| !value.is_empty()).map(|value| mode_syntax::Lang::from_locale(value));
+    let message = lang.unwrap_or_default().pick(
+        "没有图形界面，无法打开窗口。请在桌面环境里运行，或在终端里使用 modectl。",
+        "The window cannot open, because there is no display. Run it on a desktop, or use modectl in the terminal.",
+    );
+    eprintln!("{message}");
+    Some(ExitCode::from(3))
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).unwrap_or_else(|error| {
+        eprintln!("{error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode, Box<dyn Error>> {
     #[cfg(debug_assertions)]
     if let Some(folder) = arguments.write_bindings {
-        return Ok(mode_studio_core::bindings::write(&folder)?);
+        mode_studio_core::bindings::write(&folder)?;
+        return Ok(ExitCode::SUCCESS);
     }
     let launch = mode_studio_core::Launch { path: arguments.path, example: arguments.example };
 
     let desktop = Arc::new(Desktop::default());
     let studio = Studio::new(mode_studio_core::data_dir(), desktop.clone(), launch);
     studio.prepare();
+    #[cfg(target_os = "linux")]
+    if let Some(status) = report_missing_display() {
+        return Ok(status);
+    }
 
     tauri::Builder::default()
         .manage(studio)
@@ -73,5 +99,5 @@ fn main() -> Result<(), Box<dyn Error>> {
             window::open(app)
         })
         .run(tauri::generate_context!(assets = assets::Ui))?;
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }

@@ -8,7 +8,7 @@ import { Editor } from './editor.ts';
 import { freePort, launch, startDisplay, stop, until } from './processes.ts';
 
 export const REPOSITORY = resolve(import.meta.dirname, '../../..');
-const BINARY = process.env.MODE_STUDIO_BIN ?? join(REPOSITORY, 'target/debug/mode-studio');
+export const BINARY = process.env.MODE_STUDIO_BIN ?? join(REPOSITORY, 'target/debug/mode-studio');
 
 const STORE = 'studio.db';
 

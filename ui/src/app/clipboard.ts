@@ -1,4 +1,4 @@
-import { toast } from '../kit/toasts.svelte';
+import { toast } from '../kit/toastList.svelte';
 import { t } from './appearance.svelte';
 
 export async function copyText(text: string) {

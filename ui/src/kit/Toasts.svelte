@@ -4,7 +4,7 @@
   import { colorOf } from './Badge.svelte';
   import Button from './Button.svelte';
   import Icon from './Icon.svelte';
-  import { toasts } from './toasts.svelte';
+  import { toasts } from './toastList.svelte';
   import { TONE_ICONS } from './tones';
 
   /** Shown again for each toast, since the newest member of the top layer lies above any open dialog. */

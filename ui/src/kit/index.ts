@@ -22,6 +22,6 @@ export { default as Spinner } from './Spinner.svelte';
 export { default as Split } from './Split.svelte';
 export { default as Tabs } from './Tabs.svelte';
 export { default as TextArea } from './TextArea.svelte';
-export { toast } from './toasts.svelte';
+export { toast } from './toastList.svelte';
 export { default as Tree } from './Tree.svelte';
 export { default as VirtualList } from './VirtualList.svelte';
