@@ -44,6 +44,9 @@ windowTest('a provider is added, tested and chosen, and its key is not stored', 
   await app.clickText('small', id('connection-models'));
   await app.click(id('connection-test'));
   await app.waitForText(id('settings-outcome'), /Connected in \d+ ms: "好的"/);
+  await app.type(id('connection-key'), 'x');
+  await app.waitForGone(id('settings-outcome'));
+  await retype(app, id('connection-key'), KEY);
   await app.click(id('settings-save'));
   await app.waitForGone(id('settings'));
   await app.waitForText(id('model-picker'), 'small');
@@ -83,8 +86,6 @@ windowTest('an environment goes to studio.toml, and its cookie stays with its ho
   assert.equal(app.storeHolds(COOKIE), false);
   await app.press('Escape');
 
-  await app.click(id('environment-picker'));
-  await app.clickText('test');
   await app.waitForText(id('environment-picker'), /^test$/);
 
   app.write('studio.toml', app.read('studio.toml').replace('one.test', 'two.test') + '[environments.other]\n');
@@ -118,7 +119,7 @@ windowTest(
     await app.clickText('test');
     await app.action('settings.environments');
     await app.click(id('add-secrets'));
-    await app.type(`${id('environment-secrets')} [data-part=value]`, COOKIE);
+    await app.type(`${id('environment-secrets')} [data-part=value]`, `cookie: ${COOKIE}`);
     await app.click(id('settings-save'));
     await app.waitForText(id('settings-outcome'), 'Saved test');
     await app.press('Escape');

@@ -2,7 +2,7 @@ import type { ChangeSet, Extension, TransactionSpec } from '@codemirror/state';
 import { isolateHistory } from '@codemirror/commands';
 import { EditorView, type ViewUpdate } from '@codemirror/view';
 import { tick } from 'svelte';
-import { editDocument, reloadEdits, replaceDocument } from '../api/files';
+import { catchUpEdits, editDocument, reloadEdits, replaceDocument } from '../api/files';
 import type { DocumentStatus, EditorChange, OpenedDocument } from '../api/types';
 import { failedWith, holdingCalls } from '../app/ipc';
 
@@ -90,9 +90,14 @@ export class OpenDocument {
     }
   }
 
-  /** Catches up with Rust; an unedited text then follows the disk. */
+  /** Catches up with Rust, and with what a form has changed; an unedited text then follows the disk. */
   async refresh() {
     await this.#send([]);
+    while (this.status.behind) {
+      const changes = await this.unlessEdited(catchUpEdits(this.file));
+      if (changes) this.apply(changes);
+      await this.#send([]);
+    }
     if (!this.status.edited && this.status.disk.kind === 'changed') await this.revert(true);
   }
 

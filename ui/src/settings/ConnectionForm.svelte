@@ -69,12 +69,23 @@
   });
 
   async function fetchModels() {
+    tested = null;
     models = await listModels(draft());
     if (models.length === 1 && !connection.model) connection.model = models[0] ?? '';
     return t(`找到 ${models.length} 个模型`, `Models found: ${models.length}`);
   }
 
+  /** What the last test was of. Its verdict says nothing about another key, address or model. */
+  let tested: string | null = null;
+  const testable = $derived(JSON.stringify([connection, key]));
+  $effect(() => {
+    if (testable === tested || tested === null) return;
+    tested = null;
+    task.clear();
+  });
+
   async function test() {
+    tested = testable;
     const { milliseconds, reply } = await testConnection(draft());
     const said = reply.trim().slice(0, 80);
     return t(`连接成功，用时 ${milliseconds} 毫秒：“${said}”`, `Connected in ${milliseconds} ms: "${said}"`);

@@ -1,5 +1,7 @@
-import { Plug, Server, Settings, ShieldCheck } from 'lucide';
+import { Plug, Server, Settings, ShieldCheck, Undo2 } from 'lucide';
+import { onSettingsLeftUnsaved, undoSettingsChange } from '../api/files';
 import { register, t, workspace } from '../app';
+import { toast } from '../kit';
 import EnvironmentPicker from './EnvironmentPicker.svelte';
 import ModelPicker from './ModelPicker.svelte';
 import { openSettings } from './settings.svelte';
@@ -38,3 +40,22 @@ register.action({
   enabled: () => workspace.current !== null,
   run: () => openSettings('trust'),
 });
+register.action({
+  id: 'settings.undo',
+  title: () => t('撤销表单对 studio.toml 的上一次修改', 'Undo the last change that a form made to studio.toml'),
+  icon: Undo2,
+  enabled: () => workspace.current !== null,
+  run: async () => {
+    await undoSettingsChange();
+    toast(t('已撤销', 'Undone'), { tone: 'success' });
+  },
+});
+
+onSettingsLeftUnsaved(() =>
+  toast(
+    t(
+      '修改已生效，但还没有存盘：studio.toml 在编辑器里有未保存的内容。',
+      'The change is in use, but not saved yet: studio.toml has other unsaved text in the editor.',
+    ),
+  ),
+);

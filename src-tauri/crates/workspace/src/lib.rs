@@ -18,6 +18,7 @@ mod workspace;
 
 pub use atomic::write_atomically;
 pub use discovery::{find_workspaces, is_mode_file};
+pub use editing::{Rewrite, SettingsOwner};
 pub use run::{Run, RunKind, Source, parse_time};
 pub use settings::{SETTINGS_FILE, Settings, SettingsError};
 pub use stage::{Stage, StageOptions};

@@ -2,6 +2,7 @@
 
 use crate::Source;
 use crate::discovery::{files_in, has_settings, is_mode_file, name_in};
+use crate::editing::SettingsOwner;
 use crate::settings::{SETTINGS_FILE, Settings, SettingsError};
 use mode_engine::secrets::Secrets;
 use mode_syntax::edge::Decoded;
@@ -25,6 +26,7 @@ pub struct Workspace {
     derived: Arc<Derived>,
     unreadable: Vec<SettingsError>,
     configuration: Arc<Configuration>,
+    settings_owner: Option<Arc<dyn SettingsOwner>>,
 }
 
 /// Worked out from the mode files on first use.
@@ -94,6 +96,7 @@ impl Workspace {
             derived: Arc::default(),
             unreadable: Vec::new(),
             configuration,
+            settings_owner: None,
         }
     }
 
@@ -168,7 +171,16 @@ impl Workspace {
 
     /// As it is on disk now.
     pub fn reopen(&self) -> Result<Self, Fault> {
-        Self::open(&self.opened_path())
+        Ok(Self { settings_owner: self.settings_owner.clone(), ..Self::open(&self.opened_path())? })
+    }
+
+    /// Changes to the settings of this snapshot, and of those made from it, go to the owner instead of the disk.
+    pub fn with_settings_owner(self, owner: Arc<dyn SettingsOwner>) -> Self {
+        Self { settings_owner: Some(owner), ..self }
+    }
+
+    pub(crate) fn settings_owner(&self) -> Option<&dyn SettingsOwner> {
+        self.settings_owner.as_deref()
     }
 
     pub fn root(&self) -> &Path {

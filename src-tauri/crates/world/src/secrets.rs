@@ -33,6 +33,14 @@ impl Secret {
         std::env::var(name).ok().map(|value| Self::new(&value)).filter(|secret| !secret.is_empty())
     }
 
+    /// A header that is copied from a browser's tools begins with its name, as in `Cookie: SID=1`.
+    pub fn without_header_name(&self, name: &str) -> Self {
+        match self.0.split_once(':') {
+            Some((written, value)) if written.trim().eq_ignore_ascii_case(name) => Self::new(value),
+            _ => self.clone(),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

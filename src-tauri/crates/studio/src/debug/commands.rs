@@ -85,9 +85,7 @@ commands!(
 
     async fn keep_as_stand_in(studio: &Arc<Studio>, event: EventId) -> Result<(), Fault> {
         let workspace = studio.workspace()?;
-        session(studio).read(|current| mode_debugger::keep_answer(&current.run, event, &workspace))?;
-        studio.refresh();
-        Ok(())
+        session(studio).read(|current| mode_debugger::keep_answer(&current.run, event, &workspace))
     }
 
     async fn colour_code(_: &Arc<Studio>, text: String, syntax: Syntax) -> Result<Vec<(TokenClass, String)>, Fault> {

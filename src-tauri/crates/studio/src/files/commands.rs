@@ -1,7 +1,9 @@
-use super::document::{DocumentStatus, SaveOutcome};
+use super::document::{Document, DocumentStatus, SaveOutcome};
 use super::edits::{self, TextEdit};
 use super::opening;
-use super::views::{DiskChanged, OpenedDocument, OpenedWorkspace, Shelf, WorkspaceChanged, WorkspaceView};
+use super::views::{
+    DiskChanged, OpenedDocument, OpenedWorkspace, SettingsLeftUnsaved, Shelf, WorkspaceChanged, WorkspaceView,
+};
 use crate::{Studio, commands};
 use mode_syntax::edge::FileFormat;
 use mode_syntax::{Fault, ProfileId, fault};
@@ -37,13 +39,13 @@ fn relist(studio: &Studio, change: impl FnOnce(&mut Vec<String>)) -> Result<(), 
     let listed = workspace.settings().files.clone();
     let mut files = listed.clone();
     files.as_mut().map(change);
-    let written = if files == listed { Ok(()) } else { workspace.set_setting(&["files"], &files) };
+    let written = if files == listed { Ok(()) } else { workspace.change_setting(&["files"], Some(&listed), &files) };
     studio.refresh();
     written
 }
 
 commands!(
-    type Events = (DiskChanged, WorkspaceChanged);
+    type Events = (DiskChanged, SettingsLeftUnsaved, WorkspaceChanged);
 
     async fn read_shelf(studio: &Arc<Studio>) -> Result<Shelf, Fault> {
         Ok(opening::shelf(studio))
@@ -81,8 +83,13 @@ commands!(
     /// Writes it to studio.toml.
     async fn set_profile(studio: &Arc<Studio>, profile: ProfileId) -> Result<WorkspaceView, Fault> {
         studio.workspace()?.set_profile(profile)?;
-        studio.refresh();
         Ok(studio.desk()?.view())
+    }
+
+    /// Takes back the last change that a form or a kept answer made to studio.toml.
+    async fn undo_settings_change(studio: &Arc<Studio>) -> Result<(), Fault> {
+        let desk = studio.desk()?;
+        desk.settings_file.undo(&desk.workspace())
     }
 
     async fn open_document(studio: &Arc<Studio>, file: String) -> Result<OpenedDocument, Fault> {
@@ -156,9 +163,14 @@ commands!(
     ) -> Result<Option<Vec<TextEdit>>, Fault> {
         let texts = studio.desk()?.with_document(&file, |document| {
             let on_disk = document.text_on_disk().filter(|_| !(only_if_unedited && document.is_edited()))?;
-            Some((document.text.clone(), on_disk.clone()))
+            Some((document.shown().clone(), on_disk.clone()))
         });
         Ok(texts?.map(|(shown, on_disk)| edits::between(&shown, &on_disk)))
+    }
+
+    /// What gives the editor a change that a form has made.
+    async fn catch_up_edits(studio: &Arc<Studio>, file: String) -> Result<Vec<TextEdit>, Fault> {
+        studio.desk()?.with_document(&file, Document::catch_up_edits)
     }
 
     /// Lets the next save replace the version on disk that has this fingerprint.
@@ -193,13 +205,15 @@ commands!(
         }
         make_room(&new)?;
         fs::rename(&old, &new).map_err(|error| Fault::io(&old, error))?;
+        let new_name = |name: &str| Some(format!("{}{}", to.trim_end_matches('/'), rest_after(name, &file)?));
         relist(studio, |files| {
             for name in files {
-                if let Some(rest) = rest_after(name, &file) {
-                    *name = format!("{}{rest}", to.trim_end_matches('/'));
+                if let Some(new) = new_name(name) {
+                    *name = new;
                 }
             }
-        })
+        })?;
+        studio.workspace()?.move_kept_answers(new_name)
     }
 
     /// A folder too. Where the trash will not take it, the fault is `no-trash` and nothing has changed.

@@ -3,6 +3,7 @@
 use super::document::{Document, DocumentStatus, SaveOutcome};
 use super::drafts::Drafts;
 use super::listing::{self, FileEntry};
+use super::settings_file::SettingsFile;
 use super::views::{DiskChanged, ModeEntry, OpenedDocument, WorkspaceChanged, WorkspaceView};
 use super::watcher::Watcher;
 use crate::Studio;
@@ -23,6 +24,7 @@ pub struct Desk {
     pub(super) documents: Mutex<BTreeMap<String, Document>>,
     pub(super) drafts: Drafts,
     pub(super) watcher: Mutex<Option<Watcher>>,
+    pub(super) settings_file: Arc<SettingsFile>,
     snapshots: Mutex<Snapshots>,
 }
 
@@ -43,16 +45,19 @@ impl Snapshots {
 
 impl Desk {
     /// A file that is part of a workspace opens the whole of it.
-    pub fn open(path: &Path) -> Result<Self, Fault> {
+    pub fn open(studio: &Arc<Studio>, path: &Path) -> Result<Arc<Self>, Fault> {
         let mut workspace = Workspace::open(path)?;
         if workspace.opened_file().is_some() && !workspace.shares_folder() {
             workspace = Workspace::open(workspace.root())?;
         }
         let (path, root) = (workspace.opened_path(), workspace.root().to_owned());
         let files = listing::list(&workspace);
-        let snapshots = Mutex::new(Snapshots::new(workspace, files));
-        let (states, documents, drafts, watcher) = Default::default();
-        Ok(Self { path, root, states, documents, drafts, watcher, snapshots })
+        Ok(Arc::new_cyclic(|desk| {
+            let settings_file = Arc::new(SettingsFile::new(desk.clone(), studio));
+            let snapshots = Mutex::new(Snapshots::new(workspace.with_settings_owner(settings_file.clone()), files));
+            let (states, documents, drafts, watcher) = Default::default();
+            Self { path, root, states, documents, drafts, watcher, settings_file, snapshots }
+        }))
     }
 
     pub fn is_lone(&self) -> bool {
@@ -130,6 +135,18 @@ impl Desk {
         }
     }
 
+    /// No snapshot is taken between a change and rereading, or it would have the text from before.
+    pub(super) fn then_reread<T>(
+        &self,
+        studio: &Studio,
+        change: impl FnOnce() -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let snapshots = self.snapshots.lock();
+        let changed = change()?;
+        self.reread(studio, snapshots);
+        Ok(changed)
+    }
+
     fn reread(&self, studio: &Studio, mut snapshots: MutexGuard<Snapshots>) {
         // Listed before it is read, so that a file written in between is seen to differ next time.
         let files = listing::list(&snapshots.on_disk);
@@ -162,10 +179,9 @@ impl Desk {
         if let Some(watcher) = &mut *self.watcher.lock() {
             watcher.cover(&self.root.join(file));
         }
-        self.with_document(file, |document| OpenedDocument {
-            text: document.text.to_string(),
-            status: document.status(),
-            recovered,
+        self.with_document(file, |document| {
+            let text = document.show().to_string();
+            OpenedDocument { text, status: document.status(), recovered }
         })
     }
 
@@ -186,12 +202,6 @@ impl Desk {
     }
 
     pub fn save(&self, studio: &Studio, file: &str) -> Result<SaveOutcome, Fault> {
-        // Held until the workspace has been reread, or a snapshot taken in between would have the text from before.
-        let snapshots = self.snapshots.lock();
-        let outcome = self.with_document(file, Document::save)??;
-        if matches!(outcome, SaveOutcome::Saved) {
-            self.reread(studio, snapshots);
-        }
-        Ok(outcome)
+        self.then_reread(studio, || self.with_document(file, Document::save)?)
     }
 }

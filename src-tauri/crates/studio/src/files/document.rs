@@ -2,10 +2,14 @@
 //!
 //! Text changes in one direction only, from the editor to here. Even a reload is offered to the editor as edits and
 //! comes back like typing, so it cannot race with a keystroke, and it can be undone.
+//!
+//! The exception is a form's change to `studio.toml`, which counts at once. The editor is then behind until it has
+//! taken that change as edits, and what is typed meanwhile is merged in.
 
 use super::edits::{self, TextEdit};
 use mode_syntax::edge::{self, FileFormat, Offsets};
 use mode_syntax::{Fault, fault};
+use mode_workspace::Rewrite;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
@@ -43,6 +47,8 @@ pub struct DocumentStatus {
     pub edited: bool,
     pub format: FileFormat,
     pub disk: DiskStatus,
+    /// The editor has yet to take a change that a form made.
+    pub behind: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -66,12 +72,27 @@ pub struct Document {
     /// What the text was loaded from, or last saved as.
     base: Contents,
     disk: Disk,
+    behind: Option<Behind>,
+}
+
+/// An editor that does not have the document's text yet.
+struct Behind {
+    shown: Arc<str>,
+    /// The texts that it has been given edits for. One of them coming back is not typing.
+    offered: Vec<Arc<str>>,
 }
 
 impl Document {
     pub fn open(path: PathBuf) -> Result<Self, Fault> {
         let base = read(&path, "")?.ok_or_else(|| Fault::io(&path, io::Error::from(io::ErrorKind::NotFound)))?;
-        Ok(Self { path, text: base.text.clone().unwrap_or_default(), format: base.format, base, disk: Disk::Same })
+        Ok(Self {
+            path,
+            text: base.text.clone().unwrap_or_default(),
+            format: base.format,
+            base,
+            disk: Disk::Same,
+            behind: None,
+        })
     }
 
     /// A draft that was typed over the contents with this fingerprint.
@@ -82,7 +103,7 @@ impl Document {
             Ok(Some(found)) => Contents { format: found.format, ..unknown },
             Ok(None) | Err(_) => unknown,
         };
-        let mut document = Self { path, text, format: base.format, base, disk: Disk::Same };
+        let mut document = Self { path, text, format: base.format, base, disk: Disk::Same, behind: None };
         document.look_at_disk();
         document
     }
@@ -107,19 +128,70 @@ impl Document {
             Disk::Missing => DiskStatus::Missing,
             Disk::Unreadable(fault) => DiskStatus::Unreadable { fault: fault.clone() },
         };
-        DocumentStatus { edited: self.is_edited(), format: self.format, disk }
+        DocumentStatus { edited: self.is_edited(), format: self.format, disk, behind: self.behind.is_some() }
     }
 
     /// `length` is the editor's own afterwards, which shows whether the two still agree.
     pub fn edit(&mut self, edits: &[TextEdit], length: usize) -> Result<(), Fault> {
-        let text = edits::apply(&self.text, edits).filter(|text| edge::utf16_len(text) == length);
+        let text = edits::apply(self.shown(), edits).filter(|text| edge::utf16_len(text) == length);
         let text = text.ok_or_else(|| fault!("out-of-step", "编辑与文本不一致", "The edits do not fit the text"))?;
         self.replace(text);
         Ok(())
     }
 
+    /// Takes the editor's text.
     pub fn replace(&mut self, text: String) {
-        self.text = text.into();
+        let shown: Arc<str> = text.into();
+        match self.behind.take() {
+            None => self.text = shown,
+            Some(behind) => {
+                if !behind.offered.contains(&shown) {
+                    self.text = edits::merge(&behind.shown, &shown, &self.text).text.into();
+                }
+                self.behind = (shown != self.text).then_some(Behind { shown, ..behind });
+            }
+        }
+        self.settle();
+    }
+
+    /// The text in the editor.
+    pub fn shown(&self) -> &Arc<str> {
+        self.behind.as_ref().map_or(&self.text, |behind| &behind.shown)
+    }
+
+    /// The text for a new editor.
+    pub fn show(&mut self) -> &Arc<str> {
+        self.behind = None;
+        &self.text
+    }
+
+    /// What brings the editor up to date with a form's change.
+    pub fn catch_up_edits(&mut self) -> Vec<TextEdit> {
+        let Some(behind) = &mut self.behind else { return Vec::new() };
+        behind.offered.push(self.text.clone());
+        edits::between(&behind.shown, &self.text)
+    }
+
+    /// Makes a form's change. It is saved, unless that would also save what the user has typed and not saved.
+    pub fn rewrite(&mut self, rewrite: Rewrite<'_>) -> Result<(), Fault> {
+        self.look_at_disk();
+        let was_edited = self.is_edited();
+        if let Some(newer) = self.text_on_disk().filter(|_| !was_edited).cloned() {
+            self.set_ahead(newer);
+        }
+        let before = self.text.clone();
+        self.set_ahead(rewrite(&before)?.into());
+        if !was_edited && let Err(fault) = self.save() {
+            self.set_ahead(before);
+            return Err(fault);
+        }
+        Ok(())
+    }
+
+    fn set_ahead(&mut self, text: Arc<str>) {
+        let behind = self.behind.take().unwrap_or_else(|| Behind { shown: self.text.clone(), offered: Vec::new() });
+        self.text = text;
+        self.behind = (behind.shown != self.text).then_some(behind);
         self.settle();
     }
 

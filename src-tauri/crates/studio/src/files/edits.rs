@@ -72,6 +72,28 @@ pub fn changed_lines(before: &str, after: &str) -> Vec<(Span, String)> {
     changes
 }
 
+pub struct Merged {
+    pub text: String,
+    /// Some lines were changed in both, and are as in `winning`.
+    pub has_conflict: bool,
+}
+
+/// `base` with the changes of two texts that were both made from it.
+pub fn merge(base: &str, yielding: &str, winning: &str) -> Merged {
+    let mut changes = changed_lines(base, winning);
+    let clash = |a: Span, b: Span| a == b || (a.start < b.end && b.start < a.end);
+    let others = changed_lines(base, yielding).into_iter().filter(|change| !changes.contains(change));
+    let (lost, kept): (Vec<_>, Vec<_>) =
+        others.partition(|(span, _)| changes.iter().any(|(taken, _)| clash(*span, *taken)));
+    changes.extend(kept);
+    changes.sort_by_key(|(span, _)| (span.start, span.end));
+    let mut text = base.to_owned();
+    for (span, insert) in changes.iter().rev() {
+        text.replace_range(span.range(), insert);
+    }
+    Merged { text, has_conflict: !lost.is_empty() }
+}
+
 /// Makes an XML declaration name this encoding, or other tools would misread the converted file.
 pub fn declare_encoding(text: &str, encoding: &str) -> Option<TextEdit> {
     let pattern = regex::Regex::new(r#"^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"'>]*)"#).expect("a valid pattern");

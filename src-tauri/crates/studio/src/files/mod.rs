@@ -7,6 +7,7 @@ mod drafts;
 pub(crate) mod edits;
 mod listing;
 mod opening;
+mod settings_file;
 mod views;
 mod watcher;
 

@@ -29,7 +29,7 @@ pub fn open_example(studio: &Arc<Studio>, name: &str) -> Result<OpenedWorkspace,
 }
 
 pub fn open(studio: &Arc<Studio>, path: &Path) -> Result<OpenedWorkspace, Fault> {
-    let desk = Arc::new(Desk::open(path)?);
+    let desk = Desk::open(studio, path)?;
     watch(studio, &desk);
     *studio.desk.lock() = Some(desk.clone());
     if let Err(fault) = remember(studio, &desk.path) {

@@ -89,7 +89,11 @@ pub struct WorkspaceChanged {
     pub view: WorkspaceView,
 }
 
-/// An open file's standing with the disk has changed.
+/// A form has changed studio.toml in the editor, and did not save it, because it has other unsaved text.
+#[derive(Serialize, TS)]
+pub struct SettingsLeftUnsaved;
+
+/// An open file's standing with the disk has changed, or a form has changed its text.
 #[derive(Serialize, TS)]
 pub struct DiskChanged {
     pub file: String,

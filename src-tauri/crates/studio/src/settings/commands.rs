@@ -89,9 +89,13 @@ commands!(
         all.map(|(name, environment)| EnvironmentRow::of(studio.store(), workspace.root(), name, environment)).collect()
     }
 
-    /// Gives its name.
+    /// Gives its name. A new environment becomes the active one.
     async fn save_environment(studio: &Arc<Studio>, draft: EnvironmentDraft) -> Result<String, Fault> {
-        let name = draft.save(studio.store(), &*studio.workspace()?)?;
+        let workspace = studio.workspace()?;
+        let name = draft.save(studio.store(), &workspace)?;
+        if draft.replaces.is_none() {
+            environments::set_active(studio.store(), workspace.root(), Some(&name))?;
+        }
         studio.refresh();
         Ok(name)
     }

@@ -9,7 +9,7 @@ use mode_extract::{Checks, Evidence, FlatTable, Rule, RuleChoice, TagTree};
 use mode_syntax::edge::Offsets;
 use mode_syntax::{Fault, Loc, Span, fault};
 use mode_workspace::{SETTINGS_FILE, write_atomically};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use ts_rs::TS;
@@ -34,18 +34,8 @@ fn evidence(studio: &Arc<Studio>, run: Option<&str>) -> (Evidence, Vec<EventId>)
     Transcript::of(studio, run).map(|transcript| transcript.run.evidence()).unwrap_or_default()
 }
 
-fn write_section(studio: &Studio, keys: [&str; 2], section: &impl Serialize, is_taken: bool) -> Result<(), Fault> {
-    if is_taken {
-        let name = keys[1];
-        return Err(fault!(
-            "name-taken",
-            "已经有一个叫 {name} 的了，请换个名字",
-            "{name} already exists; choose another name"
-        ));
-    }
-    studio.workspace()?.set_setting(&keys, section)?;
-    studio.refresh();
-    Ok(())
+fn name_taken(name: &str) -> Fault {
+    fault!("name-taken", "已经有一个叫 {name} 的了，请换个名字", "{name} already exists; choose another name")
 }
 
 commands!(
@@ -76,7 +66,11 @@ commands!(
     /// Writes to studio.toml the checks that this reply passes.
     async fn add_checks(studio: &Arc<Studio>, name: String, reply: String, run: Option<String>) -> Result<(), Fault> {
         let checks = Checks::suggest(&TagTree::parse(&reply)?, &evidence(studio, run.as_deref()).0);
-        write_section(studio, ["checks", &name], &checks, studio.workspace()?.settings().checks.contains_key(&name))
+        let workspace = studio.workspace()?;
+        if workspace.settings().checks.contains_key(&name) {
+            return Err(name_taken(&name));
+        }
+        workspace.set_setting(&["checks", &name], &checks)
     }
 
     async fn read_json(studio: &Arc<Studio>, reply: String, shape: Option<String>) -> Result<JsonReport, Fault> {
@@ -118,12 +112,12 @@ commands!(
 
     async fn save_rule(studio: &Arc<Studio>, name: String, rule: Rule, replace: bool) -> Result<(), Fault> {
         rule.validate()?;
-        write_section(
-            studio,
-            ["extract", &name],
-            &rule,
-            !replace && studio.workspace()?.settings().extract.contains_key(&name),
-        )
+        let workspace = studio.workspace()?;
+        let old = workspace.settings().extract.get(&name);
+        if old.is_some() && !replace {
+            return Err(name_taken(&name));
+        }
+        workspace.change_setting(&["extract", &name], old, &rule)
     }
 
     async fn rule_as_text(

@@ -5,7 +5,7 @@ use std::fs;
 const XML: &str = "<modes>\n<mode name=\"行程\" description=\"为客人安排每天的景点和酒店\"/>\n</modes>\n";
 
 /// Plays the editor's part for one file: it keeps the text in UTF-16 and sends changes.
-struct Editor<'b> {
+pub struct Editor<'b> {
     bench: &'b Bench,
     file: &'static str,
     text: Vec<u16>,
@@ -13,12 +13,12 @@ struct Editor<'b> {
 }
 
 impl<'b> Editor<'b> {
-    fn open(bench: &'b Bench, file: &'static str) -> Self {
+    pub fn open(bench: &'b Bench, file: &'static str) -> Self {
         let opened = bench.call("files.open_document", json!([file])).unwrap();
         Self { bench, file, text: opened["text"].as_str().unwrap().encode_utf16().collect(), opened }
     }
 
-    fn apply(&mut self, changes: Value) -> Value {
+    pub fn apply(&mut self, changes: Value) -> Value {
         for change in changes.as_array().unwrap().iter().rev() {
             let [from, to] = ["from", "to"].map(|end| change[end].as_u64().unwrap() as usize);
             self.text.splice(from..to, change["insert"].as_str().unwrap().encode_utf16());
@@ -26,17 +26,17 @@ impl<'b> Editor<'b> {
         self.bench.call("files.edit_document", json!([self.file, changes, self.text.len()])).unwrap()
     }
 
-    fn replace(&mut self, old: &str, new: &str) -> Value {
+    pub fn replace(&mut self, old: &str, new: &str) -> Value {
         let old: Vec<_> = old.encode_utf16().collect();
         let from = self.text.windows(old.len()).position(|window| window == old).unwrap();
         self.apply(json!([{ "from": from, "to": from + old.len(), "insert": new }]))
     }
 
-    fn status(&mut self) -> Value {
+    pub fn status(&mut self) -> Value {
         self.apply(json!([]))
     }
 
-    fn save(&self) -> Value {
+    pub fn save(&self) -> Value {
         self.bench.call("files.save_document", json!([self.file])).unwrap()
     }
 

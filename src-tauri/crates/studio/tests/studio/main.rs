@@ -7,5 +7,6 @@ mod map;
 mod preview;
 mod released;
 mod runs;
+mod settings_file;
 mod support;
 mod tags;

@@ -1,6 +1,7 @@
 //! Adding, changing and removing an environment from the window.
 
 use super::{Environment, active, login, logins, set_active};
+use crate::editing::{headless_table, patch, to_value};
 use crate::{Store, Workspace};
 use mode_syntax::is_secret_parameter;
 use mode_syntax::{Fault, fault};
@@ -8,7 +9,7 @@ use mode_world::http::{self, Login};
 use mode_world::net;
 use mode_world::secrets::Secret;
 use serde::Deserialize;
-use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike};
 use ts_rs::TS;
 
 /// An environment as it is being edited: a new one, or a change to the one named `replaces`.
@@ -50,10 +51,8 @@ impl EnvironmentDraft {
             {
                 all.insert(name, item);
             }
-            let table =
-                all.entry(name).or_insert(Item::Table(Table::new())).as_table_like_mut().ok_or_else(not_a_table)?;
-            write_changes(table, existing.get(old_name).unwrap_or(&Environment::default()), &environment);
-            Ok(())
+            let place = all.entry(name).or_insert(Item::Table(Table::new()));
+            write_changes(place, existing.get(old_name).unwrap_or(&Environment::default()), &environment)
         })?;
         logins::forget(store, root, old_name)?;
         if let Some(login) = new_login {
@@ -96,8 +95,9 @@ impl EnvironmentDraft {
             let value = Some(typed).filter(|typed| !typed.is_empty()).or_else(kept).ok_or_else(|| {
                 fault!("no-secret", "请填写 {name} 在这台主机上的值", "Enter the value of {name} for this host")
             })?;
-            http::check_secret_header(name, value)?;
-            headers.push((name.to_owned(), value.clone()));
+            let value = value.without_header_name(name);
+            http::check_secret_header(name, &value)?;
+            headers.push((name.to_owned(), value));
         }
         if headers.is_empty() {
             return Ok(None);
@@ -120,31 +120,27 @@ pub fn remove(store: &Store, workspace: &Workspace, name: &str) -> Result<(), Fa
 }
 
 fn environments_in(document: &mut DocumentMut) -> Result<&mut dyn TableLike, Fault> {
-    let mut headless = Table::new();
-    headless.set_implicit(true);
-    document.entry("environments").or_insert(Item::Table(headless)).as_table_like_mut().ok_or_else(not_a_table)
+    headless_table(document.as_table_mut(), "environments").as_table_like_mut().ok_or_else(not_a_table)
 }
 
 /// What did not change stays as its author wrote it.
-fn write_changes(table: &mut dyn TableLike, old: &Environment, new: &Environment) {
-    if old.host_base != new.host_base {
-        put(table, "host_base", new.host_base.as_ref().map(Value::from));
+fn write_changes(place: &mut Item, old: &Environment, new: &Environment) -> Result<(), Fault> {
+    if let Some(host_base) = new.host_base.as_deref().filter(|_| old.host_base != new.host_base) {
+        patch(place, "host_base", None, &host_base.into())?;
     }
-    if old.params != new.params {
-        let params: InlineTable = new.params.iter().collect();
-        put(table, "params", (!params.is_empty()).then(|| params.into()));
+    let table = place.as_table_like_mut().ok_or_else(not_a_table)?;
+    if new.host_base.is_none() {
+        table.remove("host_base");
     }
-}
-
-fn put(table: &mut dyn TableLike, key: &str, new: Option<Value>) {
-    match (table.get_mut(key).and_then(Item::as_value_mut), new) {
-        (Some(old), Some(mut new)) => {
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
-        }
-        (None, Some(new)) => drop(table.insert(key, Item::Value(new))),
-        (_, None) => drop(table.remove(key)),
+    if old.params == new.params {
+        return Ok(());
     }
+    if new.params.is_empty() {
+        table.remove("params");
+        return Ok(());
+    }
+    table.entry("params").or_insert(Item::Value(InlineTable::new().into()));
+    patch(place, "params", Some(&to_value(&old.params)?), &to_value(&new.params)?)
 }
 
 fn not_a_table() -> Fault {

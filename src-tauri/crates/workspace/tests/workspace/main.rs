@@ -2,6 +2,7 @@
 
 mod actions;
 mod connections;
+mod editing;
 mod environments;
 mod kept;
 #[path = "../../../world/tests/world/loopback.rs"]
