@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { type App, windowTest } from './harness/index.ts';
-import { serve } from './servers.ts';
+import { connectModel, piece, serve } from './servers.ts';
 
 const CARD = '杭州3日研学，20人，2027年4月10日出发';
 
@@ -172,5 +172,63 @@ windowTest(
     await send(app, 'and a pot?');
     await reply('Clay is best.');
     await app.find('[data-pane=timeline] *', 'child chat');
+  },
+);
+
+const TWO_CALLS = {
+  'modes.xml': `<modes><mode name="m">
+  <step name="s"><prompts><prompt name="pick" apisCheck="true">Pick.</prompt></prompts></step>
+  <apis><api name="look" url="@EWA.HOST_BASE/look" parameters="city=@city"/></apis>
+</mode></modes>`,
+  'studio.toml': `profile = "reference"
+[[replies]]
+kind = "tools"
+text = '[{"tool": "look", "args": {"city": "Paris"}}, {"tool": "look", "args": {"city": "Rome"}}]'
+[[replies]]
+text = "Both are fine."
+[[apis]]
+name = "look"
+body = "sunny"
+`,
+};
+
+windowTest('stepping back from the end of a tool check goes through its calls', { files: TWO_CALLS }, async (app) => {
+  await app.editor.clickGutter('<prompt name="pick"');
+  await app.find('.cm-dot-breakpoint');
+  await send(app, 'hello');
+  await app.find('[data-kind=toolCheck][data-current=before]');
+  await app.press('F10');
+  await app.find('[data-kind=toolCheck][data-current=after]');
+
+  await app.press('Shift-F10');
+  await app.waitForText(`${id('details')}[data-event=http]`, 'city=Rome');
+  for (const kind of ['tool', 'http', 'tool', 'model', 'prompt', 'toolCheck', 'step']) {
+    await app.press('Shift-F10');
+    await app.find(`${id('details')}[data-event=${kind}]`);
+  }
+});
+
+windowTest(
+  'a double click sends once, a wait for the provider is explained, and a cost is called one',
+  { files: { 'modes.xml': PLAIN, 'studio.toml': 'profile = "reference"\n' } },
+  async (app) => {
+    let finish: (() => void) | undefined;
+    let calls = 0;
+    const url = await serve((_, response) => {
+      if (++calls === 1) return response.writeHead(429, { 'retry-after': '1' }).end('{"error": {"message": "Slow"}}');
+      const usage = `data: ${JSON.stringify({ choices: [], usage: { prompt_tokens: 10, completion_tokens: 5 } })}\n\n`;
+      finish = () => response.end(`${piece('Oolong.', 'stop')}${usage}data: [DONE]\n\n`);
+    });
+    await connectModel(app, url, { price: '1000' });
+    await app.showPane('timeline');
+    await app.type(id('message'), 'hello');
+    const button = await app.find(id('send'));
+    await app.browser.action('pointer').move({ origin: button }).down().up().pause(200).down().up().perform();
+
+    await app.waitForText(id('timeline'), 'Waiting 1 s');
+    await app.waitForText(id('wait'), /Waiting 1 s.*Slow/);
+    (await app.until(() => finish, 'the second attempt'))();
+    await app.waitForText(`${id('details')}[data-event=turn]`, 'Oolong.');
+    await app.waitForText(id('run-tokens'), '10→5 tokens · cost 0.015');
   },
 );

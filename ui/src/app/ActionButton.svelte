@@ -14,6 +14,14 @@
   const { id, label = false, variant = 'ghost', small, active }: Props = $props();
   const action = $derived(actionById(id));
   const text = $derived(label === true || (!label && !action.icon) ? action.title() : label);
+  let wasClicked = false;
+
+  /** The second half of a double click is not meant for a button that the first half put under the pointer. */
+  function onclick({ detail }: MouseEvent) {
+    if (detail > 1 && !wasClicked) return;
+    wasClicked = true;
+    return action.run();
+  }
 </script>
 
 {#snippet content()}{text}{/snippet}
@@ -26,6 +34,6 @@
   title={tooltipOf(action)}
   disabled={!isEnabled(action)}
   data-action={id}
-  onclick={() => action.run()}
+  {onclick}
   children={text ? content : undefined}
 />

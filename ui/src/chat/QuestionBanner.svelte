@@ -4,7 +4,7 @@
   import { say, t } from '../app';
   import { Banner, Button, openDialog } from '../kit';
   import { openSettings, settings } from '../settings';
-  import { answerWords } from './answers';
+  import { answerWords, reuseWords } from './answers';
   import { chat } from './chat.svelte';
   import QuestionDialog from './QuestionDialog.svelte';
 
@@ -44,6 +44,11 @@
     {:else if question.liveCall}
       <Button small data-testid="live" onclick={() => open(question.lacksHost ? 'host' : 'live')}>
         {t('真实调用…', 'Call it live…')}
+      </Button>
+    {/if}
+    {#if question.misfit?.reuse}
+      <Button small data-testid="reuse" onclick={() => chat.answer({ kind: 'reuse' })}>
+        {reuseWords(question.misfit.reuse, question.kind)}
       </Button>
     {/if}
     {#if question.isStale}

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { QuestionReply, RunQuestion } from '../api/types';
+  import type { KeptScope, QuestionReply, RunQuestion } from '../api/types';
   import { say, t } from '../app';
-  import { Checkbox, Field, Input } from '../kit';
+  import { Checkbox, Field, Input, Select } from '../kit';
   import AnswerFields from './AnswerFields.svelte';
-  import { answerWords } from './answers';
+  import { answerWords, scopeOptions } from './answers';
   import { chat } from './chat.svelte';
   import SubmitDialog from './SubmitDialog.svelte';
 
@@ -20,10 +20,13 @@
   const values = $state(Object.fromEntries(parameters.map((name) => [name, ''])));
   let address = $state('');
   let always = $state(false);
+  let scope = $state<KeptScope>('exact');
 
+  const supplied = (keeps: boolean): QuestionReply =>
+    keeps && scope !== 'exact' ? { kind: 'keepWidely', answer, scope } : { kind: 'supply', answer, keeps };
   const replyOf = (keeps: boolean): QuestionReply =>
     ({
-      supply: { kind: 'supply', answer, keeps } as const,
+      supply: supplied(keeps),
       parameters: { kind: 'parameters', values, keeps } as const,
       live: { kind: 'live', always, keeps } as const,
       host: { kind: 'host', address } as const,
@@ -57,8 +60,15 @@
 
 <SubmitDialog title={words.title} {submissions} width={way === 'supply' ? 680 : 520} {close}>
   {#if way === 'supply' && form}
+    {#if question.misfit}<p class="muted">{say(question.misfit.reason)}</p>{/if}
     {#if question.liveCall}<p class="mono muted">{question.liveCall}</p>{/if}
     <AnswerFields kind={form.kind} bind:answer />
+    {#if !question.isStale}
+      <label class="row muted">
+        {t('保存后用于', 'If kept, use it for')}
+        <Select options={scopeOptions(question.kind)} bind:value={scope} data-testid="kept-scope" />
+      </label>
+    {/if}
   {:else if way === 'parameters'}
     <p class="muted">{say(question.reason)}</p>
     {#each parameters as name (name)}

@@ -1,5 +1,5 @@
 // The words for each kind of answer that the user can supply or edit.
-import type { AnswerKind } from '../api/types';
+import type { AnswerKind, KeptReuse, KeptScope, QuestionKind } from '../api/types';
 import { t } from '../app';
 
 export function answerWords(kind: AnswerKind): { supply: string; edit: string; hint: string } {
@@ -46,4 +46,34 @@ export function answerWords(kind: AnswerKind): { supply: string; edit: string; h
   };
   const [supply, edit, hint] = words[kind];
   return { supply, edit, hint };
+}
+
+/** What the user is offered when an answer was kept for another question. */
+export function reuseWords(reuse: KeptReuse, kind: QuestionKind): string {
+  const anyValue =
+    kind === 'model' ? t('用于任何消息', 'Use it for any message') : t('用于任何值', 'Use it for any value');
+  return {
+    anyTurn: t('用于任何一轮', 'Use it in any turn'),
+    anyValue,
+    hereToo: t('这里也用它', 'Use it here too'),
+  }[reuse];
+}
+
+export function scopeOptions(kind: QuestionKind): { value: KeptScope; label: string }[] {
+  const byMessage = {
+    exact: t('这条消息，仅限这一轮', 'This message, in this turn only'),
+    anyTurn: t('这条消息，任何一轮', 'This message, in any turn'),
+    anyValue: t('任何消息，任何一轮', 'Any message, in any turn'),
+  };
+  const byValues = {
+    exact: t('这些值，仅限这一轮', 'These values, in this turn only'),
+    anyTurn: t('这些值，任何一轮', 'These values, in any turn'),
+    anyValue: t('任何值，任何一轮', 'Any values, in any turn'),
+  };
+  const labels = kind === 'model' ? byMessage : byValues;
+  return [
+    { value: 'exact', label: labels.exact },
+    { value: 'any-turn', label: labels.anyTurn },
+    { value: 'any-value', label: labels.anyValue },
+  ];
 }

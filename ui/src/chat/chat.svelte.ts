@@ -17,6 +17,8 @@ class Chat {
   #replaced: (() => void)[] = [];
   /** The selection keeps to the newest event, until the user picks one. */
   follows = true;
+  /** The turn is paused after the selected event, but stepping back has come to that event's beginning. */
+  isBeforeHead = false;
 
   rows = $state.raw<TimelineRow[]>([]);
   selected = $state<number | null>(null);
@@ -86,6 +88,7 @@ class Chat {
     if (isWhole) this.#replaced.splice(0).forEach((resolve) => resolve());
     if (isWhole || (hasMoved && this.head !== null)) this.follows = true;
     if (this.follows) this.selected = this.head ?? (status.busy ? this.rows.at(-1) : this.#outcome())?.id ?? null;
+    if (hasMoved) this.isBeforeHead = false;
     if (hasMoved && this.head !== null) this.#drawAttention();
     this.revision += 1;
   }
@@ -103,6 +106,7 @@ class Chat {
 
   select(id: number) {
     this.follows = false;
+    this.isBeforeHead = false;
     this.selected = id;
     this.looks += 1;
   }

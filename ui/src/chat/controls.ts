@@ -53,7 +53,7 @@ function nextInTrace(stepping: Stepping) {
 }
 
 export function step(stepping: Stepping) {
-  if (chat.paused && chat.selected === chat.head) return chat.resume(stepping);
+  if (chat.paused && chat.selected === chat.head && !chat.isBeforeHead) return chat.resume(stepping);
   const next = nextInTrace(stepping)?.id;
   const isPastHead =
     chat.head !== null && (next === undefined || (next > chat.head && (chat.selected ?? 0) < chat.head));
@@ -66,7 +66,16 @@ export const canStep = () => chat.paused || (!chat.busy && chat.row((chat.select
 
 export const canStepBack = () => chat.selected !== null && chat.row(chat.selected - 1) !== undefined;
 
+/** What happened inside an event comes after its beginning, and before the pause at its end. */
 export function stepBack() {
-  if (chat.selected !== null) chat.select(chat.selected - 1);
+  const { selected, head } = chat;
+  if (selected === null) return;
+  const last = chat.rows.at(-1)?.id ?? selected;
+  if (selected === head && chat.pause?.isDone && !chat.isBeforeHead && last > selected) {
+    chat.select(last);
+  } else {
+    chat.select(selected - 1);
+    chat.isBeforeHead = selected - 1 === head;
+  }
   layout.show('timeline');
 }

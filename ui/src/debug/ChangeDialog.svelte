@@ -21,11 +21,11 @@
   let live = $state(false);
   let pauses = $state(chat.paused);
 
-  const title = $derived(
-    form
-      ? `${answerWords(form.kind).edit} · ${form.name}`
-      : t(`修改参数 ${parameter?.name}`, `Change the parameter ${parameter?.name}`),
-  );
+  const title = $derived.by(() => {
+    if (form) return `${answerWords(form.kind).edit} · ${form.name}`;
+    if (!parameter?.name) return t('设置参数', 'Set a parameter');
+    return t(`修改参数 ${parameter.name}`, `Change the parameter ${parameter.name}`);
+  });
   const run = () =>
     chat.fork(event, form ? { kind: 'answer', ...answer } : { kind: 'parameter', name, value }, { live, pauses });
 </script>
@@ -40,7 +40,10 @@
     <AnswerFields kind={form.kind} bind:answer />
   {:else}
     {#if !parameter?.name}<Field label={t('名称', 'Name')}><Input mono bind:value={name} /></Field>{/if}
-    <Field label={t('值，从这里起到本轮结束', 'Its value, from here to the end of the turn')}>
+    <Field
+      label={t('值，从这里起到本轮结束', 'Its value, from here to the end of the turn')}
+      hint={t('工具调用的参数只改这一次调用。', 'An argument of a tool call changes for that call alone.')}
+    >
       <Input bind:value data-testid="parameter-value" />
     </Field>
   {/if}

@@ -2,6 +2,7 @@
   import { FileCode, GitFork, Pencil, Pin, ScrollText, Zap } from 'lucide';
   import { untrack } from 'svelte';
   import { eventDetails, keepAsStandIn } from '../api/debug';
+  import { undoSettingsChange } from '../api/files';
   import type { EventDetails, Pause } from '../api/types';
   import { latest, layout, say, t, workspace } from '../app';
   import { chat } from '../chat';
@@ -40,7 +41,10 @@
 
   async function keep(event: number) {
     await keepAsStandIn(event);
-    toast(t('已存为 studio.toml 里的替身', 'Kept as a stand-in in studio.toml'), { tone: 'success' });
+    toast(t('已存为替身，只用于同样的请求', 'Kept as a stand-in, for this very request only'), {
+      tone: 'success',
+      action: { label: t('撤销', 'Undo'), run: undoSettingsChange },
+    });
   }
 
   function keepEndInView(text: HTMLElement) {
@@ -118,6 +122,7 @@
         </Banner>{/if}
       <Findings findings={details.findings} unfolds={row.kind === 'turn' || row.kind === 'step' ? 'topics' : 'all'} />
       {#if chat.stream?.event === row.id}
+        {#if chat.stream.wait}<Banner tone="warning" data-testid="wait">{say(chat.stream.wait)}</Banner>{/if}
         {#if chat.stream.reasoning}<pre class="muted">{chat.stream.reasoning}</pre>{/if}
         <pre data-testid="stream" {@attach keepEndInView}>{chat.stream.text}</pre>
       {/if}

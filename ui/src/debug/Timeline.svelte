@@ -56,6 +56,12 @@
     if (row) chat.select(row.id);
   }
 
+  function summaryOf(row: TimelineRow) {
+    if (chat.stream?.event !== row.id) return say(row.summary);
+    const { text, reasoning, wait } = chat.stream;
+    return wait ? say(wait) : (text || reasoning).slice(-60);
+  }
+
   const hasChildren = (row: TimelineRow) => chat.row(row.id + 1)?.parent === row.id;
 
   function onkeydown({ key }: KeyboardEvent) {
@@ -164,9 +170,7 @@
           {say(event.title)}
         </span>
         <span class="summary grow ellipsis">
-          {chat.stream?.event === event.id
-            ? (chat.stream.text || chat.stream.reasoning).slice(-60)
-            : say(event.summary)}
+          {summaryOf(event)}
         </span>
         {#if event.kind !== 'turn' && event.findings > 0}
           <Icon icon={TriangleAlert} size={13} color="var(--warning)" />

@@ -1,9 +1,10 @@
 import type { TokenCount } from '../api/types';
 import { t } from '../app';
 
-export function tokenCount({ sent, received, isEstimate, cost }: TokenCount): string {
-  const price = cost === null ? '' : ` · ${Number(cost.toPrecision(2))}`;
-  return `${isEstimate ? '≈' : ''}${sent}→${received}${price}`;
+/** `unit` follows the tokens, where there is room for it. */
+export function tokenCount({ sent, received, isEstimate, cost }: TokenCount, unit = ''): string {
+  const tokens = `${isEstimate ? '≈' : ''}${sent}→${received}${unit}`;
+  return cost === null ? tokens : `${tokens} · ${t('费用', 'cost')} ${Number(cost.toPrecision(2))}`;
 }
 
 export function tokenTitle({ sent, received, isEstimate, cost }: TokenCount): string {

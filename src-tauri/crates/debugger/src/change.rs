@@ -127,6 +127,16 @@ impl Supplied {
 }
 
 impl Change {
+    /// Refuses a change that could have no effect.
+    pub fn validate(&self) -> Result<(), Fault> {
+        match self {
+            Self::Parameter { name, .. } if name.trim().trim_start_matches('@').is_empty() => {
+                Err(fault!("no-name", "请填写参数的名称", "Give the parameter's name"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn output(&self, effect: &Effect, given: Option<&Output>) -> Result<Option<Output>, Fault> {
         let supplied = match self {
             Self::Rerun | Self::Parameter { .. } => return Ok(None),

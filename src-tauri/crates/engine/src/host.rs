@@ -9,7 +9,7 @@ use crate::turn::Turn;
 use crate::world::Host;
 use async_trait::async_trait;
 use mode_sql::Rows;
-use mode_syntax::Fault;
+use mode_syntax::{Fault, Msg};
 use serde_json::{Map, Value};
 use std::time::Duration;
 
@@ -34,6 +34,10 @@ impl Host for Turn<'_> {
             Delta::Reasoning(text) => Delta::Reasoning(self.reasoning_stream.push(secrets, Secrets::mask, &text)),
         };
         self.pass_on(masked).await;
+    }
+
+    async fn waiting(&mut self, reason: Msg) {
+        self.sink.waiting(self.current_id(), &self.values.secrets.masked(&reason)).await;
     }
 
     async fn ask(&mut self, request: ModelRequest) -> Result<Option<ModelReply>, Fault> {

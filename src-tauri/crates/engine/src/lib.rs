@@ -22,6 +22,6 @@ pub use page::{judge_complete, render_snippet};
 pub use record::*;
 pub use rows::{rows_to_csv, rows_to_json};
 pub use text::{Origin, Piece, Traced};
-pub use turn::{FinishedTurn, MAX_EVENTS, MAX_NESTING, STOPPED, Turn};
+pub use turn::{FinishedTurn, MAX_EVENTS, MAX_NESTING, MORE_FINDINGS, STOPPED, Turn};
 pub use values::{Resolved, ValueSource, Values, argument_text};
 pub use world::{Call, Control, Host, Sink, Unwatched, World};

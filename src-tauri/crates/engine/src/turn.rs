@@ -8,7 +8,7 @@ use crate::secrets::{MaskedStream, Secrets};
 use crate::text::Traced;
 use crate::values::Values;
 use crate::world::{Call, Control, Sink, World};
-use mode_syntax::{Attr, Difference, Element, Fault, Loc, Mode, Msg, ProfileId, Project, Role, Span, fault};
+use mode_syntax::{Attr, Difference, Element, Fault, Loc, Mode, Msg, ProfileId, Project, Role, Span, fault, msg};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -18,6 +18,8 @@ pub const STOPPED: &str = "stopped";
 pub const MAX_EVENTS: usize = 20_000;
 /// How deeply tools, modes and actions may call each other.
 pub const MAX_NESTING: usize = 32;
+/// The code of the finding that says that others were left out.
+pub const MORE_FINDINGS: &str = "more-findings";
 const MAX_FINDINGS_PER_EVENT: usize = 50;
 
 pub struct Turn<'a> {
@@ -250,7 +252,7 @@ impl<'a> Turn<'a> {
             Control::Override(mut values) => {
                 self.values.secrets.learn_parameters(&values);
                 self.values.secrets.restore_all(&mut values);
-                self.values.overrides.extend(values.clone());
+                values.iter().for_each(|(name, value)| self.edit_value(id, name, value));
                 self.event(id).edits.extend(values);
             }
             Control::Stop => return Err(stopped()),
@@ -331,8 +333,21 @@ impl<'a> Turn<'a> {
     /// Records a finding at the innermost open event, once.
     pub(crate) fn record(&mut self, finding: Finding) {
         let findings = &mut self.current().findings;
-        if findings.len() < MAX_FINDINGS_PER_EVENT && !findings.contains(&finding) {
+        if findings.contains(&finding) {
+            return;
+        }
+        let is_alike = |known: &Finding| known.code == finding.code && known.hypothetical == finding.hypothetical;
+        if findings.len() < MAX_FINDINGS_PER_EVENT || !findings.iter().any(is_alike) {
             findings.push(finding);
+            return;
+        }
+        let message = msg!(
+            "还有同类的问题没有列出：一个事件最多列出 {MAX_FINDINGS_PER_EVENT} 条。",
+            "More findings of the same kinds are not listed: an event lists at most {MAX_FINDINGS_PER_EVENT}."
+        );
+        let notice = Finding { hypothetical: finding.hypothetical, ..Finding::new(MORE_FINDINGS, message, None) };
+        if !findings.contains(&notice) {
+            findings.push(notice);
         }
     }
 

@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use indexmap::IndexMap;
 use jiff::ZonedDateTime;
 use mode_sql::Rows;
-use mode_syntax::{Fault, Loc};
+use mode_syntax::{Fault, Loc, Msg};
 use serde_json::{Map, Value};
 use std::time::Duration;
 use uuid::Uuid;
@@ -48,6 +48,8 @@ pub trait Host: Send {
     fn save_param(&mut self, name: &str, value: &str);
     /// Passes on part of a streamed reply.
     async fn delta(&mut self, delta: Delta);
+    /// Says why the call is waiting, such as for a provider's `Retry-After`.
+    async fn waiting(&mut self, _reason: Msg) {}
     /// `None` stands for a hole: the model was deliberately not asked.
     async fn ask(&mut self, request: ModelRequest) -> Result<Option<ModelReply>, Fault>;
     /// Calls an `<api>` or `<tool>` of the mode, and gives its body.
@@ -84,6 +86,9 @@ pub trait Sink: Send {
     }
 
     async fn delta(&mut self, _event: EventId, _delta: &Delta) {}
+
+    /// An open call is waiting before it tries again.
+    async fn waiting(&mut self, _event: EventId, _reason: &Msg) {}
 
     async fn end(&mut self, _event: &Event, _chat: &Chat) -> Control {
         Control::Go

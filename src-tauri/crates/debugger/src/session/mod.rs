@@ -15,7 +15,7 @@ use crate::Breakpoints;
 use indexmap::IndexMap;
 use mode_engine::secrets::Secrets;
 use mode_engine::{EventId, TurnInput};
-use mode_syntax::{Fault, Loc, Project, fault};
+use mode_syntax::{Fault, Loc, Msg, Project, fault};
 use mode_workspace::{Run, StageOptions, Store, Workspace};
 use parking_lot::Mutex;
 use play::{Plan, PlannedTurn};
@@ -44,6 +44,8 @@ pub struct Stream {
     pub event: EventId,
     pub text: String,
     pub reasoning: String,
+    /// Why nothing has arrived yet, if the call had to wait.
+    pub wait: Option<Msg>,
 }
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use super::{Session, State, Stream};
 use crate::rewind::{Cues, Marker};
 use async_trait::async_trait;
 use mode_engine::{Chat, Control, Delta, Detail, Effect, Event, EventId, PromptSource, Resolved, STOPPED, Sink};
-use mode_syntax::{Builtin, Loc, Names};
+use mode_syntax::{Builtin, Loc, Msg, Names};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use ts_rs::TS;
@@ -196,11 +196,17 @@ impl Sink for Watcher<'_> {
     async fn delta(&mut self, event: EventId, delta: &Delta) {
         self.session.update(|state| {
             let stream = state.current.stream.get_or_insert_with(|| Stream { event, ..Stream::default() });
+            stream.wait = None;
             match delta {
                 Delta::Answer(text) => stream.text += text,
                 Delta::Reasoning(text) => stream.reasoning += text,
             }
         });
+    }
+
+    async fn waiting(&mut self, event: EventId, reason: &Msg) {
+        let stream = Stream { event, wait: Some(reason.clone()), ..Stream::default() };
+        self.session.update(|state| state.current.stream = Some(stream));
     }
 
     async fn end(&mut self, event: &Event, _: &Chat) -> Control {

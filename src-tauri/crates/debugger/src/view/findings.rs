@@ -2,8 +2,8 @@
 
 use super::Viewer;
 use indexmap::IndexMap;
-use mode_engine::{Event, EventId};
-use mode_syntax::{Difference, DifferenceText, Loc, Msg};
+use mode_engine::{Event, EventId, MORE_FINDINGS};
+use mode_syntax::{Difference, DifferenceText, Loc, Msg, msg};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -45,7 +45,16 @@ impl Viewer<'_> {
             view.hypothetical
                 .then(|| view.difference.as_ref().map(|difference| (difference.consequence, difference.name)))
         });
-        findings.truncate(MOST_FINDINGS);
+        if let Some(first_left_out) = findings.get(MOST_FINDINGS).cloned() {
+            let count = findings.len() - MOST_FINDINGS;
+            let message = msg!(
+                "还有 {count} 条没有列出。选中一个事件可以看到它自己的。",
+                "{count} more are not listed here. Select an event to see its own."
+            );
+            findings.truncate(MOST_FINDINGS);
+            let code = MORE_FINDINGS.into();
+            findings.push(FindingView { code, message, loc: None, difference: None, count: 1, ..first_left_out });
+        }
         findings
     }
 }

@@ -124,3 +124,26 @@ async fn an_answer_can_be_kept_for_any_value_at_once() {
     desk.session.open(Run::default()).await;
     assert!(sent(&desk.send("other").await).contains("kept-green"));
 }
+
+#[tokio::test]
+async fn a_fork_that_leaves_the_connected_model_alone_does_not_ask_to_connect_one() {
+    let desk = Desk::live_shop();
+    let original = desk.send("hi").await;
+    let rows = mode_debugger::Change::Answer(answer("NAME\nwhite"));
+    let _playing = desk.start_fork(find(&original, EventKind::Sql, "stock").id, rows);
+    let reason = desk.question().await.reason.en;
+    assert!(reason.contains("does not call a model") && !reason.contains("Connect"), "{reason}");
+}
+
+#[tokio::test]
+async fn a_list_of_findings_says_how_many_it_leaves_out() {
+    let addresses = |prompt: u32| (0..45).map(|number| format!("a@p{prompt}n{number}.example ")).collect::<String>();
+    let prompts: String =
+        (0..5).map(|prompt| format!("<prompt name='p{prompt}'>{}</prompt>", addresses(prompt))).collect();
+    let modes = format!("<modes><mode name='m'><step name='s'><prompts>{prompts}</prompts></step></mode></modes>");
+    let settings = "profile = 'emp-script-ai'\n[[replies]]\ntext = 'ok'";
+    let desk = Desk::with_files(&[("modes.xml", &modes), ("studio.toml", settings)]);
+    let run = desk.send("hi").await;
+    let details = mode_debugger::view::Viewer::new(&run, &desk.workspace()).details(0).unwrap();
+    assert!(details.findings.last().unwrap().message.en.starts_with("25 more are not listed"));
+}

@@ -1,13 +1,14 @@
 //! Runs one API or tool, of whichever kind, with what is declared to follow it.
 
 use crate::effect::{Message, Purpose};
-use crate::event::{Detail, ToolCall};
+use crate::event::{Detail, EventId, ToolCall};
 use crate::record::ShownKind;
 use crate::rows::rows_to_json;
 use crate::text::{Origin, Traced};
 use crate::turn::{Turn, undeclared};
 use crate::values::{Place, argument_text};
 use crate::wording::{NEW_RECORD, TOOL_DATA};
+use indexmap::IndexMap;
 use mode_syntax::{Api, Attr, Fault, Mode, Role, fault};
 use serde_json::{Map, Value};
 use std::pin::Pin;
@@ -23,7 +24,7 @@ impl<'a> Turn<'a> {
     /// `chain` holds the tools whose `postSubmitApiRef` led here.
     fn run_tool_after<'t>(&'t mut self, call: &'t ToolCall, labelled: bool, chain: &'t [Api<'a>]) -> Pending<'t> {
         Box::pin(async move {
-            let (name, args) = (&call.tool, call.args.clone().unwrap_or_default());
+            let name = &call.tool;
             let api = self.scope()?.api(name).ok_or_else(|| undeclared("tool", name))?;
             if chain.contains(&api) {
                 return Err(fault!(
@@ -32,8 +33,13 @@ impl<'a> Turn<'a> {
                     "postSubmitApiRef leads back to {name}"
                 ));
             }
+            let args = self.with_edits(call.args.clone().unwrap_or_default(), &self.values.overrides);
+            let announced = Detail::Tool { args: args.clone(), result: Traced::default() };
+            let id = self.begin(&api.name(), Some(*api), announced).await?;
+            let edits = self.event(id).edits.clone();
+            let args = self.with_edits(args, &edits);
             let detail = |result| Detail::Tool { args: args.clone(), result };
-            let id = self.begin(&api.name(), Some(*api), detail(Traced::default())).await?;
+            self.event(id).detail = detail(Traced::default());
             self.show(ShownKind::Debug, format!("{name} {}", Value::Object(args.clone())));
             self.values.push_arguments(&args);
             let result = self.tool_result(api, &args, labelled, chain).await;
@@ -43,6 +49,30 @@ impl<'a> Turn<'a> {
             }
             self.end(id, result).await
         })
+    }
+
+    /// Takes a value that the sink changed at an event. An argument of a tool call changes for that call alone.
+    pub(crate) fn edit_value(&mut self, id: EventId, name: &str, value: &str) {
+        let names = self.profile.names();
+        let is_argument = match &self.event(id).detail {
+            Detail::Tool { args, .. } => args.keys().any(|known| names.matches(known, name)),
+            _ => false,
+        };
+        // An earlier edit of this name outranks every argument, so only replacing it has any effect.
+        let is_overridden = self.values.overrides.keys().any(|known| names.matches(known, name));
+        if !is_argument || is_overridden {
+            self.values.overrides.insert(name.into(), value.into());
+        }
+    }
+
+    /// The arguments as the call will send them, so that the trace shows those.
+    fn with_edits(&self, mut args: Map<String, Value>, edits: &IndexMap<String, String>) -> Map<String, Value> {
+        for (name, argument) in &mut args {
+            if let Some((_, value)) = edits.iter().rfind(|(edited, _)| self.profile.names().matches(edited, name)) {
+                *argument = value.as_str().into();
+            }
+        }
+        args
     }
 
     async fn tool_result(

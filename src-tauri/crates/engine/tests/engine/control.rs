@@ -94,3 +94,32 @@ async fn a_file_that_is_not_well_formed_does_not_run() {
     let record = Bench::new(Reference, &step("<prompt name=\"p\">a & b</prompt>")).turn(&["ok"]).await;
     assert_eq!((record.outcome.error.unwrap().code.as_ref(), record.events.len()), ("not-well-formed", 1));
 }
+
+/// Gives one order, at the first event of this name.
+struct Once(&'static str, Control);
+
+#[async_trait]
+impl Sink for Once {
+    async fn begin(&mut self, event: &Event, _: &Chat) -> Control {
+        if event.name == self.0 { std::mem::take(&mut self.1) } else { Control::Go }
+    }
+}
+
+#[tokio::test]
+async fn an_edited_argument_changes_one_call_and_each_call_shows_what_it_sent() {
+    let check = step(r#"<prompt name="pick" apisCheck="true">Pick.</prompt>"#);
+    let inside = format!(r#"{check}<apis><api name="look" url="https://h.example/" parameters="city=@city"/></apis>"#);
+    let calls = r#"[{"tool": "look", "args": {"city": "Paris"}}, {"tool": "look", "args": {"city": "Rome"}}]"#;
+    for (edited_at, cities) in [("look", ["Berlin", "Rome"]), ("pick", ["Berlin", "Berlin"])] {
+        let mut bench = Bench::new(Reference, &inside);
+        let edit = Control::Override([("city".into(), "Berlin".into())].into());
+        let record = bench.watched_turn(&[calls, "ok"], &mut Once(edited_at, edit)).await;
+        let shown = record.events.iter().filter_map(|event| match &event.detail {
+            Detail::Tool { args, .. } => args["city"].as_str(),
+            _ => None,
+        });
+        assert_eq!(shown.collect::<Vec<_>>(), cities);
+        let sent: Vec<_> = bench.http().into_iter().map(|request| request.url).collect();
+        assert_eq!(sent, cities.map(|city| format!("https://h.example/?city={city}")));
+    }
+}

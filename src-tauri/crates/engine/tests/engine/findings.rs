@@ -128,3 +128,13 @@ fn a_finding_that_was_stored_with_a_row_keeps_its_meaning() {
         assert_eq!(read("wrapped-json", Some(row)).and_then(Difference::row), Some(row));
     }
 }
+
+#[tokio::test]
+async fn findings_past_the_limit_are_said_to_be_left_out() {
+    for (count, notices) in [(50, 0), (70, 1)] {
+        let text: String = (0..count).map(|number| format!("user@host{number}.example ")).collect();
+        let record = Bench::new(EmpScriptAi, &step(&format!("<prompt name=\"p\">{text}</prompt>"))).turn(&["ok"]).await;
+        let with_code = |code| record.findings().filter(|(_, finding)| finding.code == code).count();
+        assert_eq!((with_code("eaten-placeholder"), with_code(mode_engine::MORE_FINDINGS)), (50, notices));
+    }
+}

@@ -76,6 +76,7 @@ commands!(
         live: bool,
         pauses: bool,
     ) -> Result<(), Fault> {
+        change.validate()?;
         session(studio).fork(setup(studio, true, pauses)?, event, change, live).await
     }
 

@@ -95,6 +95,7 @@ impl ChatUpdate {
                 event: all.event,
                 text: tail(&all.text),
                 reasoning: tail(&all.reasoning),
+                wait: all.wait.clone(),
             }),
             pause: current.pause,
             question: current.question.clone(),

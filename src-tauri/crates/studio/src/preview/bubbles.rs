@@ -2,6 +2,7 @@
 
 use super::assets::{Assets, BlockedAsset};
 use super::transcript::{Transcript, shown_prompts, visible_replies};
+use mode_debugger::Stream;
 use mode_engine::{
     Answerer, Deployment, Event, EventId, ModelReply, Outcome, ShownKind, TurnInput, TurnRecord, Values, render_snippet,
 };
@@ -152,6 +153,11 @@ impl<'a> Painter<'a> {
         if let Some(reply) = broken_off.and_then(Event::model_reply).filter(|reply| !reply.text.is_empty()) {
             bubbles.extend(reply_bubbles(&reply.text, broken_off));
         }
+        let lost = turn.findings().filter(|(_, finding)| finding.code == "reply-lost" && !finding.hypothetical);
+        for (_, finding) in lost {
+            let label = msg!("用户看不到回复", "The user sees no reply").because(&finding.message);
+            bubbles.push(Bubble::new(BubbleKind::Failure, String::new(), Some(label)));
+        }
         // That it fired is the run's; what it says is the file's, so that an edit shows at once.
         let mode = mode.as_deref().unwrap_or_default();
         if let Some(element) = complete_html.as_ref().and(self.workspace.project().mode(mode)).and_then(Mode::complete)
@@ -165,7 +171,8 @@ impl<'a> Painter<'a> {
         Ok(bubbles)
     }
 
-    fn live_turn(&self, turn: &TurnRecord, partial: &ModelReply) -> Vec<Bubble> {
+    fn live_turn(&self, turn: &TurnRecord, stream: &Stream) -> Vec<Bubble> {
+        let partial = &ModelReply { reasoning: stream.reasoning.clone(), ..ModelReply::of(&stream.text) };
         let mut bubbles = vec![Bubble::plain(BubbleKind::User, &turn.input.message)];
         bubbles.extend(shown_prompts(turn, self.workspace.project()).iter().map(|text| aside(text, "showInChat")));
         let mut is_writing = false;
@@ -178,7 +185,7 @@ impl<'a> Painter<'a> {
                 bubbles.push(Bubble { streaming: is_writing, ..bubble });
             }
         }
-        bubbles.extend((!is_writing).then(|| Bubble::new(BubbleKind::Waiting, String::new(), None)));
+        bubbles.extend((!is_writing).then(|| Bubble::new(BubbleKind::Waiting, String::new(), stream.wait.clone())));
         bubbles
     }
 }

@@ -1,8 +1,9 @@
 //! A run as far as it has got, and the parts of it that its end user sees.
 
 use crate::Studio;
+use mode_debugger::Stream;
 use mode_debugger::share::RunFile;
-use mode_engine::{Detail, Event, ModelReply, Purpose, TurnRecord};
+use mode_engine::{Detail, Event, Purpose, TurnRecord};
 use mode_syntax::{Attr, Project};
 use mode_workspace::{Run, Workspace};
 use std::sync::Arc;
@@ -12,19 +13,15 @@ const RECORDINGS: &str = "recordings";
 pub struct Transcript {
     pub run: Run,
     /// While the last turn is being played: what has arrived of the reply that it waits for.
-    pub partial: Option<ModelReply>,
+    pub partial: Option<Stream>,
 }
 
 impl Transcript {
     pub fn of(studio: &Arc<Studio>, id: Option<&str>) -> Option<Self> {
         let id = id?;
         let current = crate::chat::session(studio).read(|view| {
-            let arrived = view
-                .stream
-                .as_ref()
-                .map(|stream| ModelReply { reasoning: stream.reasoning.clone(), ..ModelReply::of(&stream.text) });
-            (view.run.id == id)
-                .then(|| Self { run: view.run.clone(), partial: view.is_playing.then(|| arrived.unwrap_or_default()) })
+            let partial = view.is_playing.then(|| view.stream.clone().unwrap_or_default());
+            (view.run.id == id).then(|| Self { run: view.run.clone(), partial })
         });
         // A chat that was reset before its first turn ended has never been stored.
         current.or_else(|| studio.store().run(id).ok().map(|run| Self { run, partial: None }))

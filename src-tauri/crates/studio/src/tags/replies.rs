@@ -60,6 +60,7 @@ pub fn read(studio: &Studio, transcript: Option<&Transcript>, source: &ReplySour
     let whole = event.and_then(Event::model_reply);
     let partial =
         transcript.and_then(|transcript| transcript.partial.as_ref()).filter(|_| event.is_some() && whole.is_none());
-    let text = whole.or(partial).map(|reply| edge::to_lf(&reply.text).into_owned());
+    let text = whole.map(|reply| &reply.text).or(partial.map(|stream| &stream.text));
+    let text = text.map(|text| edge::to_lf(text).into_owned());
     Ok(ReadReply { text: text.unwrap_or_default(), streaming: partial.is_some(), choices })
 }

@@ -100,3 +100,12 @@ fn a_call_that_arrives_before_an_earlier_edit_waits_for_it() {
     assert!(saved.is_ok() && edited.is_ok());
     assert_eq!(bench.read("a.txt"), b"edited");
 }
+
+#[test]
+fn a_parameter_needs_a_name() {
+    let bench = Bench::with_files(&[]);
+    for name in ["", " ", "@"] {
+        let change = json!({"kind": "parameter", "name": name, "value": "1"});
+        assert_eq!(bench.call("chat.fork_run", json!([0, change, false, false])).unwrap_err().code, "no-name");
+    }
+}

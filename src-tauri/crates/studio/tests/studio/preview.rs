@@ -143,3 +143,18 @@ fn the_complete_tab_judges_by_the_step_that_answers_under_each_profile() {
         assert_eq!((fired, report["profiles"][1]["reason"].is_null()), (first, first));
     }
 }
+
+#[test]
+fn a_reply_that_the_library_loses_is_explained_in_its_place() {
+    let modes = r#"<modes><mode name="m">
+        <step name="check" innerCall="true" stream="false"/>
+        <step name="say" stream="true"><prompts><prompt name="p">P</prompt></prompts></step></mode></modes>"#;
+    for (profile, kind) in [("emp-script-ai", "failure"), ("reference", "assistant")] {
+        let bench =
+            Bench::with_files(&[("modes.xml", modes), ("studio.toml", &SETTINGS.replace("reference", profile))]);
+        let played = bench.call("preview.play_offline", json!(["m", ["hello"], null])).unwrap();
+        let bubbles = &played["page"]["bubbles"];
+        assert_eq!(each(bubbles, "kind"), json!(["user", kind]));
+        assert_eq!(bubbles[1]["label"]["en"].as_str().unwrap().contains("loses the reply of say"), kind == "failure");
+    }
+}

@@ -37,7 +37,7 @@ fn a_form_edits_the_unsaved_text_and_its_change_is_listed_at_once() {
     bench.call("tags.save_rule", json!(["days", {"record": "day", "fields": {"text": {}}}, false])).unwrap();
     assert_eq!(environments(&bench), ["test"]);
     assert_eq!(bench.call("tags.list_rules", json!([""])).unwrap()[0][0], "days");
-    assert_eq!((on_disk(&bench), bench.events("files.SettingsLeftUnsaved").len()), (SETTINGS.into(), 2));
+    assert_eq!((on_disk(&bench), bench.events("SettingsLeftUnsaved").len()), (SETTINGS.into(), 2));
 
     let status = editor.apply(catch_up_edits(&bench));
     assert_eq!((&status["behind"], &status["disk"]["kind"]), (&json!(false), &json!("same")));

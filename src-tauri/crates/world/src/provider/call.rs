@@ -24,6 +24,10 @@ impl Listener for ToHost<'_> {
     async fn delta(&mut self, delta: Delta) {
         self.0.delta(delta).await;
     }
+
+    async fn waiting(&mut self, reason: Msg) {
+        self.0.waiting(reason).await;
+    }
 }
 
 impl Provider {
@@ -49,7 +53,9 @@ impl Provider {
                         fault = fault.within(msg!("请在 {seconds} 秒后重试", "Try again in {seconds} seconds"));
                     }
                     Remedy::Wait(delay) if may_repeat => {
-                        tokio::time::sleep(delay.unwrap_or(FIRST_DELAY * (1 << wire.retries.len()))).await;
+                        let delay = delay.unwrap_or(FIRST_DELAY * (1 << wire.retries.len()));
+                        listener.waiting(waiting_for(delay, &fault.message)).await;
+                        tokio::time::sleep(delay).await;
                         wire.retries.push(fault.message);
                         continue;
                     }
@@ -106,6 +112,11 @@ impl Provider {
         let body = tokio::time::timeout(patience, http::text_of(response)).await;
         Err(errors::refused(self.preset, status, &headers, &body.ok().and_then(Result::ok).unwrap_or_default()))
     }
+}
+
+fn waiting_for(delay: Duration, cause: &Msg) -> Msg {
+    let seconds = delay.as_secs_f64().ceil();
+    msg!("等待 {seconds} 秒后重试", "Waiting {seconds} s to try again").because(cause)
 }
 
 fn sent_without_sampling() -> Msg {

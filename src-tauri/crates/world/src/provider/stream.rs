@@ -14,7 +14,7 @@ use futures_util::{StreamExt, stream};
 use mode_engine::secrets::MaskedStream;
 use mode_engine::{Delta, ModelReply};
 use mode_extract::{Piece, ReasoningSplitter};
-use mode_syntax::{Fault, fault};
+use mode_syntax::{Fault, Msg, fault};
 use parking_lot::Mutex;
 use reqwest::Response;
 use serde_json::Value;
@@ -34,6 +34,9 @@ const WAIT_FOR_END: Duration = Duration::from_millis(100);
 #[async_trait]
 pub trait Listener: Send {
     async fn delta(&mut self, _delta: Delta) {}
+
+    /// The call is about to wait, before it is tried again.
+    async fn waiting(&mut self, _reason: Msg) {}
 }
 
 impl Listener for () {}
