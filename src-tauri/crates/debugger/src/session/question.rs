@@ -4,6 +4,7 @@ use super::{Notice, Session, Setup};
 use crate::Change;
 use crate::change::{AnswerForm, Supplied};
 use indexmap::IndexMap;
+use mode_engine::secrets::Secrets;
 use mode_engine::{Answer, Call, Effect, Event, EventId, Output, Purpose};
 use mode_syntax::{Fault, Msg, fault, msg};
 use mode_workspace::trust::{self, Permit};
@@ -57,6 +58,10 @@ pub struct Question {
     #[serde(skip)]
     #[ts(skip)]
     asked: Option<Asked>,
+    /// To mask an answer that is kept.
+    #[serde(skip)]
+    #[ts(skip)]
+    secrets: Secrets,
     /// What calling it live would allow.
     #[serde(skip)]
     #[ts(skip)]
@@ -107,6 +112,7 @@ impl Question {
             is_stale: old.is_some(),
             misfit,
             asked: Some(Asked::of(call)),
+            secrets: call.secrets.clone(),
             permit: Permit::of(call),
         }
     }
@@ -125,6 +131,7 @@ impl Question {
             is_stale: false,
             misfit: None,
             asked: None,
+            secrets: Secrets::default(),
             permit: None,
         }
     }
@@ -192,8 +199,8 @@ impl Session {
         let resolution = match reply {
             Reply::Supply { answer, keeps } => Resolution::Supplied { output: answer.output(&effect)?.into(), keeps },
             Reply::KeepWidely { answer, scope } => {
-                let mut stand_ins =
-                    StandIns::keeping(question.asked.ok_or_else(no_question)?, &answer.output(&effect)?)?;
+                let output = question.secrets.masked(&answer.output(&effect)?);
+                let mut stand_ins = StandIns::keeping(question.asked.ok_or_else(no_question)?, &output)?;
                 stand_ins.kept.iter_mut().for_each(|kept| kept.scope = scope);
                 return self.keep_and_go_on(setup, &stand_ins, question.event).await;
             }

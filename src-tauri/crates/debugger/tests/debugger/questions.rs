@@ -117,9 +117,13 @@ async fn a_question_says_why_kept_rows_do_not_fit_and_offers_them() {
 #[tokio::test]
 async fn an_answer_can_be_kept_for_any_value_at_once() {
     let desk = shop_without_data();
-    let _rebuilt = desk.start("hi", false);
+    let (session, setup) = (desk.session.clone(), desk.setup());
+    let params = [("access_token".into(), "hush-1234".into())].into();
+    let input = mode_engine::TurnInput { message: "hi".into(), params, ..Default::default() };
+    let _rebuilt = tokio::spawn(async move { session.send(setup, input).await });
     desk.question().await;
-    go_on(&desk, Reply::KeepWidely { answer: answer("NAME\nkept-green"), scope: Scope::AnyValue }).await;
+    go_on(&desk, Reply::KeepWidely { answer: answer("NAME\nkept-green hush-1234"), scope: Scope::AnyValue }).await;
+    assert!(!desk.workspace().files().read("studio.toml").unwrap().contains("hush-1234"));
     choose_grade(&desk, "B");
     desk.session.open(Run::default()).await;
     assert!(sent(&desk.send("other").await).contains("kept-green"));

@@ -2,6 +2,7 @@
 
 use crate::effect::{Effect, HttpRequest, HttpResponse, Output, digest};
 use crate::event::Finding;
+use crate::secrets::{Secrets, by_name};
 use crate::text::{Origin, Traced};
 use crate::turn::{Turn, fault_of};
 use crate::values::{Place, percent_encode};
@@ -71,7 +72,7 @@ impl<'a> Turn<'a> {
         let method = api.method().name().to_ascii_uppercase();
         Ok(HttpRequest {
             name,
-            declaration: declaration_digest(api),
+            declaration: declaration_digest(api, &self.values.secrets),
             method,
             url,
             headers,
@@ -164,8 +165,9 @@ impl<'a> Turn<'a> {
     }
 }
 
-/// Covers what is written about the request, but not a key, since another key asks the same question.
-fn declaration_digest(api: Api<'_>) -> String {
+/// Covers what is written about the request, but no credential: another key asks the same question, and a weak one
+/// could be guessed from the digest.
+fn declaration_digest(api: Api<'_>, secrets: &Secrets) -> String {
     let mut parts = vec![api.method().name().to_owned()];
     parts.extend([Attr::Url, Attr::Parameters].map(|kind| api.value(kind).unwrap_or_default().into_owned()));
     for pair in api.headers().chain(api.fields()).filter(|pair| !is_secret_name(&pair.name())) {
@@ -174,7 +176,7 @@ fn declaration_digest(api: Api<'_>) -> String {
     if let Some(body) = api.body() {
         parts.extend(body.text().as_str().trim().lines().map(|line| line.trim().to_owned()));
     }
-    digest(&parts.join("\n"))
+    digest(&by_name(&secrets.mask(&parts.join("\n"))))
 }
 
 fn append_query(url: &mut String, query: &str) {

@@ -272,3 +272,16 @@ fn of_ten_thousand_replies_only_the_likely_ones_are_compared() {
     assert_eq!(replies.candidates("case  9000.", 1, "s"), [&reply(9000)]);
     assert_eq!(replies.candidates("on CASE 9001.", 9002, "s"), [&reply(9001), &reply(9002)]);
 }
+
+#[tokio::test]
+async fn a_credential_that_the_file_spells_out_is_no_part_of_the_question() {
+    for modes in
+        [API.replace("t=@access_token", "token=first-1234"), COMMAND.replace("lookup", "lookup --token first-1234")]
+    {
+        let bench = Bench::of(&modes);
+        let run = bench.as_user("7").await;
+        bench.keep(&run, &saying(&run, "Seven"), Scope::Exact);
+        bench.write("a.xml", &modes.replace("first-1234", "second-5678"));
+        assert_eq!(got(&bench.as_user("7").await), "Seven");
+    }
+}

@@ -108,7 +108,7 @@ impl Asked {
             Effect::Command(request) => {
                 asked.kind = AskedKind::Command;
                 asked.name.clone_from(&request.name);
-                asked.declaration = Some(digest(&request.written));
+                asked.declaration = Some(digest(&by_name(&request.written)));
                 asked.values = request.args.iter().map(|(name, value)| named_value(name, value)).collect();
             }
             Effect::Action(request) => {
