@@ -35,7 +35,7 @@ export const chooseEnvironment = (name: string | null) =>
 export const listEnvironments = () =>
   call<Array<EnvironmentRow>>('settings.list_environments', []);
 
-/** Gives its name. */
+/** Gives its name. A new environment becomes the active one. */
 export const saveEnvironment = (draft: EnvironmentDraft) =>
   call<string>('settings.save_environment', [draft]);
 
