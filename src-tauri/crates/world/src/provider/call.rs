@@ -1,5 +1,6 @@
 //! One model call, with its retries.
 
+use super::back_off::{FIRST_DELAY, LONGEST_DELAY};
 use super::connection::Provider;
 use super::errors::{self, Failure, Remedy};
 use super::stream::{Listener, Reader};
@@ -12,8 +13,8 @@ use std::time::Duration;
 use url::Url;
 
 const RETRIES: usize = 2;
-const FIRST_DELAY: Duration = Duration::from_millis(500);
-const LONGEST_DELAY: Duration = Duration::from_secs(60);
+/// While other calls share the provider's limit, a refusal is seldom this call's own doing.
+const RETRIES_IN_COMPANY: usize = 10;
 /// An unstreamed call is silent until the whole answer is ready, so it may wait this many idle time-outs.
 const UNSTREAMED_PATIENCE: u32 = 5;
 
@@ -40,33 +41,52 @@ impl Provider {
     pub async fn complete_with(&self, request: &ModelRequest, listener: &mut dyn Listener) -> ModelReply {
         let masker = self.masker();
         let mut wire = self.wire(request);
+        let (mut back_off, mut retries) = (self.back_off.join(), 0);
         loop {
+            back_off.wait_to_send().await;
             let mut reader = Reader::new(self, &masker, request.stream);
             let failure = self.attempt(request, &wire, &mut reader, listener).await.err();
             let mut reply = reader.into_reply(listener).await;
             if let Some(Failure { fault, remedy }) = failure {
                 let mut fault = masker.mask_fault(fault);
-                let may_repeat = wire.retries.len() < RETRIES && reply.text.is_empty() && reply.reasoning.is_empty();
+                let is_unanswered = reply.text.is_empty() && reply.reasoning.is_empty();
+                let may_repeat = is_unanswered && retries < RETRIES;
                 match remedy {
-                    Remedy::Wait(Some(delay)) if delay > LONGEST_DELAY => {
+                    Remedy::Wait(Some(delay)) | Remedy::SlowDown(Some(delay)) if delay > LONGEST_DELAY => {
                         let seconds = delay.as_secs();
                         fault = fault.within(msg!("请在 {seconds} 秒后重试", "Try again in {seconds} seconds"));
                     }
+                    Remedy::SlowDown(delay) => {
+                        let pause = back_off.refused(delay);
+                        let is_crowded_out = back_off.has_company() && wire.retries.len() < RETRIES_IN_COMPANY;
+                        if let Some(pause) = pause
+                            && (may_repeat || is_unanswered && is_crowded_out)
+                        {
+                            listener.waiting(waiting_for(pause, &fault.message)).await;
+                            retries += usize::from(!is_crowded_out);
+                            wire.retries.push(fault.message);
+                            continue;
+                        }
+                    }
                     Remedy::Wait(delay) if may_repeat => {
-                        let delay = delay.unwrap_or(FIRST_DELAY * (1 << wire.retries.len()));
+                        let delay = delay.unwrap_or(FIRST_DELAY * (1 << retries));
                         listener.waiting(waiting_for(delay, &fault.message)).await;
                         tokio::time::sleep(delay).await;
+                        retries += 1;
                         wire.retries.push(fault.message);
                         continue;
                     }
                     Remedy::DropSampling if may_repeat => {
                         wire.body = self.wire(&ModelRequest { temperature: None, top_p: None, ..request.clone() }).body;
                         wire.retries.push(sent_without_sampling().because(&fault.message));
+                        retries += 1;
                         continue;
                     }
                     _ => {}
                 }
                 reply.failure = Some(fault);
+            } else {
+                back_off.succeeded();
             }
             wire.body = masker.mask(wire.body);
             reply.wire = Some(wire);

@@ -1,6 +1,7 @@
 //! A provider as the user set it up, and the request that it would be sent.
 
 use super::address::Address;
+use super::back_off::BackOff;
 use super::presets::{Preset, WireFormat, preset};
 use super::{anthropic, gemini, openai};
 use crate::net;
@@ -11,6 +12,7 @@ use mode_syntax::{Fault, fault};
 use reqwest::{Method, RequestBuilder};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use std::sync::Arc;
 use std::time::Duration;
 use ts_rs::TS;
 use url::Url;
@@ -86,6 +88,7 @@ pub struct Provider {
     pub(super) address: Address,
     extra_body: Map<String, Value>,
     key: Option<Secret>,
+    pub(super) back_off: Arc<BackOff>,
 }
 
 impl Provider {
@@ -104,7 +107,8 @@ impl Provider {
         };
         connection.preset = preset.id.to_owned();
         connection.model = connection.model.trim().to_owned();
-        Ok(Self { connection, preset, address, extra_body, key: key.filter(|key| !key.is_empty()) })
+        let back_off = BackOff::of(address.origin());
+        Ok(Self { connection, preset, address, extra_body, key: key.filter(|key| !key.is_empty()), back_off })
     }
 
     pub fn connection(&self) -> &Connection {

@@ -19,6 +19,8 @@ pub(super) enum Remedy {
     None,
     /// Try again: after the server's delay, if it named one.
     Wait(Option<Duration>),
+    /// The same, but the server has too many calls, so all of them are to wait.
+    SlowDown(Option<Duration>),
     /// The model refuses `temperature` or `top_p`.
     DropSampling,
 }
@@ -62,7 +64,8 @@ pub(super) fn refused(preset: &Preset, status: u16, headers: &HeaderMap, body: &
 fn classify(preset: &Preset, status: Option<u16>, error: &Value, body: &str, delay: Option<Duration>) -> Failure {
     let is = |name: &str| error["code"] == name || error["type"] == name;
     let unpaid = is("insufficient_quota") && !preset.quota_renews;
-    let wait = Remedy::Wait(delay.or_else(|| delay_in_body(error)));
+    let delay = delay.or_else(|| delay_in_body(error));
+    let wait = if matches!(status, Some(429 | 503 | 529)) { Remedy::SlowDown(delay) } else { Remedy::Wait(delay) };
     let sampling = matches!(error["param"].as_str(), Some("temperature" | "top_p"))
         && (is("unsupported_value") || is("unsupported_parameter"));
     let (code, lead, remedy) = match status {

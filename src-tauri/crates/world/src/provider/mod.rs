@@ -2,6 +2,7 @@
 
 mod address;
 mod anthropic;
+mod back_off;
 mod call;
 mod connection;
 mod errors;

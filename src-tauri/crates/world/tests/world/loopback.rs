@@ -76,9 +76,11 @@ impl Seen {
     }
 }
 
-#[derive(Default)]
+/// Chooses the response to a request.
+type Responder = Box<dyn FnMut(&Seen) -> Play + Send>;
+
 struct State {
-    plays: Mutex<VecDeque<Play>>,
+    respond: Mutex<Responder>,
     seen: Mutex<Vec<Seen>>,
     connections: Mutex<usize>,
     hung_up: Notify,
@@ -91,9 +93,19 @@ pub struct Server {
 
 impl Server {
     pub async fn playing(plays: impl IntoIterator<Item = Play>) -> Self {
+        let mut plays: VecDeque<_> = plays.into_iter().collect();
+        Self::responding(move |_| plays.pop_front().unwrap_or_else(|| Play::status(418, "nothing left to play"))).await
+    }
+
+    pub async fn responding(respond: impl FnMut(&Seen) -> Play + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let state = Arc::new(State { plays: Mutex::new(plays.into_iter().collect()), ..State::default() });
+        let state = Arc::new(State {
+            respond: Mutex::new(Box::new(respond)),
+            seen: Mutex::default(),
+            connections: Mutex::default(),
+            hung_up: Notify::new(),
+        });
         let shared = state.clone();
         tokio::spawn(async move {
             while let Ok((socket, _)) = listener.accept().await {
@@ -122,8 +134,8 @@ impl Server {
 async fn converse(mut socket: BufReader<TcpStream>, state: Arc<State>) -> Option<()> {
     loop {
         let request = read_request(&mut socket).await?;
+        let play = state.respond.lock()(&request);
         state.seen.lock().push(request);
-        let play = state.plays.lock().pop_front().unwrap_or_else(|| Play::status(418, "nothing left to play"));
         let headers: String = play.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let head = format!("HTTP/1.1 {} X\r\nTransfer-Encoding: chunked\r\n{headers}\r\n", play.status);
         socket.write_all(head.as_bytes()).await.ok()?;

@@ -126,6 +126,24 @@ async fn a_retry_waits_as_long_as_the_server_asks() {
 }
 
 #[tokio::test]
+async fn one_refusal_holds_back_the_other_calls_to_that_server() {
+    let refusal = Play::status(429, "").header("retry-after-ms", "400");
+    let server = Server::playing([refusal, Play::ok(whole_stream("a")), Play::ok(whole_stream("a"))]).await;
+    let (first, request) = (keyed(connection("openai", &server.url)), request(true));
+    let later = async {
+        while server.seen().is_empty() {
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+        tokio::time::sleep(Duration::from_millis(200)).await;
+        keyed(connection("openai", &server.url)).complete_with(&request, &mut ()).await
+    };
+    let (first, second) = tokio::join!(async { first.complete_with(&request, &mut ()).await }, later);
+    assert_eq!([outcome(&first), outcome(&second)], [("a", "ok"); 2]);
+    let seen = server.seen();
+    assert!(seen[1].at - seen[0].at >= Duration::from_millis(400));
+}
+
+#[tokio::test]
 async fn retries_are_bounded() {
     let (reply, _, server) =
         exchange("openai", true, vec![Play::status(503, "").header("retry-after-ms", "1"); 9]).await;
