@@ -76,7 +76,9 @@ windowTest(
     await app.action('tests.compare');
     await app.click(`${id('ab-dialog')} [data-tab=modes]`);
     await app.click(id('run-ab'));
-    await app.waitForText(id('ab-conclusion'), 'B is better in: Relevance');
+    await app.waitForText(id('ab-conclusion'), /^Results are missing.*B is better in: Relevance/);
+    await app.waitForText(id('ab-gaps'), '16 of 32 verdicts are missing');
+    await app.waitForText(id('resume-ab'), 'Retry the missing verdicts');
     await app.waitForText(
       '[data-metric=relevance][data-verdict=better]',
       /scripted.*2\.88 ± 0\.99.*\[\+0\.30, \+1\.95\]/s,
@@ -139,3 +141,24 @@ windowTest(
     await app.waitForText(id('miss'), 'HTTP 401');
   },
 );
+
+windowTest('a sheet with headings of its own is imported through a form', { files: base }, async (app) => {
+  app.write('sheet.csv', '客户说,脚本回复,答案,负责人\n去哪,去杭州,杭州,测试组\n几天,三天,两天,测试组\n');
+  await app.action('tests.import');
+  await app.answerFileDialog(app.path('sheet.csv'));
+  await app.waitForText(id('import-dialog'), /去哪 · 几天.*not used: 负责人/s);
+  assert.equal(await (await app.find(id('confirm-import'))).isEnabled(), false);
+  await (await app.find('[data-heading="客户说"] select')).selectByVisibleText("The user's message");
+  await (await app.find('[data-heading="答案"] select')).selectByVisibleText('The reply contains it');
+  await app.click(id('confirm-import'));
+  await app.waitForText(id('scenarios'), /sheet\s+2/);
+  await runBatch(app, () => app.action('tests.runAll'));
+  await app.waitForText(id('test-tally'), /Passed\s*1\s*Failed\s*1/);
+});
+
+windowTest('a comparison of unsaved edits is refused when there are none', { files: SHEET }, async (app) => {
+  await app.action('tests.compare');
+  await app.waitForText(id('ab-dialog'), 'set.csv');
+  await app.click(id('run-ab'));
+  await app.waitForText('body', 'There is nothing to compare');
+});

@@ -27,7 +27,7 @@
 {#if suites.progress && isRunning}
   <EmptyState icon={Scale} title={t('正在对比…', 'Comparing…')}><Progress progress={suites.progress} /></EmptyState>
 {:else if pending}
-  {#await pending then { info, metrics, conclusion, cautions, isWhole }}
+  {#await pending then { info, metrics, conclusion, gaps, cautions, isWhole, lacksOnlyVerdicts }}
     {const labels = $derived(info.sides.map(({ label }) => label || t('当前文件', 'As it is')))}
     {const metric = $derived(
       metrics.find(({ id }) => id === chosen) ?? metrics.find(({ changes }) => changes.length > 0) ?? metrics[0],
@@ -44,8 +44,14 @@
         {#if info.judge}· {t(`评审：${info.judge}`, `judged by ${info.judge}`)}{/if}
       </span>
       {#if !isWhole}
-        <Button small icon={Play} disabled={suites.busy} onclick={() => suites.again(batch, { resume: true })}>
-          {t('继续', 'Resume')}
+        <Button
+          small
+          icon={Play}
+          disabled={suites.busy}
+          data-testid="resume-ab"
+          onclick={() => suites.again(batch, { resume: true })}
+        >
+          {lacksOnlyVerdicts ? t('补齐缺失的评分', 'Retry the missing verdicts') : t('继续', 'Resume')}
         </Button>
       {/if}
       <Button
@@ -66,6 +72,13 @@
       {#snippet first()}
         <div class="scroll" data-testid="ab-page">
           <h3 data-testid="ab-conclusion">{say(conclusion)}</h3>
+          {#if !isWhole}
+            <Banner tone="danger">
+              <div data-testid="ab-gaps">
+                {#each gaps as gap, index (index)}<div>{say(gap)}</div>{/each}
+              </div>
+            </Banner>
+          {/if}
           {#if cautions.length > 0}
             <Banner tone="warning">
               {#each cautions as caution, index (index)}<div>{say(caution)}</div>{/each}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LiveEstimate } from '../api/types';
-  import { t } from '../app';
+  import { say, t } from '../app';
   import { Banner, Button, Dialog, KeyValue } from '../kit';
 
   interface Props {
@@ -19,6 +19,7 @@
       [t('模型调用', 'Model calls'), about(estimate.modelCalls)],
       [t('其输入 token', 'Their prompt tokens'), about(estimate.promptTokens)],
       [t('评审调用', 'Judge calls'), about(estimate.judgeCalls)],
+      [t('评审的输入 token', 'The judge’s prompt tokens'), about(estimate.judgeTokens)],
       [t('接口和命令', 'Endpoints and commands'), about(estimate.endpointCalls)],
     ]}
   />
@@ -28,10 +29,11 @@
       'Estimated by a rehearsal on stand-ins. A model that calls more tools makes more.',
     )}
     {#if resume}{t(
-        '这是全部用例的数字；已有结果的不会重跑。',
-        'These figures are for all cases; those with a result are skipped.',
+        '这是全部用例的数字；已有结果的不会重跑，只缺评分的只重新评审。',
+        'These figures are for all cases; those with a result are skipped, and a lost verdict costs only its own call.',
       )}{/if}
   </p>
+  {#each estimate.cautions as caution, index (index)}<Banner tone="warning">{say(caution)}</Banner>{/each}
   {#if estimate.endpointCalls > 0}
     <Banner tone="warning">
       {t('真实接口会产生真实的订单和记录。', 'Real endpoints create real orders and records.')}

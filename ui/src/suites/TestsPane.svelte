@@ -5,7 +5,7 @@
   import { deleteBatch } from '../api/suites';
   import type { TestBatchInfo, TestStatus } from '../api/types';
   import { ActionButton, layout, say, t, workspace } from '../app';
-  import { Badge, Bar, Button, EmptyState, Input, type MenuItem, showMenu, Split, Tabs } from '../kit';
+  import { Badge, Banner, Bar, Button, EmptyState, Input, type MenuItem, showMenu, Split, Tabs } from '../kit';
   import { chooseOptions, exportReport } from './authoring';
   import CaseDetails from './CaseDetails.svelte';
   import Progress from './Progress.svelte';
@@ -157,6 +157,11 @@
       />
     {/if}
   </Bar>
+  {#if shown.notices.length > 0}
+    <Banner tone="warning">
+      {#each shown.notices as notice, index (index)}<div>{say(notice)}</div>{/each}
+    </Banner>
+  {/if}
   <Split id="tests.details" initial={430} sized="second" min={220} hide={detailed === null ? 'second' : null}>
     {#snippet first()}
       <ResultGrid {rows} {ticked} repeat={shown.repeat} chosen={detailed} onchoose={(order) => (chosen = order)} />

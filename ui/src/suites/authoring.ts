@@ -1,5 +1,5 @@
 // Making suites and comparisons, and the ways from a result to its source and its trace.
-import { exportBatch, importGoldenSet, locateCase, saveScenario } from '../api/suites';
+import { chooseGoldenSet, exportBatch, importGoldenSet, locateCase, saveScenario } from '../api/suites';
 import type { TestAttempt } from '../api/types';
 import { layout, t, workspace } from '../app';
 import { chat } from '../chat';
@@ -17,7 +17,11 @@ export async function saveChat(run: string) {
 }
 
 export async function importSet() {
-  const imported = await importGoldenSet(workspace.mode);
+  const sheet = await chooseGoldenSet();
+  if (!sheet) return;
+  const imported = sheet.needsChoice
+    ? await openDialog((await import('./ImportDialog.svelte')).default, { sheet })
+    : await importGoldenSet(sheet.path, workspace.mode, {});
   if (!imported) return;
   const [file, count] = imported;
   toast(t(`已把 ${count} 个用例导入 ${file}`, `${count} cases are now in ${file}`), { tone: 'success' });

@@ -2,16 +2,16 @@
 
 use crate::check::Patterns;
 use crate::history;
-use crate::outcome::{Attempt, CaseResult, Status};
+use crate::outcome::{Attempt, CaseResult};
 use crate::plan::{Plan, Side};
 use crate::play::Player;
 use crate::tally::Tally;
 use crate::world::Frozen;
 use futures_util::StreamExt;
-use mode_syntax::{Fault, ProfileId};
+use mode_syntax::{Fault, Msg, ProfileId};
 use mode_workspace::{Run, Store};
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use ts_rs::TS;
@@ -34,6 +34,8 @@ pub struct BatchInfo {
     pub sides: Vec<SideInfo>,
     /// The judge's model. With none, any scores are scripted.
     pub judge: Option<String>,
+    /// What its files hold that it makes no use of.
+    pub notices: Vec<Msg>,
     /// As it was when the batch last ended.
     pub tally: Option<Tally>,
     /// What its maker needs to plan it again.
@@ -54,9 +56,22 @@ pub struct Batch {
     pub info: BatchInfo,
     /// By case, repeat and side, except while it runs.
     pub attempts: Vec<Attempt>,
+    /// Those of a resumed batch that wait for verdicts. They join `attempts` once the judge has been asked again.
+    unjudged: HashMap<Place, Attempt>,
+}
+
+/// An attempt's case, repeat and side.
+type Place = (u32, u32, u32);
+
+fn place_of(attempt: &Attempt) -> Place {
+    (attempt.order, attempt.repeat, attempt.side)
 }
 
 impl Batch {
+    pub(crate) fn new(info: BatchInfo, attempts: Vec<Attempt>) -> Self {
+        Self { info, attempts, unjudged: HashMap::new() }
+    }
+
     /// A batch with no results, which the store does not know.
     pub fn unstarted(plan: &Plan, title: &str) -> Self {
         let describe = |side: &Side| SideInfo {
@@ -71,9 +86,10 @@ impl Batch {
             repeat: plan.repeat,
             sides: plan.sides.iter().map(describe).collect(),
             judge: plan.judge.as_ref().map(|judge| judge.connection().model.clone()),
+            notices: plan.notices(),
             ..BatchInfo::default()
         };
-        Self { info, attempts: Vec::new() }
+        Self::new(info, Vec::new())
     }
 
     pub fn start(plan: &Plan, store: &Store, title: &str, request: serde_json::Value) -> Result<Self, Fault> {
@@ -87,15 +103,27 @@ impl Batch {
     /// The latest batch of this very plan, on files that have not changed since, less what erred in it.
     pub fn resume(plan: &Plan, store: &Store) -> Result<Option<Self>, Fault> {
         plan.validate()?;
-        let Some(mut batch) = history::matching(store, plan)? else { return Ok(None) };
+        history::matching(store, plan)?.map(|batch| batch.reopen(store)).transpose()
+    }
+
+    /// Forgets the attempts that have to be played again, and sets aside those that only lack a verdict.
+    fn reopen(mut self, store: &Store) -> Result<Self, Fault> {
         // The sides of an A/B are run again together, since they share frozen data.
-        let rounds = batch.attempts.chunk_by(|a, b| (a.order, a.repeat) == (b.order, b.repeat));
-        let is_whole =
-            |round: &[Attempt]| round.len() == plan.sides.len() && round.iter().all(|a| a.status != Status::Error);
-        let (kept, dropped): (Vec<_>, Vec<_>) = rounds.partition(|round| is_whole(round));
-        history::forget(store, batch.info.id, &dropped.concat())?;
-        batch.attempts = kept.concat();
-        Ok(Some(batch))
+        let rounds = self.attempts.chunk_by(|a, b| (a.order, a.repeat) == (b.order, b.repeat));
+        let is_whole = |round: &&[Attempt]| {
+            round.len() == self.info.sides.len() && !round.iter().any(Attempt::needs_playing_again)
+        };
+        let (kept, dropped): (Vec<_>, Vec<_>) = rounds.partition(is_whole);
+        history::forget(store, self.info.id, &dropped.concat())?;
+        let (unjudged, settled): (Vec<_>, Vec<_>) = kept.concat().into_iter().partition(Attempt::lacks_a_verdict);
+        self.attempts = settled;
+        self.unjudged = unjudged.into_iter().map(|attempt| (place_of(&attempt), attempt)).collect();
+        Ok(self)
+    }
+
+    /// How many attempts of a resumed batch keep their replies, and only go to the judge again.
+    pub fn awaiting_verdicts(&self) -> usize {
+        self.unjudged.len()
     }
 
     /// Runs whatever has no result yet, until `stop` finishes. `report` gets results once they are stored.
@@ -107,13 +135,13 @@ impl Batch {
         stop: impl Future<Output = ()>,
     ) -> Result<(), Fault> {
         let (started, patterns) = (Instant::now(), Patterns::default());
-        let done: HashSet<_> = self.attempts.iter().map(|attempt| (attempt.order, attempt.repeat)).collect();
+        let done: HashSet<_> = self.attempts.iter().map(place_of).collect();
+        let unjudged = self.unjudged.clone();
         let rounds = (0..).zip(&plan.cases).flat_map(|(order, case)| {
             let frozen = plan.is_comparison().then(Arc::<Frozen>::default);
             (0..plan.repeat).map(move |repeat| (order, repeat, case, frozen.clone()))
         });
-        let patterns = &patterns;
-        let rounds = rounds.filter(|&(order, repeat, ..)| !done.contains(&(order, repeat)));
+        let (patterns, done, unjudged) = (&patterns, &done, &unjudged);
         let mut rounds = futures_util::stream::iter(rounds)
             .map(|(order, repeat, case, frozen)| async move {
                 let mut sides: Vec<_> = (0..).zip(&plan.sides).collect();
@@ -121,10 +149,17 @@ impl Batch {
                 if (order + repeat) % 2 == 1 {
                     sides.reverse();
                 }
+                sides.retain(|&(number, _)| !done.contains(&(order, repeat, number)));
                 let mut played = Vec::with_capacity(sides.len());
                 for (number, side) in sides {
                     let player = Player { plan, patterns, side, case, frozen: frozen.as_deref() };
-                    played.push(player.play(Attempt { order, repeat, side: number, ..Attempt::default() }).await);
+                    let earlier = unjudged.get(&(order, repeat, number));
+                    // A trace that has been deleted leaves no reply to judge.
+                    let stored = earlier.and_then(|attempt| store.run(attempt.run.as_ref()?).ok());
+                    played.push(match earlier.zip(stored) {
+                        Some((attempt, run)) => (player.judge_again(attempt.clone(), &run).await, run),
+                        None => player.play(Attempt { order, repeat, side: number, ..Attempt::default() }).await,
+                    });
                 }
                 played
             })
@@ -151,12 +186,16 @@ impl Batch {
             if !waiting.is_empty() {
                 history::keep(store, self.info.id, &waiting)?;
                 let before = self.attempts.len();
-                self.attempts.extend(waiting.drain(..).map(|(attempt, _)| attempt));
+                for (attempt, _) in waiting.drain(..) {
+                    self.unjudged.remove(&place_of(&attempt));
+                    self.attempts.push(attempt);
+                }
                 report(&self.attempts[before..]);
             }
             tokio::task::yield_now().await;
         }
-        self.attempts.sort_by_key(|attempt| (attempt.order, attempt.repeat, attempt.side));
+        self.attempts.extend(std::mem::take(&mut self.unjudged).into_values());
+        self.attempts.sort_by_key(place_of);
         self.info.elapsed_ms += started.elapsed().as_secs_f64() * 1000.0;
         self.info.tally = Some(self.tally());
         history::finish(store, &self.info)

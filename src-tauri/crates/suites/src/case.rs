@@ -32,6 +32,8 @@ pub struct Case {
     pub(crate) turns: Vec<CaseTurn>,
     /// Its own stand-ins, then its file's.
     pub(crate) stand_ins: [Arc<StandIns>; 2],
+    /// What its file has left out.
+    pub(crate) notices: Arc<[Msg]>,
 }
 
 pub(crate) struct CaseTurn {
@@ -50,6 +52,7 @@ pub(crate) struct Common {
     expect: Option<Arc<Expect>>,
     stand_ins: Arc<StandIns>,
     none: Arc<StandIns>,
+    notices: Arc<[Msg]>,
 }
 
 pub(crate) fn at_line(file: &str, line: u32) -> Msg {
@@ -57,7 +60,8 @@ pub(crate) fn at_line(file: &str, line: u32) -> Msg {
 }
 
 impl Common {
-    pub fn of(file: &str, mut top: Scenario) -> Result<Self, Fault> {
+    pub fn of(file: &str, mut top: Scenario, notices: Vec<Msg>) -> Result<Self, Fault> {
+        check_one_way_to_speak(&top)?;
         Ok(Self {
             file: file.into(),
             now: top.now.as_ref().map(|now| parse_time(&now.0)).transpose()?,
@@ -65,6 +69,7 @@ impl Common {
             expect: top.expect.take().map(Arc::from),
             stand_ins: Arc::new(top.take_stand_ins()),
             none: Arc::default(),
+            notices: notices.into(),
             top,
         })
     }
@@ -81,7 +86,7 @@ impl Common {
         mut own: Scenario,
     ) -> Result<Case, Fault> {
         let top = &self.top;
-        if !own.cases.is_empty() || !own.cases_from.is_empty() {
+        if !own.cases.is_empty() || !own.cases_from.is_empty() || !own.columns.is_empty() {
             return Err(fault!("bad-case", "用例里不能再有用例", "A case cannot have cases of its own"));
         }
         let recorded = own.recording.as_ref().or(top.recording.as_ref());
@@ -102,6 +107,7 @@ impl Common {
             profile: own.profile.or(top.profile),
             reference: own.reference.or(top.reference.clone()),
             stand_ins: [stand_ins.map_or_else(|| self.none.clone(), Arc::new), self.stand_ins.clone()],
+            notices: self.notices.clone(),
             id,
             file,
             line,
@@ -114,9 +120,7 @@ impl Common {
     /// The file's own turns come first, so that every case can begin with the same conversation.
     fn turns(&self, own: &mut Scenario, recorded: &[TurnRecord]) -> Result<Vec<CaseTurn>, Fault> {
         let top = &self.top;
-        if own.message.is_some() && !own.turns.is_empty() {
-            return Err(fault!("bad-case", "message 与 turns 只能二选一", "Give either message or turns, not both"));
-        }
+        check_one_way_to_speak(own)?;
         let mut specs: Vec<_> = top.turns.iter().cloned().chain(own.turns.drain(..)).collect();
         let message = own.message.take().or_else(|| top.message.clone().filter(|_| specs.is_empty()));
         specs.extend(message.map(TurnSpec::of));
@@ -151,6 +155,13 @@ impl Common {
     }
 }
 
+fn check_one_way_to_speak(scenario: &Scenario) -> Result<(), Fault> {
+    if scenario.message.is_some() && !scenario.turns.is_empty() {
+        return Err(fault!("bad-case", "message 与 turns 只能二选一", "Give either message or turns, not both"));
+    }
+    Ok(())
+}
+
 fn read_recording(workspace: &Workspace, file: &str) -> Result<Run, Fault> {
     let recorded = RunFile::parse(&workspace.files().read(file)?).map_err(|fault| fault.within(Msg::verbatim(file)))?;
     Ok(recorded.into_run(workspace))
@@ -179,6 +190,11 @@ impl Case {
 
     pub fn turn_count(&self) -> usize {
         self.turns.len()
+    }
+
+    /// Whether an expectation of its last turn says what the reply must say.
+    pub(crate) fn states_an_answer(&self) -> bool {
+        self.turns.last().is_some_and(|turn| turn.expects.iter().any(|expect| expect.states_an_answer()))
     }
 
     pub(crate) fn expects(&self) -> impl Iterator<Item = &Expect> {

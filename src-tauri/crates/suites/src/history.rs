@@ -86,7 +86,7 @@ pub fn info(store: &Store, id: u32) -> Result<BatchInfo, Fault> {
 pub fn load(store: &Store, id: u32) -> Result<Batch, Fault> {
     let sql = "SELECT attempt FROM attempts WHERE batch = ?1 ORDER BY place, repeat, side";
     let attempts = store.read(|db| db.prepare_cached(sql)?.query_map([id], |row| from_json(row, 0))?.collect())?;
-    Ok(Batch { info: info(store, id)?, attempts })
+    Ok(Batch::new(info(store, id)?, attempts))
 }
 
 /// The repeats and sides of one case of a batch.

@@ -5,6 +5,8 @@ use mode_syntax::Msg;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+const MAX_MISSES: usize = 20;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(rename = "TestStatus")]
@@ -12,7 +14,7 @@ pub enum Status {
     #[default]
     Passed,
     Failed,
-    /// Neither: a provider, a live endpoint or the judge gave no usable answer.
+    /// Neither: a provider, a live endpoint or the judge gave no usable answer, or nothing read the case's answer.
     Error,
 }
 
@@ -38,6 +40,9 @@ pub struct Miss {
 #[ts(rename = "JudgeScore")]
 pub struct Score {
     pub metric: String,
+    /// The turn whose reply was scored, from 1.
+    #[serde(default)]
+    pub turn: u32,
     /// From 1 to 5. Absent if there was no readable verdict.
     pub value: Option<f64>,
     /// The judge's reason, or why there is no score.
@@ -84,6 +89,34 @@ pub struct Attempt {
     pub live: bool,
     /// Its case expects nothing, so it passes if its turns do not fail.
     pub checks_nothing: bool,
+    /// It failed because no stand-in or recording could answer one of its calls.
+    pub lacked_stand_in: bool,
+}
+
+/// The `expectation` of a miss that a judge's score caused, and of one that an unread reference did.
+pub(crate) const JUDGE: &str = "judge";
+pub(crate) const REFERENCE: &str = "reference";
+
+impl Attempt {
+    /// Sets its status from its misses. One that is decided outweighs any that are not.
+    pub(crate) fn conclude(&mut self) {
+        self.status = match self.misses.iter().map(|miss| miss.undecided).min() {
+            None => Status::Passed,
+            Some(false) => Status::Failed,
+            Some(true) => Status::Error,
+        };
+        self.misses.truncate(MAX_MISSES);
+    }
+
+    /// Whether playing its turns again could decide it.
+    pub(crate) fn needs_playing_again(&self) -> bool {
+        let is_from_a_turn = |miss: &Miss| miss.expectation != JUDGE && miss.expectation != REFERENCE;
+        self.status == Status::Error && self.misses.iter().any(is_from_a_turn)
+    }
+
+    pub(crate) fn lacks_a_verdict(&self) -> bool {
+        self.scores.iter().any(|score| score.value.is_none())
+    }
 }
 
 /// A case, over all its repeats.

@@ -2,10 +2,11 @@
 
 use crate::case::{Case, check_pass_rate};
 use crate::format::Criterion;
+use crate::judge::reads_reference;
 use crate::world::Layers;
 use indexmap::IndexMap;
 use mode_engine::TurnInput;
-use mode_syntax::{Fault, fault};
+use mode_syntax::{Fault, Msg, fault, msg};
 use mode_workspace::{Stage, StageOptions, Workspace};
 use mode_world::provider::Provider;
 use mode_world::stand_ins::StandIns;
@@ -67,6 +68,43 @@ impl Plan {
 
     pub fn has_live_model(&self) -> bool {
         self.judge.is_some() || self.sides.iter().any(|side| side.options.provider.is_some())
+    }
+
+    /// What the judge scores in a case, each with the number of its turn.
+    pub(crate) fn criteria_of<'a>(&'a self, case: &'a Case) -> Vec<(usize, &'a Criterion)> {
+        let mut criteria = Vec::new();
+        for (number, turn) in (1..).zip(&case.turns) {
+            criteria.extend(turn.expects.iter().flat_map(|expect| &expect.judge).map(|own| (number, own)));
+        }
+        let last = case.turns.len();
+        for shared in &self.criteria {
+            if !criteria.iter().any(|&(turn, own)| turn == last && own.metric == shared.metric) {
+                criteria.push((last, shared));
+            }
+        }
+        criteria
+    }
+
+    /// Whether a case has a reference that no judge is asked to read.
+    pub(crate) fn leaves_reference_unread(&self, case: &Case) -> bool {
+        case.reference.is_some() && !self.criteria_of(case).iter().any(|(_, criterion)| reads_reference(criterion))
+    }
+
+    /// What its files hold that the run makes no use of.
+    pub(crate) fn notices(&self) -> Vec<Msg> {
+        let mut notices = Vec::new();
+        for cases in self.cases.chunk_by(|a, b| a.suite == b.suite) {
+            notices.extend(cases[0].notices.iter().cloned());
+            let unread = cases.iter().filter(|case| case.states_an_answer() && self.leaves_reference_unread(case));
+            let (file, count) = (&cases[0].suite, unread.count());
+            if count > 0 {
+                notices.push(msg!(
+                    "{file}：{count} 个用例的回复只按其期望检查，没有评审对照参考答案",
+                    "{file}: in {count} cases the reply is held to its expectations, but no judge compares it with the reference"
+                ));
+            }
+        }
+        notices
     }
 
     pub fn validate(&self) -> Result<(), Fault> {

@@ -4,7 +4,7 @@ use crate::case::Case;
 use crate::check::{Checker, Patterns, Snapshots};
 use crate::format::Expect;
 use crate::judge::{DEFAULT_PASS_MARK, Judge};
-use crate::outcome::{Attempt, Miss, Score, Status, excerpt};
+use crate::outcome::{Attempt, JUDGE, Miss, REFERENCE, Score, Status, excerpt};
 use crate::plan::{Plan, Side};
 use crate::trace;
 use crate::world::{CaseWorld, Frozen, Thaw};
@@ -13,9 +13,14 @@ use mode_syntax::{Fault, Msg, msg};
 use mode_workspace::{Run, RunKind};
 use mode_world::replay::Replay;
 
-const MAX_MISSES: usize = 20;
 const SHORT_EXCERPT: usize = 120;
 const LONG_EXCERPT: usize = 4000;
+
+/// Whether all of a case's turns were played.
+enum Ending {
+    Whole,
+    BrokenOff,
+}
 
 pub(crate) struct Player<'a> {
     pub plan: &'a Plan,
@@ -30,15 +35,15 @@ impl Player<'_> {
     pub async fn play(&self, mut attempt: Attempt) -> (Attempt, Run) {
         let case = self.case;
         let mut run = Run::default();
-        if let Err(fault) = self.play_turns(&mut run, &mut attempt).await {
-            attempt.misses.push(miss(&run, "turn", fault.message, None));
+        match self.play_turns(&mut run, &mut attempt).await {
+            Ok(Ending::Whole) => {
+                attempt.misses.extend(self.unread_reference(&run));
+                self.judge(&run, &mut attempt).await;
+            }
+            Ok(Ending::BrokenOff) => {}
+            Err(fault) => attempt.misses.push(miss(&run, "turn", fault.message, None)),
         }
-        attempt.status = match attempt.misses.iter().map(|miss| miss.undecided).min() {
-            None => Status::Passed,
-            Some(false) => Status::Failed,
-            Some(true) => Status::Error,
-        };
-        attempt.misses.truncate(MAX_MISSES);
+        attempt.conclude();
         let (last, spent) = (run.turns.last(), trace::spending(&run.turns));
         // The reply to an earlier turn is not the one that the case is about.
         let answered = last.filter(|turn| run.turns.len() == case.turns.len() && turn.outcome.error.is_none());
@@ -69,7 +74,15 @@ impl Player<'_> {
         (attempt, run)
     }
 
-    async fn play_turns(&self, run: &mut Run, attempt: &mut Attempt) -> Result<(), Fault> {
+    /// Asks only for the verdicts that an attempt lacks, on the replies of its stored run.
+    pub async fn judge_again(&self, mut attempt: Attempt, run: &Run) -> Attempt {
+        attempt.misses.retain(|miss| miss.expectation != JUDGE);
+        self.judge(run, &mut attempt).await;
+        attempt.conclude();
+        attempt
+    }
+
+    async fn play_turns(&self, run: &mut Run, attempt: &mut Attempt) -> Result<Ending, Fault> {
         let Self { plan, side, case, patterns, .. } = *self;
         let (stage, thaw) = (side.stage(case)?, self.frozen.map(Thaw::of));
         *run = Run { kind: RunKind::Test, ..Run::new(&side.workspace, Some(&case.request_id))? };
@@ -85,11 +98,9 @@ impl Player<'_> {
             let world: &dyn World = replay.as_ref().map_or(&local, |replay| replay);
             run.play(&stage, world, side.input(&turn.input), &mut Unwatched, std::future::pending()).await?;
             let record = &run.turns[number - 1];
-            if let Some((event, fault)) = trace::outside_failure(record) {
-                attempt
-                    .misses
-                    .push(Miss { undecided: true, ..miss(run, "provider", fault.message.clone(), Some(event.id)) });
-                return Ok(());
+            if let Some((event, message)) = trace::outside_failure(record) {
+                attempt.misses.push(Miss { undecided: true, ..miss(run, "provider", message, Some(event.id)) });
+                return Ok(Ending::BrokenOff);
             }
             if let Some(fault) = replay.and_then(|replay| replay.mismatch(number as u32)) {
                 let event = record
@@ -97,37 +108,54 @@ impl Player<'_> {
                     .iter()
                     .find(|event| event.output() == Some(&mode_engine::Output::Missing(fault.clone())));
                 attempt.misses.push(miss(run, "recording", fault.message, event.map(|event| event.id)));
-                return Ok(());
+                attempt.lacked_stand_in = true;
+                return Ok(Ending::BrokenOff);
             }
             let misses = &mut attempt.misses;
             if !(Checker { stage: &stage, run, turn: record, patterns, snapshots, misses }).check(&turn.expects) {
-                return Ok(());
-            }
-            attempt.scores.clear();
-            for criterion in turn.expects.iter().flat_map(|expect| &expect.judge) {
-                let score = attempt.scores.push_mut(self.judge(run).score(criterion).await);
-                let shortfall = shortfall(score, criterion.min.unwrap_or(DEFAULT_PASS_MARK));
-                let undecided = score.value.is_none();
-                let event = record.outcome.reply_event;
-                attempt
-                    .misses
-                    .extend(shortfall.map(|message| Miss { undecided, ..miss(run, "judge", message, event) }));
+                attempt.lacked_stand_in = trace::lacks_stand_in(record);
+                return Ok(Ending::BrokenOff);
             }
         }
-        for criterion in &plan.criteria {
-            if attempt.scores.iter().all(|score| score.metric != criterion.metric) {
-                attempt.scores.push(self.judge(run).score(criterion).await);
-            }
-        }
-        Ok(())
+        Ok(Ending::Whole)
     }
 
-    fn judge<'j>(&'j self, run: &'j Run) -> Judge<'j> {
-        Judge {
-            provider: self.plan.judge.as_ref(),
-            stand_ins: self.side.layers(self.case),
-            turns: &run.turns,
-            reference: self.case.reference.as_deref(),
+    /// A case whose only word on the right answer goes unread would pass with any reply.
+    fn unread_reference(&self, run: &Run) -> Option<Miss> {
+        if self.case.states_an_answer() || !self.plan.leaves_reference_unread(self.case) {
+            return None;
+        }
+        let message = msg!(
+            "回复没有与参考答案比较，因为只有评审才读它。要在回复里查找它，请把这一列改名为“包含”或“等于”；要由模型评审，请改名为“评审答案”，或让评审给 correctness（正确性）打分",
+            "The reply was not checked against the reference answer, which only a judge reads. To look for it in the reply, head its column contains or equals. To have a model compare them, head it judged_reference, or have the judge score correctness"
+        );
+        let event = run.turns.last().and_then(|turn| turn.outcome.reply_event);
+        Some(Miss { undecided: true, ..miss(run, REFERENCE, message, event) })
+    }
+
+    /// Scores whatever has no score yet, and holds the scores to the case's own pass marks.
+    async fn judge(&self, run: &Run, attempt: &mut Attempt) {
+        let mut earlier = std::mem::take(&mut attempt.scores).into_iter();
+        for (turn, criterion) in self.plan.criteria_of(self.case) {
+            let judge = Judge {
+                provider: self.plan.judge.as_ref(),
+                stand_ins: self.side.layers(self.case),
+                turns: &run.turns[..turn],
+                reference: self.case.reference.as_deref(),
+            };
+            let is_usable = |score: &Score| score.turn as usize == turn && score.value.is_some();
+            let score = match earlier.next().filter(is_usable) {
+                Some(kept) => kept,
+                None => judge.score(criterion).await,
+            };
+            // What a comparison scores in every case is measured, and decides nothing.
+            let is_measured = self.plan.criteria.iter().any(|shared| std::ptr::eq(shared, criterion));
+            if !is_measured && let Some(message) = shortfall(&score, criterion.min.unwrap_or(DEFAULT_PASS_MARK)) {
+                let event = run.turns[turn - 1].outcome.reply_event;
+                let undecided = score.value.is_none();
+                attempt.misses.push(Miss { turn: turn as u32, undecided, ..miss(run, JUDGE, message, event) });
+            }
+            attempt.scores.push(score);
         }
     }
 }
@@ -136,7 +164,7 @@ fn miss(run: &Run, expectation: &str, message: Msg, event: Option<EventId>) -> M
     Miss { turn: run.turns.len().max(1) as u32, expectation: expectation.into(), message, event, ..Miss::default() }
 }
 
-fn shortfall(Score { metric, value, reason, scripted }: &Score, least: f64) -> Option<Msg> {
+fn shortfall(Score { metric, value, reason, scripted, .. }: &Score, least: f64) -> Option<Msg> {
     let heading = match *value {
         Some(value) if value >= least => return None,
         Some(value) if *scripted => msg!(

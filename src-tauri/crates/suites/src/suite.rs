@@ -1,13 +1,16 @@
-//! Finds a workspace's scenario files, and reads each into cases.
+//! Reads a workspace's scenario files into cases.
 
 use crate::case::{Case, Common, at_line};
 use crate::check::{Patterns, validate};
-use crate::format::{Scenario, read_csv, read_jsonl, read_toml};
+use crate::discovery::{
+    SHEET_ENDINGS, check_kind, ending, files_under, named_files, normal_name, read_table, unread_cases,
+};
+use crate::format::{Scenario, read_toml, sheets_of};
 use mode_syntax::{Fault, Msg, fault};
 use mode_workspace::Workspace;
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::sync::Arc;
-use walkdir::WalkDir;
 
 pub const SCENARIOS_FOLDER: &str = "scenarios";
 pub const MAX_CASES: usize = 100_000;
@@ -20,85 +23,134 @@ pub struct Suite {
     included: Vec<String>,
 }
 
-/// The files below a folder of the workspace that have one of these endings, in name order.
-pub(crate) fn files_under(workspace: &Workspace, folder: &str, endings: &[&str]) -> Vec<String> {
-    // Spreadsheets leave `~$name` beside a file that is open.
-    let is_shown = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with(['.', '~']);
-    let entries = WalkDir::new(workspace.root().join(folder)).sort_by_file_name().into_iter().filter_entry(is_shown);
-    let names = entries.flatten().filter(|entry| !entry.file_type().is_dir()).filter_map(|entry| {
-        let parts = entry.path().strip_prefix(workspace.root()).ok()?.iter().map(|part| part.to_string_lossy());
-        Some(parts.collect::<Vec<_>>().join("/"))
-    });
-    names.filter(|name| endings.contains(&ending(name).as_str())).collect()
+/// A case as it is written.
+struct Entry {
+    file: Arc<str>,
+    line: u32,
+    own: Scenario,
 }
 
-pub(crate) fn ending(file: &str) -> String {
-    file.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase()).unwrap_or_default()
+/// What a file and its sheets hold.
+#[derive(Default)]
+struct Contents {
+    top: Scenario,
+    entries: Vec<Entry>,
+    notices: Vec<Msg>,
 }
 
-/// Each case of a CSV or JSONL file, with its line.
-pub(crate) fn read_rows(file: &str, text: &str) -> Result<Vec<(u32, Scenario)>, Fault> {
-    match ending(file).as_str() {
-        "jsonl" | "ndjson" => read_jsonl(file, text),
-        _ => read_csv(file, text),
+impl Contents {
+    fn add(&mut self, file: &str, cases: Vec<(u32, Scenario)>) {
+        let file: Arc<str> = file.into();
+        self.entries.extend(cases.into_iter().map(|(line, own)| Entry { file: file.clone(), line, own }));
+    }
+
+    /// Gives the sheet's headings.
+    fn add_sheet(&mut self, file: &str, text: &str) -> Result<Vec<String>, Fault> {
+        let table = read_table(file, text, &self.top.columns)?;
+        if table.row_count() == 0 {
+            return Err(no_cases().within(Msg::verbatim(file)));
+        }
+        let headings = table.headings.clone();
+        self.notices.extend(table.notices(&self.top.columns));
+        let cases = table.into_cases(&self.top.columns)?;
+        self.add(file, cases);
+        Ok(headings)
+    }
+
+    fn of_toml(workspace: &Workspace, file: &str, text: &str) -> Result<Self, Fault> {
+        let (top, cases) = read_toml(file, text)?;
+        let mut contents = Self { top, ..Self::default() };
+        contents.add(file, cases);
+        let mut headings = Vec::new();
+        for sheet in contents.top.cases_from.clone() {
+            check_kind(&sheet)?;
+            headings.extend(contents.add_sheet(&sheet, &workspace.files().read(&sheet)?)?);
+        }
+        if let Some(heading) = contents.top.columns.keys().find(|heading| !headings.contains(heading)) {
+            let fault = fault!(
+                "unknown-column",
+                "columns 里有“{heading}”，但 cases_from 的文件里没有这一列",
+                "columns names \"{heading}\", but no file of cases_from has that column"
+            );
+            return Err(fault.within(Msg::verbatim(file)));
+        }
+        Ok(contents)
     }
 }
 
+fn no_cases() -> Fault {
+    fault!("no-cases", "文件里没有用例", "The file has no cases")
+}
+
 impl Suite {
-    /// Every file under `scenarios/`, read or not. One that another takes its cases from is not also run alone.
+    /// Every file under `scenarios/` that holds cases, read or not. One that another takes its cases from is not also
+    /// run alone.
     pub fn all(workspace: &Workspace) -> Vec<(String, Result<Self, Fault>)> {
-        let files = files_under(workspace, SCENARIOS_FOLDER, &["toml", "csv", "tsv", "jsonl", "ndjson"]);
-        let mut all: Vec<_> = files.into_iter().map(|file| (file.clone(), Self::read(workspace, &file))).collect();
-        let included: HashSet<_> = all.iter().flat_map(|(_, suite)| suite).flat_map(|s| s.included.clone()).collect();
-        all.retain(|(file, _)| !included.contains(file));
+        let files = files_under(workspace, SCENARIOS_FOLDER);
+        let (mut all, mut included) = (Vec::new(), HashSet::new());
+        for file in files.iter().filter(|file| ending(file) == "toml") {
+            let suite = Self::read(workspace, file);
+            let sheets = match &suite {
+                Ok(suite) => suite.included.clone(),
+                // Read without the scenario's columns, its sheets would hide its mistake behind their own.
+                Err(_) => sheets_of(&workspace.files().read(file).unwrap_or_default()),
+            };
+            included.extend(sheets.iter().map(|sheet| normal_name(sheet)));
+            all.push((file.clone(), suite));
+        }
+        let named = LazyCell::new(|| named_files(workspace, &files));
+        for file in files.iter().filter(|file| ending(file) != "toml" && !included.contains(*file)) {
+            if SHEET_ENDINGS.contains(&ending(file).as_str()) {
+                all.push((file.clone(), Self::read(workspace, file)));
+            } else if let Some(fault) = unread_cases(workspace, file).filter(|_| !named.contains(file)) {
+                all.push((file.clone(), Err(fault)));
+            }
+        }
+        all.sort_by(|(a, _), (b, _)| a.split('/').cmp(b.split('/')));
         all
     }
 
     pub fn read(workspace: &Workspace, file: &str) -> Result<Self, Fault> {
+        check_kind(file)?;
         Self::parse(workspace, file, &workspace.files().read(file)?)
     }
 
     pub fn parse(workspace: &Workspace, file: &str, text: &str) -> Result<Self, Fault> {
-        let name: Arc<str> = file.into();
-        let (mut top, mut entries) = (Scenario::default(), Vec::new());
-        let placed = |file: &Arc<str>, rows: Vec<(u32, Scenario)>| {
-            let file = file.clone();
-            rows.into_iter().map(move |(line, case)| ((file.clone(), line), case))
-        };
-        let is_toml = ending(file) == "toml";
-        if is_toml {
-            let (own, cases) = read_toml(file, text)?;
-            top = own;
-            entries.extend(cases.map(|(line, case)| ((name.clone(), line), case)));
-            for other in &top.cases_from {
-                entries.extend(placed(&other.as_str().into(), read_rows(other, &workspace.files().read(other)?)?));
-            }
+        let mut contents = Contents::default();
+        if ending(file) == "toml" {
+            contents = Contents::of_toml(workspace, file, text)?;
         } else {
-            entries.extend(placed(&name, read_rows(file, text)?));
+            contents.add_sheet(file, text)?;
         }
-        let is_single = is_toml && entries.is_empty() && top.cases_from.is_empty();
+        Self::of(workspace, file, contents)
+    }
+
+    /// Finds the mistakes in a sheet's cases, and names them by its lines.
+    pub(crate) fn check_sheet(workspace: &Workspace, file: &str, text: &str, top: Scenario) -> Result<(), Fault> {
+        let mut contents = Contents { top, ..Contents::default() };
+        contents.add_sheet(file, text)?;
+        Self::of(workspace, file, contents).map(drop)
+    }
+
+    fn of(workspace: &Workspace, file: &str, contents: Contents) -> Result<Self, Fault> {
+        let Contents { mut top, mut entries, notices } = contents;
         let in_file = |fault: Fault| fault.within(Msg::verbatim(file));
+        let is_single = entries.is_empty();
         if is_single {
             let (message, turns) = (top.message.take(), std::mem::take(&mut top.turns));
             let own = Scenario { message, turns, description: top.description.clone(), ..Scenario::default() };
-            entries.push(((name, 1), own));
-        } else if entries.is_empty() {
-            return Err(in_file(fault!("no-cases", "文件里没有用例", "The file has no cases")));
+            entries.push(Entry { file: file.into(), line: 1, own });
         } else if entries.len() > MAX_CASES {
-            return Err(in_file(fault!(
-                "too-many-cases",
-                "用例超过了 {MAX_CASES} 个",
-                "It has over {MAX_CASES} cases"
-            )));
+            let fault = fault!("too-many-cases", "用例超过了 {MAX_CASES} 个", "It has over {MAX_CASES} cases");
+            return Err(in_file(fault));
         }
 
-        let description = top.description.clone();
-        let included = top.cases_from.iter().map(|other| other.trim_start_matches("./").into()).collect();
-        let (common, patterns) = (Common::of(file, top).map_err(in_file)?, Patterns::default());
+        let (description, included) = (top.description.clone(), top.cases_from.clone());
+        let (common, patterns) = (Common::of(file, top, notices).map_err(in_file)?, Patterns::default());
         let stem = file.strip_prefix("scenarios/").unwrap_or(file);
         let mut ids = HashSet::new();
         let mut cases = Vec::with_capacity(entries.len());
-        for (number, (place, own)) in (1..).zip(entries) {
+        for (number, Entry { file: written_in, line, own }) in (1..).zip(entries) {
             let id = match &own.name {
                 _ if is_single => stem.into(),
                 Some(name) => format!("{stem}#{}", name.0),
@@ -108,7 +160,7 @@ impl Suite {
                 if !ids.insert(id.clone()) {
                     return Err(fault!("bad-case", "已经有一个用例叫 {id}", "There already is a case {id}"));
                 }
-                let case = common.case(workspace, id, place.clone(), own)?;
+                let case = common.case(workspace, id, (written_in.clone(), line), own)?;
                 let is_checked = |expect: &&_| number > 1 && common.expect().is_some_and(|e| std::ptr::eq(e, *expect));
                 for expect in case.expects().filter(|expect| !is_checked(expect)) {
                     validate(expect, workspace.settings(), &patterns)?;
@@ -116,7 +168,7 @@ impl Suite {
                 Ok(case)
             };
             let located =
-                |fault: Fault| if is_single { in_file(fault) } else { fault.within(at_line(&place.0, place.1)) };
+                |fault: Fault| if is_single { in_file(fault) } else { fault.within(at_line(&written_in, line)) };
             cases.push(Arc::new(build().map_err(located)?));
         }
         Ok(Self { file: file.into(), description, cases, included })

@@ -1,8 +1,10 @@
 //! Reads from a turn's trace what expectations, judges and new scenarios ask about.
 
-use mode_engine::{Answerer, Detail, Effect, Event, ModelRequest, Note, Output, TurnRecord, rows_to_csv};
+use mode_engine::{
+    Answerer, Detail, Effect, Event, Message, ModelRequest, Note, Origin, Output, TurnRecord, rows_to_csv,
+};
 use mode_extract::citations;
-use mode_syntax::{Fault, estimate_tokens};
+use mode_syntax::{Msg, Role, estimate_tokens, msg};
 use mode_world::replay::sent;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
@@ -48,16 +50,34 @@ pub(crate) fn note_text(note: &Note) -> String {
     std::iter::once(note.title.en.clone()).chain(facts).chain(rest).collect::<Vec<_>>().join("\n")
 }
 
-/// A model or a live endpoint that failed, even if the turn went on without it.
-pub(crate) fn outside_failure(turn: &TurnRecord) -> Option<(&Event, &Fault)> {
-    turn.events.iter().find_map(|event| {
-        let answer = event.effect()?.2.filter(|answer| answer.by == Answerer::Live)?;
-        match &answer.output {
-            Output::Model(reply) => Some((event, reply.failure.as_ref()?)),
-            Output::Failed(fault) => Some((event, fault)),
-            _ => None,
+/// A model, live endpoint or command that failed, even if the turn went on without it.
+pub(crate) fn outside_failure(turn: &TurnRecord) -> Option<(&Event, Msg)> {
+    turn.events.iter().find_map(|event| Some((event, live_failure(event)?)))
+}
+
+fn live_failure(event: &Event) -> Option<Msg> {
+    let (.., answer) = event.effect()?;
+    let (answer, name) = (answer.filter(|answer| answer.by == Answerer::Live)?, &event.name);
+    match &answer.output {
+        Output::Model(reply) => Some(reply.failure.as_ref()?.message.clone()),
+        Output::Failed(fault) => Some(fault.message.clone()),
+        Output::Http(response) if !(200..300).contains(&response.status) => {
+            let status = response.status;
+            Some(msg!("真实接口 {name} 返回了 HTTP {status}", "The live endpoint {name} answered HTTP {status}"))
         }
-    })
+        Output::Http(_) => Some(event.findings.iter().find(|finding| finding.code == "login-page")?.message.clone()),
+        Output::Command(result) => {
+            let status = result.status.filter(|&status| status != 0)?;
+            Some(msg!("命令 {name} 以状态 {status} 退出", "The command {name} ended with status {status}"))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a turn failed because nothing was there to answer one of its calls.
+pub(crate) fn lacks_stand_in(turn: &TurnRecord) -> bool {
+    let Some(error) = &turn.outcome.error else { return false };
+    turn.events.iter().any(|event| matches!(event.output(), Some(Output::Missing(fault)) if fault.code == error.code))
 }
 
 #[derive(Clone, Copy, Default)]
@@ -96,6 +116,18 @@ pub(crate) fn spending(turns: &[TurnRecord]) -> Spending {
 pub(crate) fn citation_coverage(turn: &TurnRecord) -> Option<f64> {
     let (reply, passages) = (turn.outcome.reply.as_ref()?, notes(turn, "passage").count());
     (passages > 0).then(|| citations(reply, passages).coverage)
+}
+
+/// The messages that the model had when it wrote a turn's reply, less the question and its own earlier replies.
+/// Absent if no model wrote it.
+pub(crate) fn given_to_the_model(turn: &TurnRecord) -> Option<Vec<String>> {
+    let request = turn.event(turn.outcome.reply_event?)?.model_request()?;
+    let is_own_reply = |message: &&Message| {
+        let is_stored = message.text.0.iter().all(|piece| matches!(piece.origin, Origin::History { .. }));
+        message.role == Role::Assistant && is_stored
+    };
+    let given = request.messages.iter().filter(|message| !is_own_reply(message));
+    Some(given.map(|message| message.text.to_string()).filter(|text| *text != turn.input.message).collect())
 }
 
 /// What the last reply could rest on: its numbered passages, or else the data that the chat fetched.

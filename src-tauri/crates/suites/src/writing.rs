@@ -1,10 +1,8 @@
 //! Adds files to a workspace's suites, laid out as a person would write them, and never over another.
 
-use crate::format::{Comparison, Scenario, VERSION};
-use crate::suite::{SCENARIOS_FOLDER, Suite, read_rows};
+use crate::format::{Comparison, VERSION};
 use mode_syntax::{Fault, Msg};
 use mode_workspace::{Workspace, write_atomically};
-use mode_world::files::read_text;
 use serde::Serialize;
 use std::path::Path;
 use toml_edit::{Item, Table};
@@ -65,18 +63,6 @@ pub(crate) fn write_inside(workspace: &Workspace, file: &str, text: &str) -> Res
     let existing = Path::new(file).ancestors().find(|part| workspace.root().join(part).exists());
     existing.map(|part| workspace.files().path(&part.to_string_lossy())).transpose()?;
     write_atomically(&workspace.root().join(file), text.as_bytes())
-}
-
-/// Reads a CSV or JSONL golden set from anywhere into a new file of the workspace. Gives its name, and how many cases.
-pub fn import_golden_set(workspace: &Workspace, path: &Path, mode: Option<String>) -> Result<(String, usize), Fault> {
-    let (name, text) = (path.file_name().unwrap_or_default().to_string_lossy(), read_text(path)?.text);
-    let count = Suite::parse(workspace, &name, &text)?.cases.len();
-    let cases = read_rows(&name, &text)?.into_iter().map(|(_, case)| case).collect();
-    let set = Scenario { version: Some(VERSION), mode, cases, ..Scenario::default() };
-    let stem = free_name(workspace, SCENARIOS_FOLDER, &path.file_stem().unwrap_or_default().to_string_lossy());
-    let file = format!("{SCENARIOS_FOLDER}/{stem}.toml");
-    write_inside(workspace, &file, &to_toml(&set)?)?;
-    Ok((file, count))
 }
 
 impl Comparison {

@@ -30,6 +30,11 @@ impl Files {
         Self { root: self.root.clone(), texts: Arc::new(Mutex::new(texts)) }
     }
 
+    /// The files whose text is held in memory, and so may differ from what is on disk.
+    pub fn names_held(&self) -> Vec<String> {
+        self.texts.lock().keys().cloned().collect()
+    }
+
     /// A workspace from someone else could otherwise put any file of the user's into a prompt.
     pub fn path(&self, name: &str) -> Result<PathBuf, Fault> {
         let written = self.root.join(name);

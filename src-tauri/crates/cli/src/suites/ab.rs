@@ -6,7 +6,7 @@ use crate::output::{BOLD, DIM, ERROR, GOOD, WARNING, inert, lang, print, print_j
 use crate::stage_flags::block_on;
 use mode_suites::ab::{AB_FOLDER, AbReport, Metric, Verdict};
 use mode_suites::report::ab_html;
-use mode_suites::{Comparison, Variant};
+use mode_suites::{Comparison, Criterion, Variant};
 use mode_syntax::{Fault, fault};
 use mode_workspace::{Workspace, write_atomically};
 use std::fmt::Write;
@@ -32,6 +32,9 @@ pub struct Args {
     /// The same for side B
     #[arg(short, value_name = "KEY=VALUE")]
     b: Vec<String>,
+    /// What the judge scores, such as correctness, in place of the file's list; may be repeated. `none` scores nothing
+    #[arg(long, value_name = "METRIC")]
+    judge: Vec<String>,
     /// Exits with 1 if B is worse beyond noise in this metric, such as pass-rate; may be repeated
     #[arg(long, value_name = "METRIC")]
     fail_if_worse: Vec<String>,
@@ -95,6 +98,14 @@ fn comparison(args: &Args) -> Result<(Workspace, String, Comparison), Fault> {
             "Name a file in ab/, or a golden set with --cases"
         ));
     }
+    if !args.judge.is_empty() {
+        let metrics = args.judge.iter().filter(|metric| *metric != "none");
+        let criterion = |metric: &String| {
+            let in_file = comparison.judge.iter().flatten().find(|criterion| criterion.metric == *metric);
+            in_file.cloned().unwrap_or_else(|| Criterion { metric: metric.clone(), ..Criterion::default() })
+        };
+        comparison.judge = Some(metrics.map(criterion).collect());
+    }
     for (variant, settings) in [(&mut comparison.a, &args.a), (&mut comparison.b, &args.b)] {
         settings.iter().try_for_each(|setting| set(variant, setting))?;
     }
@@ -126,6 +137,10 @@ fn describe(text: &mut String, report: &AbReport) -> std::fmt::Result {
     for (name, side) in ["A", "B"].iter().zip(&report.info.sides) {
         let label = if side.label.is_empty() { lang().pick("当前文件", "as it is") } else { &side.label };
         writeln!(text, "{BOLD}{name}{BOLD:#}  {} {DIM}({}){DIM:#}", inert(label), inert(say(&side.answerer())))?;
+    }
+    if !report.is_whole {
+        writeln!(text, "\n{ERROR}{}{ERROR:#}", lang().pick("有结果缺失：", "Results are missing:"))?;
+        report.gaps.iter().try_for_each(|gap| writeln!(text, "  {}", inert(say(gap))))?;
     }
     let headings = lang().pick(
         ["指标", "用例", "A（均值 ± 标准差）", "B", "B − A", "95% 置信区间"],

@@ -27,7 +27,7 @@ struct SuiteFlags {
     /// How many cases run at once
     #[arg(long, short = 'j', value_name = "N", default_value_t = DEFAULT_CONCURRENCY)]
     concurrency: usize,
-    /// Keeps the results of the last such run, and runs what it left out or what erred
+    /// Keeps the results of the last such run, and runs what it left out or what erred. A lost verdict is asked for alone
     #[arg(long)]
     resume: bool,
     /// Prints how many live calls would be made, and makes none
@@ -104,14 +104,21 @@ impl SuiteFlags {
                 (false, _) if estimate.is_live() => anstream::eprintln!("{}", say(&line)),
                 (false, _) => {}
             }
+            if estimate.is_live() {
+                estimate.cautions.iter().for_each(print_notice);
+            }
         }
         Ok(())
     }
 
     async fn run(&self, title: &str, plan: &Plan, store: &Store) -> Result<Batch, Fault> {
         let resumed = if self.resume { Batch::resume(plan, store)? } else { None };
-        match resumed.as_ref().map(|batch| batch.attempts.len()) {
-            Some(kept) => print_notice(&msg!("{title}：沿用 {kept} 个结果", "{title}: {kept} results are kept")),
+        match resumed.as_ref().map(|batch| (batch.attempts.len(), batch.awaiting_verdicts())) {
+            Some((kept, 0)) => print_notice(&msg!("{title}：沿用 {kept} 个结果", "{title}: {kept} results are kept")),
+            Some((kept, unjudged)) => print_notice(&msg!(
+                "{title}：沿用 {kept} 个结果，另有 {unjudged} 个回复只重新评审",
+                "{title}: {kept} results are kept, and {unjudged} more replies only go to the judge again"
+            )),
             None if self.resume => print_notice(&msg!(
                 "{title}：这些文件和选项没有可续跑的记录，从头运行",
                 "{title}: there is no run of these files and options to resume, so all of it runs"

@@ -151,6 +151,9 @@ fn describe(batch: &Batch, verbose: bool) -> String {
         let _ = describe_case(&mut text, case);
     }
     let (tally, info) = (batch.tally(), &batch.info);
+    for notice in &info.notices {
+        let _ = writeln!(text, "{WARNING}{}{WARNING:#} {}", lang().pick("注意：", "note:"), inert(say(notice)));
+    }
     let style = if tally.all_passed() { GOOD } else { ERROR };
     let is_scripted = batch.attempts.iter().flat_map(|attempt| &attempt.scores).any(|score| score.scripted);
     let _ = writeln!(

@@ -164,3 +164,28 @@ fn ab_prints_its_table_and_can_gate_on_a_metric() {
     let sides: Value = sandbox.run(&flags).json()["report"]["info"]["sides"].clone();
     assert_eq!((&sides[0]["profile"], &sides[1]["profile"]), (&json!("reference"), &json!("emp-script-ai")));
 }
+
+#[test]
+fn ab_with_missing_results_says_so_before_its_table_and_fails() {
+    let sandbox = small();
+    let run = |judge| sandbox.run(&["ab", ".", "--cases=scenarios/set.csv", "-b", "profile=emp-script-ai", judge]);
+    let Finished { status, stdout, .. } = run("--judge=relevance");
+    assert!(status == 1 && stdout.find("6 of 6 verdicts are missing").unwrap() < stdout.find("Pass rate").unwrap());
+    assert_eq!(run("--judge=none").status, 0);
+    sandbox.write("scenarios/set.csv", format!("{SET}unscripted,Hm,,Hm,\n"));
+    let Finished { status, stdout, .. } = run("--judge=none");
+    assert!(status == 1 && stdout.contains("2 of 8 runs lacked a stand-in"), "{stdout}");
+}
+
+#[test]
+fn what_is_left_out_is_said_in_every_report_and_a_workbook_stops_the_run() {
+    let sheet = "Smoke tests,,\nmessage,scripted_reply,owner\nHi,Hello,qa\n";
+    let sandbox = Sandbox::with_files(&[("modes.xml", MODE), ("scenarios/set.csv", sheet)]);
+    let printed = sandbox.run(&["test", "--html=report.html"]).stdout;
+    for text in [printed, sandbox.read("report.html"), sandbox.run(&["test", "--json"]).stdout] {
+        assert!(text.contains("are no cases: 1") && text.contains("are not used: owner"), "{text}");
+    }
+    sandbox.write("scenarios/golden.xlsx", b"PK\x03\x04");
+    let refused = sandbox.run(&["test"]);
+    assert!(refused.status == 2 && refused.stderr.contains("scenarios/golden.xlsx"), "{refused:?}");
+}

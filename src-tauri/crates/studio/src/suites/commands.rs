@@ -3,7 +3,9 @@ use super::running::{self, Stopper, SuiteProgress};
 use super::views::{SuiteListing, TestResults};
 use crate::{Studio, commands};
 use mode_suites::ab::AbReport;
-use mode_suites::{Attempt, BatchInfo, Comparison, Estimate, Status, history, report};
+use mode_suites::{
+    Attempt, BatchInfo, ColumnMap, Comparison, Estimate, SHEET_ENDINGS, SheetPreview, Status, history, report,
+};
 use mode_syntax::{Fault, Loc, Span};
 use mode_workspace::write_atomically;
 use std::collections::HashMap;
@@ -35,12 +37,21 @@ commands!(
         Ok(file)
     }
 
-    /// Asks for a CSV or JSONL file. Gives the new file's name and how many cases it has.
-    async fn import_golden_set(studio: &Arc<Studio>, mode: Option<String>) -> Result<Option<(String, usize)>, Fault> {
-        let Some(path) = studio.native().pick_file(&["csv", "tsv", "jsonl", "ndjson"]) else { return Ok(None) };
-        let imported = mode_suites::import_golden_set(&*studio.workspace()?, &path, mode)?;
+    /// Asks for a CSV or JSONL file.
+    async fn choose_golden_set(studio: &Arc<Studio>) -> Result<Option<SheetPreview>, Fault> {
+        studio.native().pick_file(&SHEET_ENDINGS).map(|path| SheetPreview::of(&path)).transpose()
+    }
+
+    /// Gives the new file's name and how many cases it has.
+    async fn import_golden_set(
+        studio: &Arc<Studio>,
+        path: String,
+        mode: Option<String>,
+        columns: ColumnMap,
+    ) -> Result<(String, usize), Fault> {
+        let imported = mode_suites::import_golden_set(&*studio.workspace()?, path.as_ref(), mode, columns)?;
         studio.refresh();
-        Ok(Some(imported))
+        Ok(imported)
     }
 
     /// Gives the new file's name.

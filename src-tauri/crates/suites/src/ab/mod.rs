@@ -1,5 +1,6 @@
 //! A/B: two variants on one golden set, compared case by case.
 
+mod gaps;
 mod metrics;
 mod report;
 mod revision;

@@ -1,5 +1,6 @@
 //! The outcome of an A/B: its metrics, what they add up to, and what to bear in mind.
 
+use super::gaps::gaps;
 use super::metrics::{Measure, Metric, Unit, Verdict};
 use crate::batch::{Batch, BatchInfo};
 use crate::outcome::{Attempt, Status};
@@ -12,12 +13,16 @@ use ts_rs::TS;
 #[serde(rename_all = "camelCase")]
 pub struct AbReport {
     pub info: BatchInfo,
+    /// Every case has a result and all its verdicts, on both sides.
+    pub is_whole: bool,
+    /// What is missing. It is shown before any verdict.
+    pub gaps: Vec<Msg>,
+    /// Every reply is there, so resuming calls only the judge.
+    pub lacks_only_verdicts: bool,
     pub conclusion: Msg,
-    /// What to bear in mind: stand-ins, errors, a run that was stopped.
+    /// What else to bear in mind, such as that stand-ins answered.
     pub cautions: Vec<Msg>,
     pub metrics: Vec<Metric>,
-    /// Every case ran on both sides, and none erred.
-    pub is_whole: bool,
 }
 
 impl AbReport {
@@ -25,11 +30,14 @@ impl AbReport {
         let measure = |id: &str, title, unit, more_is_better, read: &dyn Fn(&Attempt) -> Option<f64>| {
             Measure { id, title, unit, more_is_better, read }.over(batch)
         };
-        let passed = |a: &Attempt| (a.status != Status::Error).then(|| f64::from(a.status == Status::Passed));
+        let passed = |attempt: &Attempt| {
+            let is_decided = attempt.status != Status::Error && !attempt.lacked_stand_in;
+            is_decided.then(|| f64::from(attempt.status == Status::Passed))
+        };
         let mut metrics = vec![measure("pass-rate", msg!("通过率", "Pass rate"), Unit::Share, Some(true), &passed)];
         let scores = || batch.attempts.iter().flat_map(|attempt| &attempt.scores);
         for name in scores().map(|score| score.metric.as_str()).collect::<IndexSet<_>>() {
-            let score = |attempt: &Attempt| attempt.scores.iter().find(|score| score.metric == name)?.value;
+            let score = |attempt: &Attempt| attempt.scores.iter().rfind(|score| score.metric == name)?.value;
             let scripted = scores().any(|score| score.metric == name && score.scripted && score.value.is_some());
             metrics
                 .push(Metric { scripted, ..measure(name, judged_title(name), Unit::Decimals(2), Some(true), &score) });
@@ -53,12 +61,16 @@ impl AbReport {
             }),
         ];
         metrics.extend(computed.into_iter().filter(|metric| metric.statistics.is_some()));
-        let (erred, absent) = shortfalls(batch);
+        let gaps = gaps(batch);
+        let is_played = batch.attempts.len() == (batch.info.cases * batch.info.repeat * 2) as usize
+            && !batch.attempts.iter().any(Attempt::needs_playing_again);
         Self {
             info: batch.info.clone(),
-            conclusion: conclusion(&metrics),
+            is_whole: gaps.is_empty(),
+            lacks_only_verdicts: is_played && batch.attempts.iter().any(Attempt::lacks_a_verdict),
+            conclusion: conclusion(&metrics, gaps.is_empty()),
             cautions: cautions(batch, &metrics),
-            is_whole: erred + absent == 0,
+            gaps,
             metrics,
         }
     }
@@ -73,7 +85,21 @@ fn judged_title(metric: &str) -> Msg {
     }
 }
 
-fn conclusion(metrics: &[Metric]) -> Msg {
+fn conclusion(metrics: &[Metric], is_whole: bool) -> Msg {
+    if metrics.iter().all(|metric| metric.verdict == Verdict::Missing) {
+        return msg!("结果缺失，没有可比较的内容。", "Results are missing, and there is nothing to compare.");
+    }
+    if is_whole {
+        return verdicts(metrics);
+    }
+    let Msg { zh, en } = verdicts(metrics);
+    msg!(
+        "有结果缺失，这次对比不完整。只看其余的结果，{zh}",
+        "Results are missing, so this comparison is incomplete. On the rest alone: {en}"
+    )
+}
+
+fn verdicts(metrics: &[Metric]) -> Msg {
     let named = |verdict, zh: &str, en: &str| {
         let titles = || metrics.iter().filter(|metric| metric.verdict == verdict).map(|metric| &metric.title);
         let (zh_titles, en_titles): (Vec<_>, Vec<_>) = titles().map(|title| (&*title.zh, &*title.en)).unzip();
@@ -83,9 +109,7 @@ fn conclusion(metrics: &[Metric]) -> Msg {
     };
     let parts = [named(Verdict::Better, "B 更好", "B is better in"), named(Verdict::Worse, "B 更差", "B is worse in")];
     let (zh, en): (Vec<_>, Vec<_>) = parts.into_iter().flatten().unzip();
-    if metrics.iter().all(|metric| metric.verdict == Verdict::Missing) {
-        msg!("没有可比较的结果。", "There is nothing to compare.")
-    } else if en.is_empty() {
+    if en.is_empty() {
         msg!(
             "看不出哪一边更好：差异在噪声范围内。",
             "Neither side is shown to be better: the differences are within noise."
@@ -96,39 +120,24 @@ fn conclusion(metrics: &[Metric]) -> Msg {
     }
 }
 
-/// How many attempts erred, and how many never ran.
-fn shortfalls(Batch { info, attempts }: &Batch) -> (usize, usize) {
-    let erred = attempts.iter().filter(|attempt| attempt.status == Status::Error).count();
-    (erred, (info.cases * info.repeat * 2) as usize - attempts.len())
-}
-
 fn cautions(batch: &Batch, metrics: &[Metric]) -> Vec<Msg> {
-    let (erred, absent) = shortfalls(batch);
-    let unscored = || batch.attempts.iter().flat_map(|attempt| &attempt.scores).filter(|score| score.value.is_none());
-    let count = unscored().count();
-    let first_error =
-        batch.attempts.iter().filter(|attempt| attempt.status == Status::Error).find_map(|a| a.misses.first());
-    let cautions = [
-        (batch.info.sides.iter().any(|side| side.model.is_none())).then(|| {
-            msg!(
-                "回复来自替身而不是模型，不能说明模型会怎样对待这些提示词。",
-                "Stand-ins gave the replies, so this does not show what a model would make of the prompts."
-            )
-        }),
-        (metrics.iter().any(|metric| metric.scripted))
-            .then(|| msg!("评分来自脚本评审，而不是模型。", "The scores come from a scripted judge, not a model.")),
-        unscored().next().map(|first| {
-            msg!(
-                "{count} 个评分缺失，没有按零分计算。第一个",
-                "{count} verdicts are missing, and are not counted as zero. The first"
-            )
-            .because(&first.reason)
-        }),
-        first_error.map(|first| {
-            msg!("{erred} 次运行出错，没有计入。第一次", "{erred} runs erred, and are left out. The first")
-                .because(&first.message)
-        }),
-        (absent > 0).then(|| msg!("还有 {absent} 次没有运行。", "{absent} runs have not been made.")),
-    ];
-    cautions.into_iter().flatten().collect()
+    let mut cautions = Vec::new();
+    if batch.info.sides.iter().any(|side| side.model.is_none()) {
+        cautions.push(msg!(
+            "回复来自替身而不是模型，不能说明模型会怎样对待这些提示词。",
+            "Stand-ins gave the replies, so this does not show what a model would make of the prompts."
+        ));
+    }
+    if metrics.iter().any(|metric| metric.scripted) {
+        cautions.push(msg!("评分来自脚本评审，而不是模型。", "The scores come from a scripted judge, not a model."));
+    }
+    let only_ran = batch.tally().only_ran;
+    if only_ran > 0 {
+        cautions.push(msg!(
+            "{only_ran} 个用例没有可检查的内容，只要运行完就算通过。",
+            "{only_ran} cases have nothing to check, so they pass just by running."
+        ));
+    }
+    cautions.extend(batch.info.notices.iter().cloned());
+    cautions
 }

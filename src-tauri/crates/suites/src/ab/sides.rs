@@ -1,13 +1,18 @@
 //! Turns a comparison's two variants into a plan.
 
 use super::revision::at_revision;
+use crate::case::Case;
+use crate::discovery::{SHEET_ENDINGS, ending, files_under};
 use crate::format::{Comparison, Criterion, Variant, parse_toml};
 use crate::judge;
 use crate::plan::{Plan, Side};
-use crate::suite::{Suite, files_under};
+use crate::suite::{SCENARIOS_FOLDER, Suite};
 use mode_syntax::{Fault, Msg, fault};
 use mode_workspace::{StageOptions, Store, Workspace, connections};
+use mode_world::provider::Provider;
 use mode_world::stand_ins::StandIns;
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 pub const AB_FOLDER: &str = "ab";
@@ -15,7 +20,7 @@ pub const AB_FOLDER: &str = "ab";
 impl Comparison {
     /// The names of a workspace's comparisons.
     pub fn files(workspace: &Workspace) -> Vec<String> {
-        files_under(workspace, AB_FOLDER, &["toml"])
+        files_under(workspace, AB_FOLDER).into_iter().filter(|file| ending(file) == "toml").collect()
     }
 
     pub fn read(workspace: &Workspace, file: &str) -> Result<Self, Fault> {
@@ -49,9 +54,51 @@ impl Comparison {
         };
         let sides = vec![side("A", &self.a)?, side("B", &self.b)?];
         let cases = Suite::read(workspace, &self.cases)?.cases;
+        if !differ(&sides[0], &sides[1], &cases)? {
+            return Err(fault!(
+                "same-sides",
+                "没有可对比的内容：A 和 B 的文件、模式、参数和模型都相同。请先修改其中一边",
+                "There is nothing to compare: A and B have the same files, mode, parameters and model. Change one of them first"
+            ));
+        }
         let judge = options.provider.clone().or_else(|| sides.iter().find_map(|side| side.options.provider.clone()));
         Ok(Plan { sides, criteria, judge, repeat: self.repeat.unwrap_or(1), ..Plan::test(workspace, options, cases) })
     }
+}
+
+/// Whether any case could go differently on the two sides, other than by chance.
+fn differ(a: &Side, b: &Side, cases: &[Arc<Case>]) -> Result<bool, Fault> {
+    let models = [a, b].map(|side| side.options.provider.as_ref().map(Provider::connection));
+    let has_other_scripts = models[0].is_none() && a.options.stand_ins.replies != b.options.stand_ins.replies;
+    if models[0] != models[1] || has_other_scripts || have_other_files(&a.workspace, &b.workspace) {
+        return Ok(true);
+    }
+    for case in cases {
+        let (stage_a, stage_b) = (a.stage(case)?, b.stage(case)?);
+        if stage_a.deployment().profile != stage_b.deployment().profile {
+            return Ok(true);
+        }
+        for turn in &case.turns {
+            if stage_a.complete_input(a.input(&turn.input))? != stage_b.complete_input(b.input(&turn.input))? {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+fn have_other_files(a: &Workspace, b: &Workspace) -> bool {
+    let [modes_a, modes_b] = [a, b].map(|workspace| {
+        let files = workspace.project().files.iter();
+        files.map(|file| (&*file.name, file.document.text())).collect::<BTreeMap<_, _>>()
+    });
+    // Both sides run the same cases, whichever text of their files each holds.
+    let is_about_cases = |name: &String| {
+        let is_suite_file = ending(name) == "toml" || SHEET_ENDINGS.contains(&ending(name).as_str());
+        is_suite_file && [SCENARIOS_FOLDER, AB_FOLDER].iter().any(|folder| Path::new(name).starts_with(folder))
+    };
+    let mut held = [a, b].into_iter().flat_map(|workspace| workspace.files().names_held());
+    modes_a != modes_b || held.any(|name| !is_about_cases(&name) && a.files().read(&name) != b.files().read(&name))
 }
 
 impl Variant {

@@ -180,6 +180,20 @@ impl Expect {
         *self == Self::default() || *self == Self { reply: Some(ReplyExpect::default()), ..Self::default() }
     }
 
+    /// Whether it says what the reply must say, rather than only what it must not, or how it must come about.
+    pub(crate) fn states_an_answer(&self) -> bool {
+        self.reply.as_ref().is_some_and(|reply| {
+            let mut texts = std::iter::once(&reply.text).chain(reply.select.iter().map(|select| &select.text));
+            reply.json.is_some()
+                || texts.any(|text| {
+                    text.equals.is_some()
+                        || text.snapshot.is_some()
+                        || !text.contains.is_empty()
+                        || !text.matches.is_empty()
+                })
+        })
+    }
+
     /// All its tests of text.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &TextExpect> {
         (self.reply.iter().map(|reply| &reply.text))

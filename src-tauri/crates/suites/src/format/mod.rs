@@ -1,16 +1,19 @@
 //! The files that people write: scenarios, golden sets and A/B comparisons.
 
+mod columns;
 mod comparison;
 mod expect;
-mod long_set;
+mod promptfoo;
 mod rows;
 mod scenario;
 
+pub(crate) use columns::Column;
+pub use columns::ColumnMap;
 pub use comparison::{Comparison, Variant};
 pub use expect::*;
-pub(crate) use long_set::read_toml;
-pub(crate) use rows::{read_csv, read_jsonl};
+pub(crate) use rows::Table;
 pub use scenario::{Scenario, TurnSpec};
+pub(crate) use scenario::{read_toml, sheets_of};
 
 use mode_engine::argument_text;
 use mode_syntax::{Fault, fault};

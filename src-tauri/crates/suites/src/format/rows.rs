@@ -1,163 +1,15 @@
 //! Golden sets kept as a spreadsheet, or as a JSON object a line.
 
-use super::{Expect, ReplyExpect, Scalar, Scenario, Texts, ToolExpect, text_of};
+use super::columns::{Column, ColumnMap, plain};
+use super::{Scenario, text_of};
 use crate::case::at_line;
-use mode_syntax::{Fault, Msg, fault};
+use indexmap::IndexSet;
+use mode_syntax::{Fault, Msg, fault, msg};
 use mode_world::database::read_cells;
-use mode_world::stand_ins::ScriptedReply;
 use serde_json::{Map, Value};
 
-type Setter = fn(&mut Scenario, &str) -> Result<(), Fault>;
-
-/// Each column under its name, then under others that people give it.
-const COLUMNS: &[(&[&str], Setter)] = &[
-    (&["name", "id", "case", "no", "#", "名称", "编号", "序号"], |case, cell| {
-        set(&mut case.name, Scalar(cell.into()))
-    }),
-    (&["message", "question", "input", "query", "问题", "消息", "输入"], |case, cell| {
-        set(&mut case.message, Scalar(cell.into()))
-    }),
-    (
-        &["description", "note", "notes", "comment", "comments", "remark", "remarks", "说明", "备注"],
-        |case, cell| {
-            case.description =
-                Some(case.description.take().map_or(cell.into(), |earlier| format!("{earlier}\n{cell}")));
-            Ok(())
-        },
-    ),
-    (&["reference", "answer", "reference_answer", "参考答案", "答案"], |case, cell| {
-        set(&mut case.reference, cell.into())
-    }),
-    (&["mode", "模式"], |case, cell| set(&mut case.mode, cell.into())),
-    (&["step", "步骤"], |case, cell| set(&mut case.step, cell.into())),
-    (&["tags", "tag", "category", "标签", "分类"], |case, cell| add(&mut case.tags, names(cell))),
-    (&["scripted_reply", "脚本回复"], |case, cell| {
-        add(&mut case.replies, [ScriptedReply { text: Some(cell.into()), ..ScriptedReply::default() }])
-    }),
-    (&["contains", "expected", "包含", "期望"], |case, cell| add_lines(&mut reply(case).text.contains, cell)),
-    (&["not_contains", "不包含"], |case, cell| add_lines(&mut reply(case).text.not_contains, cell)),
-    (&["equals", "等于"], |case, cell| set(&mut reply(case).text.equals, Scalar(cell.into()))),
-    (&["matches", "pattern", "正则"], |case, cell| add_lines(&mut reply(case).text.matches, cell)),
-    (&["route", "路由"], |case, cell| set(&mut expect(case).route, cell.into())),
-    (&["steps"], |case, cell| set(&mut expect(case).steps, names(cell).collect())),
-    (&["tools", "工具"], |case, cell| {
-        let called = names(cell).filter(|name| !name.eq_ignore_ascii_case("none"));
-        set(&mut expect(case).tools, called.map(|name| ToolExpect { name, ..ToolExpect::default() }).collect())
-    }),
-    (&["complete"], |case, cell| set(&mut expect(case).complete, truth(cell)?)),
-    (&["max_tokens"], |case, cell| set(&mut expect(case).max_tokens, whole_number(cell)?)),
-];
-
-/// Columns that keep a sheet in order, and say nothing about a case.
-const BOOKKEEPING: [&str; 9] = ["owner", "author", "priority", "status", "result", "负责人", "优先级", "状态", "结果"];
-
-fn set<T>(place: &mut Option<T>, value: T) -> Result<(), Fault> {
-    match place.replace(value) {
-        Some(_) => Err(fault!("bad-case", "另一列已经给出了这一项", "Another column gives this too")),
-        None => Ok(()),
-    }
-}
-
-fn add<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Result<(), Fault> {
-    list.extend(items);
-    Ok(())
-}
-
-fn add_lines(texts: &mut Texts, cell: &str) -> Result<(), Fault> {
-    add(&mut texts.0, cell.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from))
-}
-
-fn names(cell: &str) -> impl Iterator<Item = String> {
-    cell.split(['\n', ',', ';', '，', '；', '、']).map(str::trim).filter(|name| !name.is_empty()).map(String::from)
-}
-
-fn whole_number(cell: &str) -> Result<u64, Fault> {
-    let groups: Vec<_> = cell.trim().trim_end_matches(".0").split([',', '.', ' ', '\u{a0}', '\u{202f}']).collect();
-    let number = groups.concat().parse().ok().filter(|_| groups[1..].iter().all(|group| group.len() == 3));
-    number.ok_or_else(|| fault!("bad-case", "“{cell}”不是整数", "\"{cell}\" is not a whole number"))
-}
-
-fn truth(cell: &str) -> Result<bool, Fault> {
-    match cell.to_lowercase().as_str() {
-        "true" | "yes" | "y" | "1" | "是" => Ok(true),
-        "false" | "no" | "n" | "0" | "否" => Ok(false),
-        _ => Err(fault!("bad-case", "“{cell}”既不是 true 也不是 false", "\"{cell}\" is neither true nor false")),
-    }
-}
-
-fn expect(case: &mut Scenario) -> &mut Expect {
-    case.expect.get_or_insert_default()
-}
-
-fn reply(case: &mut Scenario) -> &mut ReplyExpect {
-    expect(case).reply.get_or_insert_default()
-}
-
-enum Column<'h> {
-    Known(Setter),
-    Param(&'h str),
-    Ignored,
-}
-
-impl<'h> Column<'h> {
-    /// An unknown column is refused: it may be a misspelt expectation, which would pass by never being checked.
-    fn named(header: &'h str) -> Result<Self, Fault> {
-        let header = header.trim();
-        let is_param = |(prefix, _): &(&str, &str)| matches!(&*prefix.to_lowercase(), "param" | "params" | "参数");
-        if let Some((_, name)) = header.split_once('.').filter(is_param) {
-            return Ok(Self::Param(name));
-        }
-        let plain = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
-        let wanted = plain(header);
-        match COLUMNS.iter().find(|(names, _)| names.iter().any(|name| name.replace('_', "") == wanted)) {
-            Some(&(_, setter)) if !header.starts_with('_') => Ok(Self::Known(setter)),
-            _ if header.is_empty() || header.starts_with('_') || BOOKKEEPING.contains(&&*wanted) => Ok(Self::Ignored),
-            _ => {
-                let known = COLUMNS.iter().map(|(names, _)| names[0]).collect::<Vec<_>>().join(", ");
-                Err(fault!(
-                    "unknown-column",
-                    "不认识“{header}”这一列。请求参数请写成 param.{header}；要忽略它，请写成 _{header}。可用的列：{known}",
-                    "The column \"{header}\" is unknown. Write param.{header} for a request parameter, or _{header} to leave it out. The columns are {known}"
-                ))
-            }
-        }
-    }
-
-    fn fill(&self, case: &mut Scenario, header: &str, cell: &str) -> Result<(), Fault> {
-        match self {
-            _ if cell.trim().is_empty() => Ok(()),
-            Self::Known(setter) => setter(case, cell).map_err(|fault| fault.within(Msg::verbatim(header))),
-            Self::Param(name) => {
-                case.params.insert((*name).into(), cell.into());
-                Ok(())
-            }
-            Self::Ignored => Ok(()),
-        }
-    }
-}
-
-/// Each case with its line.
-pub(crate) fn read_csv(file: &str, text: &str) -> Result<Vec<(u32, Scenario)>, Fault> {
-    let in_file = |fault: Fault| fault.within(Msg::verbatim(file));
-    let (header, records) = read_cells(text).map_err(in_file)?;
-    let columns: Vec<_> = header.iter().map(|name| Column::named(name)).collect::<Result<_, _>>().map_err(in_file)?;
-    let read = |(line, cells): (u64, Vec<String>)| {
-        let (line, mut case) = (line as u32, Scenario::default());
-        for ((column, name), cell) in columns.iter().zip(&header).zip(&cells) {
-            column.fill(&mut case, name, cell).map_err(|fault| fault.within(at_line(file, line)))?;
-        }
-        Ok((line, case))
-    };
-    records.into_iter().filter(|(_, cells)| *cells != header).map(read).collect()
-}
-
-pub(crate) fn read_jsonl(file: &str, text: &str) -> Result<Vec<(u32, Scenario)>, Fault> {
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    lines.map(|(at, line)| Ok((at, read_object(line).map_err(|fault| fault.within(at_line(file, at)))?))).collect()
-}
-
 /// The keys of a `[[cases]]` entry that no column stands for.
-const CASE_KEYS: [&str; 13] = [
+const CASE_KEYS: [&str; 14] = [
     "expect",
     "turns",
     "params",
@@ -165,6 +17,7 @@ const CASE_KEYS: [&str; 13] = [
     "apis",
     "queries",
     "actions",
+    "kept",
     "profile",
     "now",
     "request_id",
@@ -173,24 +26,169 @@ const CASE_KEYS: [&str; 13] = [
     "pass_rate",
 ];
 
-fn read_object(line: &str) -> Result<Scenario, Fault> {
-    let unreadable = |error: serde_json::Error| {
-        fault!("bad-case", "每行应是一个用例的 JSON 对象", "Each line is to be the JSON object of one case")
-            .message
-            .because(&Msg::verbatim(error))
-    };
-    let bad = |error| Fault::new("bad-case", unreadable(error));
-    let members = serde_json::from_str::<Map<String, Value>>(line).map_err(bad)?.into_iter();
-    let (whole, flat): (Map<_, _>, Map<_, _>) =
-        members.filter(|(_, value)| !value.is_null()).partition(|(key, _)| CASE_KEYS.contains(&key.as_str()));
-    let mut case: Scenario = serde_json::from_value(whole.into()).map_err(bad)?;
-    for (key, value) in &flat {
-        let cell = match value {
-            Value::Array(items) if items.is_empty() && key.eq_ignore_ascii_case("tools") => "none".into(),
+/// A file of cases as it is written, before its columns are given a meaning.
+pub(crate) struct Table {
+    file: String,
+    pub headings: Vec<String>,
+    rows: Vec<Row>,
+    /// The lines that are no cases: titles above the header, and the header written again.
+    skipped_lines: Vec<u64>,
+}
+
+struct Row {
+    line: u32,
+    /// Each that is not empty, with the index of its heading.
+    cells: Vec<(usize, String)>,
+    /// What a JSON line gives under the keys of a `[[cases]]` entry.
+    given: Option<Box<Scenario>>,
+}
+
+impl Table {
+    pub fn of_csv(file: &str, text: &str, map: &ColumnMap) -> Result<Self, Fault> {
+        // The header is the row that names the message, and the most other columns.
+        let known_headings = |cells: &[String]| {
+            let columns: Vec<_> = cells.iter().filter_map(|cell| Column::of(cell, map)).collect();
+            if columns.contains(&Column::Message) { columns.len() } else { 0 }
+        };
+        let sheet = read_cells(text, known_headings).map_err(|fault| fault.within(Msg::verbatim(file)))?;
+        let (mut rows, mut skipped_lines) = (Vec::new(), sheet.title_lines);
+        for record in sheet.records {
+            if record.cells == sheet.header {
+                skipped_lines.push(record.line);
+                continue;
+            }
+            let cells = record.cells.into_iter().enumerate().filter(|(_, cell)| !cell.is_empty()).collect();
+            rows.push(Row { line: record.line as u32, cells, given: None });
+        }
+        let named = |(index, heading): (usize, String)| if heading.is_empty() { unheaded(index) } else { heading };
+        let headings = sheet.header.into_iter().enumerate().map(named).collect();
+        Ok(Self { file: file.into(), headings, rows, skipped_lines })
+    }
+
+    pub fn of_jsonl(file: &str, text: &str) -> Result<Self, Fault> {
+        let (mut headings, mut rows) = (IndexSet::new(), Vec::new());
+        for (line, object) in (1..).zip(text.lines()).filter(|(_, object)| !object.trim().is_empty()) {
+            let row = read_object(line, object, &mut headings).map_err(|error| {
+                let rule = msg!("每行应是一个用例的 JSON 对象", "Each line is to be the JSON object of one case");
+                Fault::new("bad-case", rule.because(&Msg::verbatim(error))).within(at_line(file, line))
+            });
+            rows.push(row?);
+        }
+        Ok(Self { file: file.into(), headings: headings.into_iter().collect(), rows, skipped_lines: Vec::new() })
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The cells of a column that are not empty.
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        let cells = self.rows.iter().flat_map(|row| &row.cells);
+        cells.filter(move |(index, _)| *index == column).map(|(_, cell)| cell.as_str())
+    }
+
+    /// What each column is, where that is known.
+    pub fn columns(&self, map: &ColumnMap) -> Vec<Option<Column>> {
+        let has_ground_truth = self.headings.iter().any(|heading| plain(heading).starts_with("groundtruth"));
+        let column = |(index, heading): (usize, &String)| {
+            let is_unheaded = *heading == unheaded(index);
+            let counts_rows = || self.cells(index).zip(0..).all(|(cell, row): (_, usize)| cell == row.to_string());
+            match Column::of(heading, map) {
+                mapped if map.contains_key(heading) => mapped,
+                // In the older sheets of ragas, `answer` is what some earlier run said.
+                Some(Column::Reference) if has_ground_truth && plain(heading) == "answer" => Some(Column::Bookkeeping),
+                None if is_unheaded && self.cells(index).next().is_none() => Some(Column::Ignored),
+                // pandas writes its index so.
+                None if is_unheaded && index == 0 && counts_rows() => Some(Column::Bookkeeping),
+                known => known,
+            }
+        };
+        self.headings.iter().enumerate().map(column).collect()
+    }
+
+    /// What is left out without the user having said so.
+    pub fn notices(&self, map: &ColumnMap) -> Vec<Msg> {
+        let (file, mut notices) = (&self.file, Vec::new());
+        if !self.skipped_lines.is_empty() {
+            let lines = self.skipped_lines.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
+            notices.push(msg!(
+                "{file}：这些行被当作标题或重复的表头，没有作为用例：{lines}",
+                "{file}: these lines are taken for titles or a repeated header, and are no cases: {lines}"
+            ));
+        }
+        let columns = self.headings.iter().zip(self.columns(map));
+        let unused: Vec<_> = columns.filter(|(_, column)| *column == Some(Column::Bookkeeping)).collect();
+        if !unused.is_empty() {
+            let headings = unused.iter().map(|(heading, _)| heading.as_str()).collect::<Vec<_>>().join(", ");
+            notices.push(msg!("{file}：这些列没有用到：{headings}", "{file}: these columns are not used: {headings}"));
+        }
+        notices
+    }
+
+    /// Each case with its line. An unknown column is refused: it may be an expectation, which would pass unchecked.
+    pub fn into_cases(self, map: &ColumnMap) -> Result<Vec<(u32, Scenario)>, Fault> {
+        let mut columns = Vec::new();
+        for (index, column) in self.columns(map).into_iter().enumerate() {
+            columns.push(column.ok_or_else(|| self.unknown_column(index, map).within(Msg::verbatim(&self.file)))?);
+        }
+        let mut cases = Vec::with_capacity(self.rows.len());
+        for Row { line, cells, given } in self.rows {
+            let mut case = given.map(|given| *given).unwrap_or_default();
+            for (index, cell) in cells {
+                let placed =
+                    |fault: Fault| fault.within(Msg::verbatim(&self.headings[index])).within(at_line(&self.file, line));
+                columns[index].fill(&mut case, &cell).map_err(placed)?;
+            }
+            cases.push((line, case));
+        }
+        Ok(cases)
+    }
+
+    fn unknown_column(&self, index: usize, map: &ColumnMap) -> Fault {
+        let (heading, number) = (&self.headings[index], index + 1);
+        let problem = match map.get(heading) {
+            Some(target) => msg!(
+                "“{heading}”被对应到 {target}，但没有这样的列",
+                "\"{heading}\" is mapped to {target}, but there is no such column"
+            ),
+            None if *heading == unheaded(index) => {
+                msg!(
+                    "第 {number} 列（{heading}）有内容，却没有表头",
+                    "Column {number} ({heading}) has values but no heading"
+                )
+            }
+            None => msg!("不认识“{heading}”这一列", "The column \"{heading}\" is unknown"),
+        };
+        let Msg { zh, en } = problem;
+        let known = Column::choices().map(Column::name).collect::<Vec<_>>().join(", ");
+        fault!(
+            "unknown-column",
+            "{zh}。请在窗口里导入这个文件并选择它的用途，或在场景的 columns 里对应它，或修改表头：请求参数写成 param.{heading}，不使用则以一个 _ 开头。可用的列：{known}",
+            "{en}. Import the file in the window and say what it is, map it under a scenario's columns, or change its heading: to param.{heading} for a request parameter, or to begin with one _ to leave it out. The columns are {known}"
+        )
+    }
+}
+
+/// The heading by which a column that has none can be mapped.
+fn unheaded(index: usize) -> String {
+    format!("column{}", index + 1)
+}
+
+fn read_object(line: u32, object: &str, headings: &mut IndexSet<String>) -> serde_json::Result<Row> {
+    let (mut given, mut cells) = (Map::new(), Vec::new());
+    for (key, value) in serde_json::from_str::<Map<String, Value>>(object)? {
+        let cell = match &value {
+            Value::Null => continue,
+            _ if CASE_KEYS.contains(&key.as_str()) => {
+                given.insert(key, value);
+                continue;
+            }
+            Value::Array(items) if items.is_empty() && Column::named(&key) == Some(Column::Tools) => "none".into(),
             Value::Array(items) => items.iter().map(text_of).collect::<Vec<_>>().join("\n"),
             other => text_of(other),
         };
-        Column::named(key)?.fill(&mut case, key, &cell)?;
+        cells.push((headings.insert_full(key).0, cell));
     }
-    Ok(case)
+    let given = if given.is_empty() { None } else { Some(serde_json::from_value(given.into())?) };
+    Ok(Row { line, cells, given })
 }

@@ -1,13 +1,15 @@
 //! `scenarios/*.toml`: one chat with what is expected of it, or a golden set of many.
 
-use super::{Expect, Scalar};
+use super::{ColumnMap, Expect, Scalar, parse_toml};
 use indexmap::IndexMap;
-use mode_syntax::ProfileId;
+use mode_syntax::{Fault, ProfileId};
 use mode_world::action::ActionStandIn;
 use mode_world::stand_ins::{ApiStandIn, KeptAnswer, QueryStandIn, ScriptedReply, StandIns, scalars};
 use schemars::JsonSchema;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use toml::Spanned;
 
 /// A test of a mode. With `cases` it is a golden set, and its other keys hold for each of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -40,6 +42,9 @@ pub struct Scenario {
     /// CSV or JSONL files of further cases.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cases_from: Vec<String>,
+    /// What the headings of those files mean, such as `"客户说" = "message"`. `"ignore"` leaves a column out.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub columns: ColumnMap,
     /// Request parameters of every turn.
     #[serde(deserialize_with = "scalars", skip_serializing_if = "IndexMap::is_empty")]
     #[schemars(with = "IndexMap<String, Value>")]
@@ -97,4 +102,30 @@ impl Scenario {
             kept: take(&mut self.kept),
         }
     }
+}
+
+/// What holds for the whole file, and each case with its line.
+pub(crate) fn read_toml(file: &str, text: &str) -> Result<(Scenario, Vec<(u32, Scenario)>), Fault> {
+    #[derive(Deserialize)]
+    struct Places {
+        cases: Vec<Spanned<IgnoredAny>>,
+    }
+    let mut top = parse_toml(file, text, |top: &Scenario| top.version)?;
+    if top.cases.is_empty() {
+        return Ok((top, Vec::new()));
+    }
+    let places: Places = parse_toml(file, text, |_| None)?;
+    let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let line_of = |place: &Spanned<IgnoredAny>| line_ends.partition_point(|&end| end < place.span().start) as u32 + 1;
+    let cases = places.cases.iter().map(line_of).zip(std::mem::take(&mut top.cases)).collect();
+    Ok((top, cases))
+}
+
+/// The `cases_from` of a file, whatever else is wrong with it.
+pub(crate) fn sheets_of(text: &str) -> Vec<String> {
+    #[derive(Deserialize)]
+    struct Sheets {
+        cases_from: Vec<String>,
+    }
+    toml::from_str::<Sheets>(text).map(|sheets| sheets.cases_from).unwrap_or_default()
 }

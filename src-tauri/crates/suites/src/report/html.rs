@@ -34,6 +34,9 @@ pub fn test_html(batches: &[Batch], lang: Lang) -> String {
             text(answerer.get(lang)),
             started.strftime("%Y-%m-%d %H:%M UTC")
         );
+        for notice in &batch.info.notices {
+            body += &format!("<p class=\"unsure\">{}</p>\n", text(notice.get(lang)));
+        }
         let (passed, others): (Vec<_>, Vec<_>) = batch.cases().partition(|case| case.status() == Status::Passed);
         body.extend(others.into_iter().chain(passed).map(|case| case_html(case, lang)));
     }
@@ -89,6 +92,7 @@ fn attempt_html(attempt: &Attempt, lang: Lang) -> String {
 pub fn ab_html(batch: &Batch, lang: Lang) -> String {
     let report = AbReport::of(batch);
     let mut body = format!("<p><b>{}</b></p>\n", text(report.conclusion.get(lang)));
+    body.extend(report.gaps.iter().map(|gap| format!("<p class=\"bad\">{}</p>\n", text(gap.get(lang)))));
     for (name, side) in ["A", "B"].iter().zip(&report.info.sides) {
         let answerer = side.answerer();
         body += &format!(

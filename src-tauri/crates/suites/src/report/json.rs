@@ -17,6 +17,7 @@ pub struct TestJson<'b> {
     failed: u32,
     errors: u32,
     not_run: u32,
+    notices: Vec<&'b str>,
     cases: Cases<'b>,
 }
 
@@ -26,8 +27,9 @@ impl<'b> TestJson<'b> {
     pub fn of(batches: &'b [Batch], lang: Lang) -> Self {
         let tally = Tally::of(batches);
         let Tally { passed, only_ran, failed, errors, not_run } = tally;
+        let notices = batches.iter().flat_map(|batch| &batch.info.notices).map(|notice| notice.get(lang)).collect();
         let cases = Cases(batches, lang);
-        Self { version: 1, ok: tally.all_passed(), passed, only_ran, failed, errors, not_run, cases }
+        Self { version: 1, ok: tally.all_passed(), passed, only_ran, failed, errors, not_run, notices, cases }
     }
 }
 
@@ -52,7 +54,7 @@ fn attempt_json(attempt: &Attempt, lang: Lang) -> Value {
         json!({"turn": miss.turn, "expectation": miss.expectation, "message": miss.message.get(lang), "event": miss.event})
     });
     let scores = attempt.scores.iter().map(|score| {
-        json!({"metric": score.metric, "score": score.value, "reason": score.reason.get(lang), "scripted": score.scripted})
+        json!({"turn": score.turn, "metric": score.metric, "score": score.value, "reason": score.reason.get(lang), "scripted": score.scripted})
     });
     json!({
         "status": attempt.status, "run": attempt.run, "live": attempt.live, "reply": attempt.reply,

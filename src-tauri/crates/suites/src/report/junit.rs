@@ -14,6 +14,9 @@ pub fn junit(batches: &[Batch], lang: Lang) -> Result<String, Fault> {
             let name = format!("{}/{}", batch.info.title, cases[0].attempts[0].file);
             let mut suite = TestSuite::new(&name);
             suite.add_property(("answered_by", batch.info.sides[0].answerer().get(lang)));
+            for notice in &batch.info.notices {
+                suite.add_property(("notice", notice.get(lang)));
+            }
             suite.add_test_cases(cases.iter().map(|&case| test_case(&name, case, lang)));
             report.add_test_suite(suite);
         }

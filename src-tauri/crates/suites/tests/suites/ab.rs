@@ -2,7 +2,7 @@ use crate::loopback::{Play, Server};
 use crate::support::{Lab, PLAIN, connection, live, says};
 use mode_suites::ab::{AbReport, Metric, Verdict};
 use mode_suites::report::ab_html;
-use mode_suites::{Batch, Comparison, Plan};
+use mode_suites::{Batch, Comparison, Plan, Status, history};
 use mode_syntax::{Fault, Lang};
 use mode_workspace::trust::Trust;
 use mode_workspace::{StageOptions, Workspace};
@@ -51,9 +51,8 @@ async fn a_clear_gain_is_called_one_and_an_unreadable_verdict_is_left_out() {
         [relevance.changes.first(), relevance.changes.last()].map(|case| (&*case.unwrap().case, case.unwrap().gained));
     assert_eq!(ends, [("set.toml#3", true), ("set.toml#6", false)]);
     assert_eq!(relevance.plot.as_ref().unwrap().bars.iter().map(|bar| bar.2).collect::<Vec<_>>(), [1, 2, 3, 1]);
-    assert_eq!(report.conclusion.en, "B is better in: Relevance (1–5).");
-    let cautions: Vec<_> = report.cautions.iter().map(|caution| &*caution.en).collect();
-    assert!(cautions[1].contains("scripted judge") && cautions[2].contains("not counted as zero"), "{cautions:?}");
+    assert!(report.conclusion.en.ends_with("incomplete. On the rest alone: B is better in: Relevance (1–5)."));
+    assert!(report.cautions[1].en.contains("scripted judge") && report.gaps[0].en.contains("not counted as zero"));
     let page = ab_html(&batch, Lang::En);
     assert!(page.contains("&lt;img src=x&gt;") && !page.contains("<script") && page.contains("(scripted judge)"));
 }
@@ -86,7 +85,8 @@ async fn the_judge_cannot_tell_the_sides_apart() {
         .collect();
     assert_eq!(asked, [r#""loop" "Be brief.""#, r#""newer" "Be chatty.""#]);
     let judged: Vec<_> = judge.seen().into_iter().map(|seen| seen.body).collect();
-    assert_eq!(judged[..2], judged[2..]);
+    // Faithfulness is to what each side's model was given, and that is all that differs.
+    assert_eq!([judged[0].replace("brief", "chatty"), judged[1].clone()], judged[2..]);
     assert!(judged[0].contains("Hello") && !metric(&report, "faithfulness").scripted);
 }
 
@@ -148,4 +148,77 @@ async fn the_two_profiles() {
     let report = AbReport::of(&lab.run(&plan(&lab, &lab.workspace(), spec, StageOptions::default()).unwrap()).await);
     assert_eq!(metric(&report, "pass-rate").figures[..3], ["100.0%", "0.0%", "-100.0%"]);
     assert_eq!(metric(&report, "faithfulness").verdict, Verdict::Missing);
+}
+
+#[tokio::test]
+async fn missing_results_are_said_before_any_verdict() {
+    let set = format!(
+        "replies = [{{ message = 'known', text = 'ok' }}]\n[[cases]]\nmessage = 'known'\n{}",
+        "[[cases]]\nmessage = 'other'\n".repeat(9)
+    );
+    let lab = Lab::with_files(&[("modes.xml", PLAIN), ("scenarios/set.toml", &set)]);
+    for (judge, gap) in
+        [("[]", "18 of 20 runs lacked a stand-in"), ("[{ metric = 'relevance' }]", "2 of 2 verdicts are missing")]
+    {
+        let spec = format!("judge = {judge}\nb.params.tone = 'warm'");
+        let batch = lab.run(&plan(&lab, &lab.workspace(), &spec, StageOptions::default()).unwrap()).await;
+        let report = AbReport::of(&batch);
+        assert!(!report.is_whole && report.conclusion.en.starts_with("Results are missing"), "{:?}", report.conclusion);
+        assert_eq!(metric(&report, "pass-rate").missing, 9);
+        let page = ab_html(&batch, Lang::En);
+        assert!(page.find(gap).unwrap() < page.find("<table>").unwrap());
+    }
+}
+
+#[tokio::test]
+async fn lost_verdicts_are_asked_for_again_without_any_other_call() {
+    let set = "message = 'Hi'\nexpect.judge = [{ metric = 'relevance' }]\n[[cases]]\n[[cases]]";
+    let lab = Lab::with_files(&[("modes.xml", PLAIN), ("scenarios/set.toml", set)]);
+    let verdict = |score: u32| says(&format!("{{\"score\": {score}}}"));
+    let limit = || Play::status(429, "").header("Retry-After", "3600");
+    let first = [limit(), verdict(5), verdict(5), verdict(5), verdict(5), limit(), verdict(5), verdict(5)];
+    let model = Server::playing(vec![says("Hello"); 4]).await;
+    let judge = Server::playing(first.into_iter().chain([verdict(2), verdict(3)])).await;
+    let plan = plan(&lab, &lab.workspace(), "b.model = 'newer'", live(&model)).unwrap();
+    let plan = Plan { judge: Provider::new(connection(&judge), None).ok(), ..plan };
+    let report = AbReport::of(&lab.run(&plan).await);
+    assert!(!report.is_whole && report.lacks_only_verdicts);
+
+    let mut stopped = Batch::resume(&plan, &lab.store).unwrap().unwrap();
+    stopped.run(&plan, &lab.store, |_| {}, async {}).await.unwrap();
+    assert_eq!(AbReport::of(&stopped).gaps, report.gaps);
+
+    let mut resumed = Batch::resume(&plan, &lab.store).unwrap().unwrap();
+    assert_eq!(resumed.awaiting_verdicts(), 2);
+    resumed.run(&plan, &lab.store, |_| {}, std::future::pending()).await.unwrap();
+    assert_eq!((model.seen().len(), judge.seen().len()), (4, 10));
+    let stored = history::load(&lab.store, resumed.info.id).unwrap();
+    let statuses: Vec<_> = stored.attempts.iter().map(|attempt| attempt.status).collect();
+    assert_eq!(statuses, [Status::Failed, Status::Passed, Status::Passed, Status::Passed]);
+    assert!(AbReport::of(&stored).is_whole);
+    assert_eq!(lab.store.run(stored.attempts[0].run.as_ref().unwrap()).unwrap().turns.len(), 1);
+}
+
+#[tokio::test]
+async fn sides_that_are_the_same_are_refused_before_any_call() {
+    let set = "message = 'Hi'\nparams.tone = 'warm'";
+    let lab =
+        Lab::with_files(&[("modes.xml", PLAIN), ("copy.txt", PLAIN), ("note.txt", "x"), ("scenarios/set.toml", set)]);
+    let server = Server::playing([]).await;
+    let unchanged = lab.workspace().with_text("modes.xml", PLAIN.into());
+    let unchanged = unchanged.with_text("scenarios/set.toml", format!("{set}\n# unsaved").into());
+    for spec in [
+        "a.saved = true",
+        "b.label = 'other'",
+        "b.mode = 'm'",
+        "b.profile = 'reference'",
+        "b.model = 'loop'",
+        "b.params.tone = 'warm'",
+        "b.files = { 'modes.xml' = 'copy.txt' }",
+        "b.replies = [{ text = 'a live model does not use this' }]",
+    ] {
+        assert_eq!(plan(&lab, &unchanged, spec, live(&server)).err().expect(spec).code, "same-sides", "{spec}");
+    }
+    let edited = unchanged.with_text("note.txt", "a template, perhaps".into());
+    assert!(plan(&lab, &edited, "a.saved = true", live(&server)).is_ok() && server.seen().is_empty());
 }

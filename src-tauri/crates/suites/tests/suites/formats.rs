@@ -37,7 +37,8 @@ async fn a_golden_set_reads_the_same_however_it_was_saved() {
 #[tokio::test]
 async fn an_imported_set_is_a_readable_file_that_runs_alike() {
     let lab = Lab::with_files(&[("modes.xml", PLAIN), ("../My Set.csv", CLEAN)]);
-    let import = || import_golden_set(&lab.workspace(), &lab.path("../My Set.csv"), Some("m".into())).unwrap();
+    let import =
+        || import_golden_set(&lab.workspace(), &lab.path("../My Set.csv"), Some("m".into()), [].into()).unwrap();
     assert_eq!(import(), ("scenarios/my-set.toml".into(), 2));
     let text = lab.read("scenarios/my-set.toml");
     assert!(text.starts_with("version = 1\nmode = \"m\"\n\n[[cases]]\nname = \"a\"\n"), "{text}");
@@ -65,6 +66,7 @@ fn mistakes_are_named_with_their_place_before_anything_runs() {
         ("a.toml", "version = 2\nnovelty = 1", "format version 2"),
         ("a.toml", "mode = 'm'", "has no message"),
         ("a.toml", "message = 'x'\n[[turns]]\nmessage = 'y'", "either message or turns"),
+        ("a.toml", "message = 'x'\n[[turns]]\nmessage = 'y'\n[[cases]]", "either message or turns"),
         ("a.toml", "message = 'x'\nnow = '2027-01-01 09:00'", "not a time with an offset"),
         ("a.toml", "message = 'x'\npass_rate = 80", "at most 1, not 80"),
         ("a.toml", "message = 'x'\nexpect.reply.matches = '('", "A pattern is wrong"),
@@ -76,6 +78,7 @@ fn mistakes_are_named_with_their_place_before_anything_runs() {
         ("a.toml", "message = 'x'\n[[cases]]\nname = 'n'\n[[cases]]\nname = 'n'", "line 4: There already is a case"),
         ("a.csv", "message,contians\nx,y", "The column \"contians\" is unknown"),
         ("a.csv", "message,question\nx,y", "line 2: question: Another column"),
+        ("a.csv", "message,param.a,param.a\nx,1,2", "line 2: param.a: Another column"),
         ("a.csv", "message,complete\nx,true\ny,maybe", "line 3: complete: \"maybe\""),
         ("a.csv", "message,contains\n", "has no cases"),
         ("a.jsonl", "{\"message\": \"x\"}\n{\"message\": ", "line 2: Each line"),
@@ -128,7 +131,7 @@ fn a_long_set_reads_the_same_with_a_header_in_a_string_or_a_table_after_its_case
     let cases = read(format!("tags = ['t']\n{}", plain(100))).unwrap();
     assert_eq!((cases.len(), cases[99].line, &cases[99].tags[..]), (100, 200, &["t".to_owned()][..]));
     let cases = read(format!("{}[[cases]]\nmessage = '''\n[[cases]]\n'''\n{}", plain(31), plain(40))).unwrap();
-    assert_eq!((cases.len(), cases[31].message()), (72, "[[cases]]\n"));
+    assert_eq!((cases.len(), cases[31].message(), cases[32].line), (72, "[[cases]]\n", 67));
     let fault = read(format!("{}[expect]\nreply.matches = '('", plain(100))).err().unwrap();
     assert_eq!(fault.code, "bad-pattern");
     assert!(read(format!("{}tag = 1", plain(100))).err().unwrap().message.en.contains("line 201"));

@@ -5,9 +5,11 @@ mod capture;
 mod counting;
 mod expectations;
 mod formats;
+mod judging;
 #[path = "../../../world/tests/world/loopback.rs"]
 #[allow(dead_code)]
 mod loopback;
 mod running;
+mod sheets;
 mod statistics;
 mod support;

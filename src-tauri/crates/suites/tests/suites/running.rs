@@ -1,10 +1,13 @@
-use crate::loopback::{End, Play, Server};
+use crate::loopback::{End, Play, Seen, Server};
 use crate::support::{Lab, PLAIN, live, problems, says};
 use mode_suites::{Batch, Estimate, Plan, Status, Tally, history};
+use mode_syntax::estimate_tokens;
 use mode_workspace::StageOptions;
 use mode_workspace::store::RunQuery;
 use mode_workspace::trust::Trust;
 use serde_json::Value;
+use std::collections::VecDeque;
+use std::time::Duration;
 
 fn numbered(cases: usize) -> Lab {
     let rows: String = (1..=cases).map(|number| format!("Question {number},yes\n")).collect();
@@ -47,7 +50,7 @@ async fn a_stopped_batch_keeps_its_results_and_goes_on_only_with_the_same_files(
     let mut batch = Batch::start(&plan, &lab.store, "lab", Value::Null).unwrap();
     let third_is_asked = async {
         while server.seen().len() < 3 {
-            tokio::time::sleep(std::time::Duration::from_millis(5)).await;
+            tokio::time::sleep(Duration::from_millis(5)).await;
         }
     };
     batch.run(&plan, &lab.store, |_| {}, third_is_asked).await.unwrap();
@@ -85,10 +88,10 @@ async fn no_more_cases_run_at_once_than_allowed() {
     let plan = Plan { concurrency: 3, ..lab.plan(live(&server)).unwrap() };
     let settled = async {
         while server.seen().len() < 3 {
-            tokio::time::sleep(std::time::Duration::from_millis(5)).await;
+            tokio::time::sleep(Duration::from_millis(5)).await;
         }
         // A fourth would have been sent with the first three.
-        tokio::time::sleep(std::time::Duration::from_millis(200)).await;
+        tokio::time::sleep(Duration::from_millis(200)).await;
     };
     Batch::start(&plan, &lab.store, "lab", Value::Null).unwrap().run(&plan, &lab.store, |_| {}, settled).await.unwrap();
     assert_eq!(server.seen().len(), 3);
@@ -105,8 +108,78 @@ async fn the_estimate_counts_live_calls_and_makes_none() {
     let options = StageOptions { trust: Trust::All, prefer_live: true, host_base, ..live(&server) };
     let estimate = Plan { repeat: 2, ..lab.plan(options).unwrap() }.estimate().await.unwrap();
     // Parameters, the hidden step, the tool check and the plan; notices, weather and tickets.
-    assert_eq!(estimate, Estimate { model_calls: 320, judge_calls: 80, endpoint_calls: 240, ..estimate });
+    assert_eq!(estimate, Estimate { model_calls: 320, judge_calls: 80, endpoint_calls: 240, ..estimate.clone() });
     assert!(server.seen().is_empty());
+}
+
+const GATED: &str = r#"<modes><routerMode name="r"><route>m</route></routerMode><mode name="m">
+    <step name="plan" stream="false" validateParams="days"><prompts><prompt name="data" api="services"/></prompts></step>
+    <paramChecks><paramCheck name="days" type="int"/></paramChecks>
+    <apis><api name="services" url="@EWA.HOST_BASE/services"/></apis></mode></modes>"#;
+
+#[tokio::test]
+async fn the_estimate_is_of_whole_turns_though_a_scripted_reply_would_end_them_at_the_gate() {
+    let settings = format!(
+        "[[replies]]\nkind = 'params'\ntext = '{{}}'\n[[apis]]\nname = 'services'\nbody = '{}'",
+        "tour ".repeat(8000)
+    );
+    let set = "mode = 'r'\nmessage = 'Three days'\nexpect.judge = [{ metric = 'faithfulness' }]\n[[cases]]\n[[cases]]";
+    let lab = Lab::with_files(&[("modes.xml", GATED), ("studio.toml", &settings), ("scenarios/a.toml", set)]);
+    let server = Server::responding(|_| says(r#"{"mode": "m", "days": 3, "score": 5, "reason": "Sound."}"#)).await;
+    let plan = lab.plan(live(&server)).unwrap();
+    let estimate = plan.estimate().await.unwrap();
+
+    lab.run(&plan).await;
+    let tokens = |seen: Seen| {
+        let messages = seen.json()["messages"].as_array().unwrap().clone();
+        messages.iter().map(|message| estimate_tokens(message["content"].as_str().unwrap())).sum::<usize>()
+    };
+    let sent: usize = server.seen().into_iter().map(tokens).sum();
+    assert_eq!((estimate.model_calls, estimate.judge_calls, server.seen().len()), (6, 2, 8));
+    let estimated = (estimate.prompt_tokens + estimate.judge_tokens) as usize;
+    assert!(sent > 40_000 && estimated.abs_diff(sent) < sent / 100, "{estimated} for {sent}");
+
+    lab.write("studio.toml", "");
+    let cautions = lab.plan(live(&server)).unwrap().estimate().await.unwrap().cautions;
+    assert!(cautions[0].en.contains("fail midway") && cautions[0].en.contains("services"), "{cautions:?}");
+}
+
+#[tokio::test]
+async fn a_live_endpoint_that_fails_leaves_its_case_undecided_but_a_stand_in_that_does_is_tested() {
+    let set = "mode = 'm'\nmessage = 'Hi'\nparams.days = 3\nreplies = [{ text = 'ok' }]\nexpect.reply.equals = 'ok'";
+    let lab = Lab::with_files(&[("modes.xml", GATED), ("scenarios/a.toml", set)]);
+    let login = "<html><title>Sign in</title><input type=password></html>";
+    for (play, status) in [
+        (Play::ok("[]"), Status::Passed),
+        (Play::status(500, "boom"), Status::Error),
+        (Play::status(404, ""), Status::Error),
+        (Play::ok(login), Status::Error),
+    ] {
+        let server = Server::playing([play]).await;
+        let options = StageOptions { trust: Trust::All, host_base: Some(server.url), ..StageOptions::default() };
+        let batch = lab.run(&lab.plan(options).unwrap()).await;
+        assert_eq!(batch.attempts[0].status, status, "{:?}", problems(&batch));
+    }
+    lab.write("studio.toml", "[[apis]]\nname = 'services'\nstatus = 500");
+    assert!(lab.test().await.tally().all_passed());
+}
+
+#[tokio::test]
+async fn many_cases_at_once_all_get_through_a_rate_limit() {
+    const WINDOW: Duration = Duration::from_millis(250);
+    let mut admitted = VecDeque::new();
+    let server = Server::responding(move |seen| {
+        admitted.retain(|&at| seen.at.saturating_duration_since(at) < WINDOW);
+        if admitted.len() >= 10 {
+            return Play::status(429, "");
+        }
+        admitted.push_back(seen.at);
+        says("yes")
+    })
+    .await;
+    let lab = numbered(256);
+    let batch = lab.run(&Plan { concurrency: 64, ..lab.plan(live(&server)).unwrap() }).await;
+    assert_eq!((batch.tally().passed, problems(&batch)), (256, vec![]));
 }
 
 #[tokio::test]

@@ -16,7 +16,7 @@ mod writes;
 
 pub use run::RunDatabase;
 pub use sample::SampleData;
-pub use sheet::{read_cells, read_rows};
+pub use sheet::{Record, Sheet, read_cells, read_rows};
 pub(crate) use sqlite::plain_fault;
 pub(crate) use thread::on_thread;
 pub use writes::{RowChange, TableWrites, Writes};

@@ -74,7 +74,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         .0;
     for bytes in [
         &gbk,
-        "```\n编号,城市,价格,日期\n007,\"北京,中国\",¥１２３４.５,1-Jun-26\n8,天津,#N/A,13 Jun 2026\n合计,,1.2345E+03\n```".as_bytes(),
+        "```\n编号,城市,价格,日期\n007,\"北京,中国\",¥１２３４.５,1-Jun-26\n8,天津,#N/A,13 Jun 2026\n```".as_bytes(),
         "\u{feff}城市表,,,\n导出:,今天,,\n,,,\n编号,城市,价格,日期,\n007,\"北京,中国\",\"1,234.50\",2026/6/1,\n\n8,天津,NULL,2026/6/13,\n,,,\n".as_bytes(),
         "sep=;\n编号;城市;价格;日期\n007;北京,中国;1.234,5;01.06.2026\n8;天津;;13.06.2026".as_bytes(),
         "编号\t城市\t价格\t日期\n007\t北京,中国\t1234.5\t6/1/2026\n8\t天津\t\t6/13/2026".as_bytes(),
@@ -84,6 +84,24 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
             "select 编号 + '号', 城市, 价格 * 2, dateadd(day, 1, 日期) from city => 007号|北京,中国|2469|2026-06-02; 8号|天津|NULL|2026-06-14",
         );
     }
+}
+
+#[test]
+fn a_last_row_is_kept_whatever_it_looks_like() {
+    let menu = "ID,NAME,DELETED\n10,明细,0\n20,趋势,0\n30,汇总,0\n";
+    check(&load(&[("menu.csv", menu.as_bytes())], SqlServer).unwrap(), "select count(*) from menu => 3");
+    assert_eq!(brief(&read_rows("item,n\na,1\nb,2\nTotal,3").unwrap()), "a|1; b|2; Total|3");
+}
+
+#[test]
+fn a_column_with_no_heading_does_not_make_a_row_the_header() {
+    let rows = read_rows("name,city,\nAl,Rome,new\nBo,Oslo,moved\n").unwrap();
+    assert_eq!(
+        (rows.columns.join(" "), brief(&rows)),
+        ("name city column3".into(), "Al|Rome|new; Bo|Oslo|moved".into())
+    );
+    let fault = read_rows("\n\nname,city\nAl,Rome,new\nBo,Oslo,moved\n").unwrap_err();
+    assert!(fault.message.en.starts_with("Line 4 has 3 values"), "{fault}");
 }
 
 #[test]
