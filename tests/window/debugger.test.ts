@@ -80,6 +80,7 @@ windowTest('an edited tool result forks the run, and the profiles are compared',
 
   await app.showPane('runs');
   await app.until(async () => (await app.texts(id('run'))).length === 4, 'the run, its two profiles and the fork');
+  await app.waitForText(`${id('run')}[data-run=fork]`, 'Fork at turn 1');
 });
 
 const LONE = `<modes><mode name="shop">

@@ -18,7 +18,10 @@
         ],
         [t('接口响应', 'Responses'), contents.responses.map(([name, bytes]) => `${name}: ${size(bytes)}`)],
         [t('模型的请求和回复', 'Model requests and replies'), contents.modelReplies > 0 ? [contents.modelReplies] : []],
-        [t('数据表', 'Tables'), contents.hasDatabase ? [t('这次运行写入的行', 'The rows that the run wrote')] : []],
+        [
+          t('写入的行', 'Rows written'),
+          contents.written.map(([name, count]) => t(`${name}：${count} 行`, `${name}: ${count} rows`)),
+        ],
         [t('已遮盖', 'Masked'), contents.masked],
       ] as const
     )

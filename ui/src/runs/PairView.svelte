@@ -39,7 +39,7 @@
 <div class="scroll" data-testid="pair">
   {#each reasons as { name, topic, reference, library } (name)}
     <div class="reason" data-difference={name}>
-      <strong>{t(`行为配置表第 ${row} 行`, `Profile table, row ${row}`)} · {say(topic)}</strong>
+      <strong>{say(topic)}</strong>
       <div class="sides">
         <div>{say(isReferenceFirst ? reference : library)}</div>
         <div>{say(isReferenceFirst ? library : reference)}</div>

@@ -1,5 +1,14 @@
 <script lang="ts">
-  import { CircleAlert, Download, Ellipsis, FlaskConical, GitCompareArrows, GitFork, History } from 'lucide';
+  import {
+    CircleAlert,
+    CircleStop,
+    Download,
+    Ellipsis,
+    FlaskConical,
+    GitCompareArrows,
+    GitFork,
+    History,
+  } from 'lucide';
   import { MessageSquare, Search, Trash2, TriangleAlert, Upload } from 'lucide';
   import { untrack } from 'svelte';
   import { listRuns } from '../api/runs';
@@ -26,14 +35,32 @@
 
   function when({ updatedMs }: RunSummary) {
     const date = new Date(updatedMs);
-    const day =
-      date.toDateString() === new Date().toDateString() ? {} : ({ month: 'numeric', day: 'numeric' } as const);
-    return date.toLocaleString(appearance.lang, { ...day, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+    const today = new Date();
+    const day = date.toDateString() === today.toDateString() ? {} : ({ month: 'numeric', day: 'numeric' } as const);
+    const year = date.getFullYear() === today.getFullYear() ? {} : ({ year: 'numeric' } as const);
+    const time = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
+    return date.toLocaleString(appearance.lang, { ...year, ...day, ...time });
   }
 
+  function origin({ kind, forkedFrom, forkedTurn }: RunSummary) {
+    if (kind === 'imported') return t('导入的', 'Imported');
+    if (kind !== 'fork') return null;
+    if (forkedTurn === null) return t('重放', 'Replay');
+    if (forkedFrom === null) return t('分叉，原记录已删除', 'Fork of a deleted run');
+    return t(`在第 ${forkedTurn} 轮分叉`, `Fork at turn ${forkedTurn}`);
+  }
+
+  const iconOf = (run: RunSummary) => (run.failed ? CircleAlert : run.stopped ? CircleStop : ICONS[run.kind]);
   const titleOf = (run: RunSummary) => run.title || t('（没有消息）', '(no message)');
   const about = (run: RunSummary) =>
-    [when(run), run.turns > 1 && t(`${run.turns} 轮`, `${run.turns} turns`), run.mode, run.profile]
+    [
+      run.stopped && t('已停止', 'Stopped'),
+      origin(run),
+      when(run),
+      run.turns > 1 && t(`${run.turns} 轮`, `${run.turns} turns`),
+      run.mode,
+      run.profile,
+    ]
       .filter(Boolean)
       .join(' · ');
 
@@ -45,7 +72,7 @@
         .map((other) => ({
           label: titleOf(other),
           detail: about(other),
-          icon: ICONS[other.kind],
+          icon: iconOf(other),
           run: () => compareRuns(run.id, other.id),
         })),
     );
@@ -125,10 +152,7 @@
         data-run={run.kind}
         oncontextmenu={(event) => showMenu(event, itemsOf(run))}
       >
-        <Icon
-          icon={run.failed ? CircleAlert : ICONS[run.kind]}
-          color={run.failed ? 'var(--danger)' : 'var(--text-faint)'}
-        />
+        <Icon icon={iconOf(run)} color={run.failed ? 'var(--danger)' : 'var(--text-faint)'} />
         <div class="grow" title="{run.title}&#10;{about(run)} · {run.model}">
           <div class="ellipsis">{titleOf(run)}</div>
           <small class="ellipsis">{about(run)}</small>

@@ -34,10 +34,22 @@ export async function exportRun(id: string) {
 }
 
 export async function importRuns() {
-  const ids = await api.importRuns();
+  const runs = await api.importRuns();
   stored.revision += 1;
-  if (ids.length > 1) toast(t(`已导入 ${ids.length} 个对话`, `Imported ${ids.length} chats`), { tone: 'success' });
-  if (ids[0]) await chat.open(ids[0]);
+  const added = runs.filter(({ isNew }) => isNew).length;
+  const known = runs.length - added;
+  if (known > 0) {
+    toast(
+      t(
+        `已导入 ${added} 个对话；${known} 个之前导入过，没有重复添加`,
+        `Chats imported: ${added}. Imported before, and not added again: ${known}`,
+      ),
+    );
+  } else if (added > 1) {
+    toast(t(`已导入 ${added} 个对话`, `Imported ${added} chats`), { tone: 'success' });
+  }
+  const first = runs.find(({ isNew }) => isNew) ?? runs[0];
+  if (first) await chat.open(first.id);
 }
 
 export async function deleteRuns(ids: string[]) {
@@ -46,9 +58,8 @@ export async function deleteRuns(ids: string[]) {
       ids.length === 1
         ? t('删除这次运行？', 'Delete this run?')
         : t(`删除 ${ids.length} 次运行？`, `Delete ${ids.length} runs?`),
-    message: t('无法撤销。', 'This cannot be undone.'),
+    message: t('其中的文字会从磁盘上抹去，无法撤销。', 'The text is erased from the disk. This cannot be undone.'),
     choices: [{ value: true, label: t('删除', 'Delete'), variant: 'danger' }],
   });
-  if (isConfirmed) await api.deleteRuns(ids);
-  stored.revision += 1;
+  if (isConfirmed) await api.deleteRuns(ids).finally(() => (stored.revision += 1));
 }

@@ -3,7 +3,7 @@
 use crate::output::{inert, print, print_json, say};
 use crate::stage_flags::open_store;
 use mode_debugger::share::import_file;
-use mode_syntax::{Fault, msg};
+use mode_syntax::{Fault, Msg, msg};
 use mode_workspace::{Run, Workspace};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -26,24 +26,32 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Fault> {
-    let runs = import_file(&args.file, &Workspace::open(&args.workspace)?)?;
+    let workspace = Workspace::open(&args.workspace)?;
     let store = open_store(args.store.as_deref())?;
-    runs.iter().try_for_each(|run| store.save_run(run))?;
+    let mut summaries = Vec::new();
+    import_file(&args.file, &workspace, &store, |run, is_new| {
+        if args.json {
+            summaries.push(summary(run, is_new));
+        } else {
+            print(inert(say(&line(run, is_new))));
+        }
+    })?;
     if args.json {
-        print_json(&runs.iter().map(summary).collect::<Vec<_>>());
-        return Ok(ExitCode::SUCCESS);
-    }
-    for run in &runs {
-        let (id, mode, turns) = (&run.chat.request_id, &run.chat.mode, run.turns.len());
-        print(inert(say(&msg!(
-            "--request-id={id}  {mode}，{turns} 轮\n",
-            "--request-id={id}  {mode}, turns: {turns}\n"
-        ))));
+        print_json(&summaries);
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn summary(run: &Run) -> Value {
+fn line(run: &Run, is_new: bool) -> Msg {
+    let (id, mode, turns) = (&run.chat.request_id, &run.chat.mode, run.turns.len());
+    if is_new {
+        msg!("--request-id={id}  {mode}，{turns} 轮\n", "--request-id={id}  {mode}, turns: {turns}\n")
+    } else {
+        msg!("--request-id={id}  {mode}，之前已导入\n", "--request-id={id}  {mode}, imported before\n")
+    }
+}
+
+fn summary(run: &Run, is_new: bool) -> Value {
     let turns = run.turns.iter().map(|turn| json!({"message": turn.input.message, "reply": turn.outcome.reply}));
-    json!({"request_id": run.chat.request_id, "mode": run.chat.mode, "turns": turns.collect::<Vec<_>>()})
+    json!({"request_id": run.chat.request_id, "mode": run.chat.mode, "turns": turns.collect::<Vec<_>>(), "new": is_new})
 }

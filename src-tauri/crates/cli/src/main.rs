@@ -11,6 +11,7 @@ mod mode_files;
 mod output;
 mod run;
 mod schema;
+mod signals;
 mod stage_flags;
 mod suites;
 
@@ -71,7 +72,7 @@ fn main() -> ExitCode {
         Command::Schema(args) => schema::run(args),
         Command::Completions(args) => completions::run(args),
     };
-    result.unwrap_or_else(|fault| {
+    result.and_then(|status| output::check_printed().map(|()| status)).unwrap_or_else(|fault| {
         output::print_fault(&fault);
         ExitCode::from(2)
     })

@@ -53,8 +53,11 @@ fn parameter(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl StageFlags {
+    /// A store that is full or read-only does not stop the command, which must then say so.
     pub fn open_store(&self) -> Result<Store, Fault> {
-        open_store(self.store.as_deref())
+        let store = Store::open_if_possible(&self.store.clone().unwrap_or_else(mode_workspace::data_dir))?;
+        store.notice().iter().for_each(print_notice);
+        Ok(store)
     }
 
     pub fn options(&self, store: &Store, workspace: &Workspace) -> Result<StageOptions, Fault> {
@@ -90,11 +93,4 @@ pub fn open_store(folder: Option<&Path>) -> Result<Store, Fault> {
 pub fn block_on<T>(work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.map_err(|error| Fault::new("io", Msg::verbatim(error)))?.block_on(work)
-}
-
-/// Finishes at Ctrl-C, so that what has happened until then can be kept.
-pub async fn interrupted() {
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending::<()>().await;
-    }
 }

@@ -26,7 +26,7 @@ impl Stage<'_> {
         let id = self.host.begin_note(note("evidence", title.clone())).await?;
         let best = ranked.first().map_or(SqlValue::Null, Passage::shown_score);
 
-        let (template, lang) = (self.template_with(file, "passages"), self.lang());
+        let (template, lang) = (self.template_with(file, "passages")?, self.lang());
         let (mut kept, mut dropped) = within_budget(ranked, options.context_tokens, lang);
         let render = |kept: &[Passage]| template.render(&[("passages", lay_out(kept, lang))]);
         let mut prompt = render(&kept);

@@ -26,9 +26,9 @@ pub(crate) fn request(template: &str, messages: Vec<(Role, Traced)>, json_object
 impl Stage<'_> {
     pub(crate) async fn ask(&mut self, ask: &Ask) -> Result<Datum, Fault> {
         let shape = ask.shape.as_ref().map(|name| defined(self.definitions.shapes, "shapes", name)).transpose()?;
-        let template = ask.template.as_ref().map(|file| self.template(file));
+        let template = ask.template.as_ref().map(|file| self.template(file)).transpose()?;
         let instructions = template.as_ref().map(|template| template.render(&[]));
-        let messages = match (instructions, ask.message.as_ref().map(|message| self.fill(message))) {
+        let messages = match (instructions, ask.message.as_ref().map(|message| self.fill(message)).transpose()?) {
             (Some(instructions), Some(message)) => vec![(Role::System, instructions), (Role::User, message)],
             (Some(only), None) | (None, Some(only)) => vec![(Role::User, only)],
             (None, None) => {
@@ -54,7 +54,7 @@ impl Stage<'_> {
 
     pub(crate) async fn parse(&mut self, parse: &Parse) -> Result<Datum, Fault> {
         let (shape, text) =
-            (defined(self.definitions.shapes, "shapes", &parse.shape)?, self.fill(&parse.text).to_string());
+            (defined(self.definitions.shapes, "shapes", &parse.shape)?, self.fill(&parse.text)?.to_string());
         Ok(self.structured(&parse.shape, shape, Some(&text), None).await?.into())
     }
 

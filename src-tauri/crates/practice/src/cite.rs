@@ -8,7 +8,7 @@ use serde_json::json;
 
 impl Stage<'_> {
     pub(crate) async fn cite(&mut self, text: &str) -> Result<Datum, Fault> {
-        let (answer, lang) = (self.fill(text).to_string(), self.lang());
+        let (answer, lang) = (self.fill(text)?.to_string(), self.lang());
         let sources = &self.material.numbered;
         let (found, available) = (citations(&answer, sources.len()), sources.len());
         let mut numbers: Vec<_> = found.citations.iter().map(|citation| citation.number).collect();

@@ -51,7 +51,7 @@ pub(crate) fn shortened(text: &str, max_chars: usize, origin: Origin, reason: Ms
 
 impl Stage<'_> {
     pub(crate) async fn screen_step(&mut self, options: &Screen) -> Result<Datum, Fault> {
-        let text = self.fill(&options.text).to_string();
+        let text = self.fill(&options.text)?.to_string();
         Ok(Value::from(self.screened(&text, options.max_chars).await?.unwrap_or_default()).into())
     }
 
@@ -84,7 +84,7 @@ impl Stage<'_> {
     }
 
     pub(crate) async fn cap_step(&mut self, cap: &Cap) -> Result<Datum, Fault> {
-        let (text, max_chars) = (self.fill(&cap.text).to_string(), cap.max_chars);
+        let (text, max_chars) = (self.fill(&cap.text)?.to_string(), cap.max_chars);
         let length = text.chars().count();
         if length > max_chars {
             let title = msg!(

@@ -84,7 +84,7 @@ impl Stage<'_> {
     }
 
     pub(crate) async fn remember(&mut self, options: &Remember) -> Result<Datum, Fault> {
-        let template = self.template(&options.template);
+        let template = self.template(&options.template)?;
         let opening = Note { loc: template.start(), ..note("memory", msg!("更新记忆", "Update the memory")) };
         let id = self.host.begin_note(opening.clone()).await?;
         let request = request(&options.template, vec![(Role::User, template.render(&[]))], true);

@@ -93,8 +93,13 @@ pub fn split_document(file: &str, text: &str) -> Vec<Passage> {
 
 impl Stage<'_> {
     pub(crate) async fn search_step(&mut self, search: &Search) -> Result<Datum, Fault> {
-        let query =
-            search.query.as_ref().map(|query| self.fill(query).to_string()).filter(|query| !query.trim().is_empty());
+        let query = search
+            .query
+            .as_ref()
+            .map(|query| self.fill(query))
+            .transpose()?
+            .map(|query| query.to_string())
+            .filter(|query| !query.trim().is_empty());
         self.search(&search.source, query.as_deref().unwrap_or(self.question)).await?;
         Ok(Datum::default())
     }

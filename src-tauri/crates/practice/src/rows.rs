@@ -19,13 +19,13 @@ impl Stage<'_> {
     }
 
     pub(crate) async fn insert_step(&mut self, insert: &Insert) -> Result<Datum, Fault> {
-        let row = self.fill_values(&insert.row);
+        let row = self.fill_values(&insert.row)?;
         let rows = Rows { columns: row.keys().cloned().collect(), rows: vec![row.values().map(sql_value).collect()] };
         Ok(Value::from(self.write(&insert.table, rows).await?.pop()).into())
     }
 
     pub(crate) async fn query(&mut self, query: &Named) -> Result<Datum, Fault> {
-        let args = self.fill_values(&query.args);
+        let args = self.fill_values(&query.args)?;
         let (rows, event) = self.host.query(&query.name, args).await?;
         let value = rows_to_json(&rows, None);
         Ok(Datum { traced: Some(Traced::new(value.to_string(), Origin::Rows { event })), value })

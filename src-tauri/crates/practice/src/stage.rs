@@ -24,6 +24,9 @@ pub struct Definitions<'a> {
     pub sources: &'a IndexMap<String, Source>,
 }
 
+/// Over all the steps of one action, and all that its scripts send and get.
+const MAX_ACTION_TEXT_BYTES: usize = 64 << 20;
+
 /// The files, the database and the script engine.
 #[async_trait]
 pub trait Outside: Sync {
@@ -58,6 +61,14 @@ impl From<Traced> for Datum {
 }
 
 impl Datum {
+    /// About how many bytes it takes. Many short pieces take far more than their text.
+    pub(crate) fn size(&self) -> usize {
+        match &self.traced {
+            Some(text) => text.0.iter().map(|piece| piece.text.len() + size_of_val(piece)).sum(),
+            None => plain_text(&self.value).len(),
+        }
+    }
+
     pub fn into_text(self, origin: Origin) -> Traced {
         self.traced.unwrap_or_else(|| Traced::new(plain_text(&self.value), origin))
     }
@@ -88,6 +99,8 @@ pub struct Stage<'a> {
     pub(crate) given: Vec<Map<String, Value>>,
     /// A script's texts may be the user's or the model's, so they are never searched for slots.
     pub(crate) literal: bool,
+    /// The bytes of text that its steps have made so far.
+    text_bytes: usize,
 }
 
 type Pending<'t> = Pin<Box<dyn Future<Output = Result<Datum, Fault>> + Send + 't>>;
@@ -111,7 +124,22 @@ impl<'a> Stage<'a> {
             definitions,
             given,
             literal: false,
+            text_bytes: 0,
         }
+    }
+
+    /// Steps can double a text again and again, which would otherwise end only when memory does.
+    pub fn count_text(&mut self, bytes: usize) -> Result<(), Fault> {
+        self.text_bytes += bytes;
+        if self.text_bytes <= MAX_ACTION_TEXT_BYTES {
+            return Ok(());
+        }
+        let megabytes = MAX_ACTION_TEXT_BYTES >> 20;
+        Err(fault!(
+            "stand-in-text",
+            "动作已被终止：它的步骤生成的文本超过了 {megabytes} MB",
+            "The action was stopped: its steps made more than {megabytes} MB of text"
+        ))
     }
 
     pub fn run<'t>(&'t mut self, step: &'t Step) -> Pending<'t> {
@@ -162,8 +190,8 @@ impl<'a> Stage<'a> {
                 Ok(last)
             }
             Kind::Run(name) => self.run(defined(self.definitions.actions, "actions", name)?).await,
-            Kind::Text(text) => Ok(self.fill(text).into()),
-            Kind::Template(file) => Ok(self.template(file).render(&[]).into()),
+            Kind::Text(text) => Ok(self.fill(text)?.into()),
+            Kind::Template(file) => Ok(self.template(file)?.render(&[]).into()),
             Kind::Script(file) => self.outside.script(file, self).await,
             Kind::Extract(rule) => self.extract(rule).await,
             Kind::Ask(ask) => self.ask(ask).await,
@@ -179,20 +207,20 @@ impl<'a> Stage<'a> {
             Kind::Screen(screen) => self.screen_step(screen).await,
             Kind::Cap(cap) => self.cap_step(cap).await,
             Kind::Tool(tool) => {
-                let args = self.fill_values(&tool.args);
+                let args = self.fill_values(&tool.args)?;
                 Ok(self.host.call_tool(&tool.name, args).await?.into())
             }
             Kind::Query(query) => self.query(query).await,
             Kind::Insert(insert) => self.insert_step(insert).await,
             Kind::Save(values) => {
                 for (name, value) in values {
-                    let value = self.fill(value).to_string();
+                    let value = self.fill(value)?.to_string();
                     self.host.save_param(name, &value);
                 }
                 Ok(Datum::default())
             }
             Kind::Warn(text) => {
-                let message = Msg::verbatim(self.fill(text));
+                let message = Msg::verbatim(self.fill(text)?);
                 self.finding("stand-in-warning", message, None);
                 Ok(Datum::default())
             }

@@ -4,7 +4,7 @@ use crate::stage::{Datum, Stage};
 use indexmap::IndexMap;
 use mode_engine::{Origin, Piece, Traced};
 use mode_extract::plain_text;
-use mode_syntax::{Loc, Role, Span, msg};
+use mode_syntax::{Fault, Loc, Role, Span, msg};
 use regex::Regex;
 use serde_json::{Map, Value};
 use std::sync::{Arc, LazyLock};
@@ -73,12 +73,12 @@ impl Template {
 }
 
 impl Stage<'_> {
-    pub(crate) fn template(&mut self, file: &str) -> Template {
+    pub(crate) fn template(&mut self, file: &str) -> Result<Template, Fault> {
         self.template_with(file, "")
     }
 
     /// `late` is the slot that the caller will fill.
-    pub(crate) fn template_with(&mut self, file: &str, late: &str) -> Template {
+    pub(crate) fn template_with(&mut self, file: &str, late: &str) -> Result<Template, Fault> {
         match self.outside.read(file) {
             Ok(text) => self.resolve(text.trim_end().into(), Some(file.into()), late),
             Err(fault) => {
@@ -92,11 +92,15 @@ impl Stage<'_> {
         }
     }
 
-    fn resolve(&mut self, text: String, file: Option<Arc<str>>, late: &str) -> Template {
+    fn resolve(&mut self, text: String, file: Option<Arc<str>>, late: &str) -> Result<Template, Fault> {
+        self.count_text(text.len())?;
         let mut values = IndexMap::new();
         for Slot { span, name } in slots(&text).into_iter().filter(|slot| slot.name != late) {
             match self.lookup(name) {
-                Some(value) => drop(values.insert(name.to_owned(), value)),
+                Some(value) => {
+                    self.count_text(value.size())?;
+                    values.insert(name.to_owned(), value);
+                }
                 None => {
                     let message =
                         msg!("{{{{{name}}}}} 没有值，已留空", "{{{{{name}}}}} has no value, and is left empty");
@@ -104,19 +108,25 @@ impl Stage<'_> {
                 }
             }
         }
-        Template { text, file, values }
+        Ok(Template { text, file, values })
     }
 
     /// A text among a step's options.
-    pub(crate) fn fill(&mut self, text: &str) -> Traced {
-        if self.literal { Traced::new(text, Origin::Wording) } else { self.resolve(text.into(), None, "").render(&[]) }
+    pub(crate) fn fill(&mut self, text: &str) -> Result<Traced, Fault> {
+        if self.literal {
+            return Ok(Traced::new(text, Origin::Wording));
+        }
+        Ok(self.resolve(text.into(), None, "")?.render(&[]))
     }
 
-    pub(crate) fn fill_values(&mut self, values: &Map<String, Value>) -> Map<String, Value> {
-        let fill = |(name, value): (&String, &Value)| {
-            (name.clone(), value.as_str().map_or_else(|| value.clone(), |text| self.fill(text).to_string().into()))
-        };
-        values.iter().map(fill).collect()
+    pub(crate) fn fill_values(&mut self, values: &Map<String, Value>) -> Result<Map<String, Value>, Fault> {
+        let mut filled = values.clone();
+        for value in filled.values_mut() {
+            if let Value::String(text) = value {
+                *text = self.fill(text)?.to_string();
+            }
+        }
+        Ok(filled)
     }
 
     /// A step's own values, then earlier results, the built-in slots, and the turn's placeholders.

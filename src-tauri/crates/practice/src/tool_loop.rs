@@ -47,7 +47,7 @@ impl Stage<'_> {
                 lines.push(format!("- {name}: {}", source.description));
             }
         }
-        let template = self.template_with(&options.template, "tools");
+        let template = self.template_with(&options.template, "tools")?;
         let instructions = template.render(&[("tools", Traced::new(lines.join("\n"), Origin::Wording))]);
         let mut messages = vec![(Role::System, instructions), (Role::User, Traced::new(self.question, Origin::User))];
         let mut round = 0;

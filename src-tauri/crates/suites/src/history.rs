@@ -5,7 +5,7 @@ use crate::outcome::{Attempt, Status};
 use crate::plan::Plan;
 use crate::stamp::stamp;
 use mode_syntax::{Fault, fault};
-use mode_workspace::store::{from_json, to_json};
+use mode_workspace::store::{erase_thoroughly, from_json, to_json};
 use mode_workspace::{Run, Store};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -21,7 +21,7 @@ fn root_of(plan: &Plan) -> String {
 
 pub(crate) fn add(store: &Store, plan: &Plan, info: &BatchInfo) -> Result<u32, Fault> {
     let (root, stamp) = (root_of(plan), stamp(plan));
-    store.write(|db| {
+    store.write_if_possible(|db| {
         let old =
             "SELECT id FROM batches WHERE workspace = ?1 AND is_comparison = ?2 ORDER BY id DESC LIMIT -1 OFFSET ?3";
         let values = (&root, plan.is_comparison(), KEPT_BATCHES - 1);
@@ -34,12 +34,11 @@ pub(crate) fn add(store: &Store, plan: &Plan, info: &BatchInfo) -> Result<u32, F
 
 fn remove(db: &Connection, id: u32) -> rusqlite::Result<()> {
     db.execute("DELETE FROM runs WHERE id IN (SELECT run FROM attempts WHERE batch = ?1)", [id])?;
-    db.execute("DELETE FROM batches WHERE id = ?1", [id])?;
-    db.execute("DELETE FROM sources WHERE NOT EXISTS (SELECT 1 FROM turns WHERE source = sources.id)", []).map(drop)
+    db.execute("DELETE FROM batches WHERE id = ?1", [id]).map(drop)
 }
 
 pub(crate) fn keep(store: &Store, batch: u32, played: &[(Attempt, Run)]) -> Result<(), Fault> {
-    store.write(|db| {
+    store.write_if_possible(|db| {
         let mut insert = db.prepare_cached("REPLACE INTO attempts VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?;
         played.iter().try_for_each(|(attempt, run)| {
             store.put_run(db, run)?;
@@ -51,7 +50,7 @@ pub(crate) fn keep(store: &Store, batch: u32, played: &[(Attempt, Run)]) -> Resu
 }
 
 pub(crate) fn forget(store: &Store, batch: u32, attempts: &[Attempt]) -> Result<(), Fault> {
-    store.write(|db| {
+    store.write_if_possible(|db| {
         attempts.iter().try_for_each(|attempt| {
             db.prepare_cached("DELETE FROM runs WHERE id = ?1")?.execute([&attempt.run])?;
             let delete = "DELETE FROM attempts WHERE (batch, place, repeat, side) = (?1, ?2, ?3, ?4)";
@@ -61,7 +60,9 @@ pub(crate) fn forget(store: &Store, batch: u32, attempts: &[Attempt]) -> Result<
 }
 
 pub(crate) fn finish(store: &Store, info: &BatchInfo) -> Result<(), Fault> {
-    store.write(|db| db.execute("UPDATE batches SET info = ?2 WHERE id = ?1", (info.id, to_json(info)?)).map(drop))
+    store.write_if_possible(|db| {
+        db.execute("UPDATE batches SET info = ?2 WHERE id = ?1", (info.id, to_json(info)?)).map(drop)
+    })
 }
 
 pub(crate) fn matching(store: &Store, plan: &Plan) -> Result<Option<Batch>, Fault> {
@@ -108,7 +109,7 @@ pub fn close_without_flushing(store: Store) -> Result<(), Fault> {
 }
 
 pub fn delete(store: &Store, id: u32) -> Result<(), Fault> {
-    store.write(|db| remove(db, id))
+    store.write(|db| remove(db, id).and_then(|()| erase_thoroughly(db)))
 }
 
 /// How each of these cases ended when it was last tested, if it was.

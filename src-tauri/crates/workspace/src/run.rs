@@ -102,6 +102,7 @@ impl Run {
         let (workspace, input) = (stage.workspace(), stage.complete_input(input)?);
         let mut secrets = stage.secrets().clone();
         secrets.extend(&self.secrets);
+        let sources = Source::used(&workspace.sources(), workspace.project(), &input.mode, &self.chat.mode);
         let mut turn =
             Turn::new(workspace.project(), stage.deployment(), self.chat.clone(), input, secrets, world, sink);
         tokio::select! {
@@ -112,8 +113,8 @@ impl Run {
         (self.chat, self.database) = (chat, stage.snapshot());
         secrets.mask_all(&mut self.database);
         self.sources.push(match secrets.knows_more_than(workspace.secrets()) {
-            true => Source::without(workspace.sources(), &secrets),
-            false => workspace.sources(),
+            true => Source::without(sources, &secrets),
+            false => sources,
         });
         self.take_secrets(secrets);
         Ok(self.turns.push_mut(record))

@@ -43,8 +43,8 @@ messages: Array<string>, params: Array<[string, string]>,
 queries: Array<[string, number]>, 
 /** Each endpoint or command, with the size of its response. */
 responses: Array<[string, number]>, modelReplies: number, 
-/** It holds the rows that the run wrote. */
-hasDatabase: boolean, 
+/** Each table that the run wrote to, with the number of its rows that the file holds. */
+written: Array<[string, number]>, 
 /** The names of the credentials that are masked. */
 masked: Array<string>, };
 

@@ -7,4 +7,8 @@ borrowed: number, };
 
 export type ComparisonView = { left: ComparedRun, right: ComparedRun, comparison: Comparison, };
 
+export type ImportedRun = { id: string, 
+/** False if it had been imported before, and was left as it is. */
+isNew: boolean, };
+
 export type RunExport = "runFile" | "report";

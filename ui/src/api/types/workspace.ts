@@ -26,11 +26,17 @@ text: string,
 /** Also the runs that suites made. */
 withTests: boolean, limit: number | null, };
 
-export type RunSummary = { id: string, requestId: string, kind: RunKind, forkedFrom: string | null, 
+export type RunSummary = { id: string, requestId: string, kind: RunKind, 
+/** The run that it is a fork of, unless that has been deleted. */
+forkedFrom: string | null, 
+/** The turn in which it left that run. */
+forkedTurn: number | null, 
 /** The beginning of its first message. */
 title: string, mode: string, profile: ProfileId, model: string, turns: number, 
 /** Its last turn failed, and was not just stopped. */
 failed: boolean, 
+/** Its last turn was stopped. */
+stopped: boolean, 
 /** Not counting what only the library would do. */
 findings: number, updatedMs: number, };
 

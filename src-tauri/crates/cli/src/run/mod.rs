@@ -3,11 +3,12 @@
 mod json;
 mod watcher;
 
-use crate::output::print_json;
-use crate::stage_flags::{StageFlags, block_on, interrupted};
+use crate::output::{print_json, print_notice};
+use crate::signals::interrupted;
+use crate::stage_flags::{StageFlags, block_on};
 use mode_debugger::share::{self, RunFile};
 use mode_engine::{Chat, Sink, TurnInput, Unwatched};
-use mode_syntax::{Fault, fault};
+use mode_syntax::{Fault, fault, msg};
 use mode_workspace::{Run, RunKind, Stage, StageOptions, Store, Workspace, write_atomically};
 use mode_world::replay::{RepeatEdits, Replay};
 use std::path::PathBuf;
@@ -81,6 +82,7 @@ async fn play(args: &Args) -> Result<ExitCode, Fault> {
     let options = args.stage.options(&store, &workspace)?;
     let recorded = args.replay.as_deref().map(RunFile::read).transpose()?.map(|file| file.into_run(&workspace));
     let mut run = find_run(args, &store, &workspace, recorded.as_ref())?;
+    run.damage().for_each(print_notice);
     let verbosity = if args.quiet {
         Verbosity::Reply
     } else if args.verbose {
@@ -181,13 +183,22 @@ async fn replay(
     Ok(())
 }
 
+/// Writes all that it can, and gives the first failure.
 fn keep(args: &Args, store: &Store, run: &Run) -> Result<(), Fault> {
-    store.save_run(run)?;
-    if let Some(path) = &args.record {
-        write_atomically(path, RunFile::of(run).to_json().as_bytes())?;
-    }
-    if let Some(path) = &args.report {
-        write_atomically(path, share::report(&RunFile::of(run), crate::output::lang()).as_bytes())?;
-    }
-    Ok(())
+    let stored = match store.failure().map_or_else(|| store.save_run(run), Err) {
+        // Without a request id, no later call counts on this turn.
+        Err(fault) if args.request_id.is_none() => {
+            print_notice(&msg!("这一轮没有保存", "This turn was not stored").because(&fault.message));
+            Ok(())
+        }
+        Err(fault) => Err(fault.within(msg!(
+            "这一轮没有保存，对话的下一轮看不到它",
+            "This turn was not stored, so the chat's next turn will not see it"
+        ))),
+        Ok(()) => Ok(()),
+    };
+    let recorded = args.record.as_ref().map_or(Ok(()), |path| RunFile::of(run).write(path));
+    let report = || share::report(&RunFile::of(run), crate::output::lang());
+    let reported = args.report.as_ref().map_or(Ok(()), |path| write_atomically(path, report().as_bytes()));
+    stored.and(recorded).and(reported)
 }

@@ -4,7 +4,8 @@ pub mod ab;
 pub mod test;
 
 use crate::output::{inert, lang, print_notice, say};
-use crate::stage_flags::{StageFlags, interrupted};
+use crate::signals::interrupted;
+use crate::stage_flags::StageFlags;
 use indicatif::{ProgressBar, ProgressStyle};
 use mode_suites::{Attempt, Batch, DEFAULT_CONCURRENCY, Plan, Selection, Status};
 use mode_syntax::{Fault, fault, msg};
@@ -140,7 +141,13 @@ impl SuiteFlags {
         };
         let result = batch.run(plan, store, report, interrupted()).await;
         bar.finish_and_clear();
-        if result.is_ok() && batch.attempts.len() < plan.attempts() {
+        if let Some(fault) = store.failure() {
+            let consequence = msg!(
+                "{title}：结果没有全部保存，--resume、--failed 和窗口里都看不到它们",
+                "{title}: the results were not all stored, so --resume, --failed and the window will not see them"
+            );
+            print_notice(&consequence.because(&fault.message));
+        } else if result.is_ok() && batch.attempts.len() < plan.attempts() {
             print_notice(&msg!(
                 "已中断。结果已保留，可用 --resume 继续",
                 "Interrupted. The results are kept: go on with --resume"

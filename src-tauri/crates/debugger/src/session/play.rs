@@ -7,7 +7,7 @@ use super::{Session, Setup};
 use jiff::ZonedDateTime;
 use mode_engine::{Outcome, TurnInput, TurnRecord, World};
 use mode_syntax::Fault;
-use mode_workspace::{Run, Stage, StageOptions, Workspace};
+use mode_workspace::{Run, Source, Stage, StageOptions, Workspace};
 use mode_world::database::Writes;
 use uuid::Uuid;
 
@@ -72,6 +72,7 @@ impl Session {
             state.stop_depth = setup.starts_paused.then_some(u32::MAX);
             (state.discards_turn, state.is_live, state.current.is_playing) = (false, is_live, true);
             let run = &mut state.current.run;
+            run.sources.push(Source::used(&stage.workspace().sources(), &state.project, &input.mode, &run.chat.mode));
             run.turns.push(TurnRecord {
                 input,
                 deployment,
@@ -80,7 +81,6 @@ impl Session {
                 outcome: Outcome::default(),
                 events: Vec::new(),
             });
-            run.sources.push(stage.workspace().sources());
             Run {
                 chat: run.chat.clone(),
                 database: run.database.clone(),

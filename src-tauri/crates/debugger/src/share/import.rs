@@ -2,66 +2,21 @@
 //!
 //! The table holds what was said, not how it was made, so each request is rebuilt from the rows before its reply.
 
+use super::message_rows::{self, Row};
 use mode_engine::{
     Answer, Answerer, Deployment, Detail, Effect, EffectKey, Event, EventId, Message, ModelReply, ModelRequest, Origin,
-    Outcome, Output, StoredMessage, Traced, TurnInput, TurnRecord, Usage, argument_text,
+    Outcome, Output, StoredMessage, Traced, TurnInput, TurnRecord, Usage,
 };
 use mode_syntax::{Fault, ProfileId, Role, fault, parse_date};
 use mode_workspace::{Run, RunKind, Workspace};
-use mode_world::database::read_rows;
-use serde_json::Value;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-/// One row, by its column names in capitals. NULLs are left out.
-struct Row(HashMap<String, String>);
+/// In one chat. Each reply's request repeats the messages before it, so a chat takes many times the room of its rows.
+pub const MAX_IMPORTED_MESSAGES: usize = 10_000;
 
-impl Row {
-    fn of(cells: impl Iterator<Item = (impl AsRef<str>, String)>) -> Self {
-        Self(
-            cells
-                .filter(|(_, text)| !text.is_empty())
-                .map(|(name, text)| (name.as_ref().trim().to_uppercase(), text))
-                .collect(),
-        )
-    }
-
-    fn text(&self, column: &str) -> Option<&str> {
-        self.0.get(column).map(String::as_str)
-    }
-
-    fn number(&self, column: &str) -> Option<i64> {
-        self.text(column)?.trim().parse().ok()
-    }
-
-    fn flag(&self, column: &str) -> Option<bool> {
-        self.text(column).map(|text| ["1", "true", "y"].iter().any(|yes| text.trim().eq_ignore_ascii_case(yes)))
-    }
-}
-
-fn read(text: &str) -> Result<Vec<Row>, Fault> {
-    if !text.trim_start().starts_with(['[', '{']) {
-        let table = read_rows(text)?;
-        return Ok(table
-            .rows
-            .iter()
-            .map(|row| Row::of(table.columns.iter().zip(row.iter().map(ToString::to_string))))
-            .collect());
-    }
-    let mut rows = Vec::new();
-    for value in serde_json::Deserializer::from_str(text).into_iter::<Value>() {
-        let value =
-            value.map_err(|error| fault!("bad-json", "不是有效的 JSON：{error}", "This is not valid JSON: {error}"))?;
-        // Database tools give an array, an array under the table's name, or an object on each line.
-        let items = value.as_array().or(value.as_object().and_then(|object| object.values().find_map(Value::as_array)));
-        let objects = items.map_or(std::slice::from_ref(&value), Vec::as_slice).iter().filter_map(Value::as_object);
-        rows.extend(objects.map(|object| Row::of(object.iter().map(|(name, value)| (name, argument_text(value))))));
-    }
-    Ok(rows)
-}
-
-/// One run for each `AI_ID` among the rows.
-pub fn import_messages(text: &str, workspace: &Workspace) -> Result<Vec<Run>, Fault> {
-    let mut rows = read(text)?;
+/// One run for each `AI_ID` among the rows. Every chat is checked first, but each is built only when it is asked for.
+pub fn import_messages(text: &str, workspace: &Workspace) -> Result<impl Iterator<Item = Run>, Fault> {
+    let mut rows = message_rows::read(text)?;
     if let Some(column) =
         ["AIM_ROLE", "AIM_MSG"].into_iter().find(|column| rows.iter().all(|row| row.text(column).is_none()))
     {
@@ -74,21 +29,44 @@ pub fn import_messages(text: &str, workspace: &Workspace) -> Result<Vec<Run>, Fa
     rows.sort_by_key(|row| row.number("AIM_ID"));
     let mut chats: BTreeMap<Option<i64>, Vec<Row>> = BTreeMap::new();
     rows.into_iter().for_each(|row| chats.entry(row.number("AI_ID")).or_default().push(row));
-    let runs: Vec<Run> = chats.values().map(|rows| import_chat(rows, workspace)).collect::<Result<_, _>>()?;
-    let runs: Vec<Run> = runs.into_iter().filter(|run| !run.turns.is_empty()).collect();
-    match runs.is_empty() {
-        true => Err(fault!(
+    let mut checked = Vec::new();
+    for rows in chats.into_values() {
+        let count = rows.iter().filter_map(role).count();
+        if count > MAX_IMPORTED_MESSAGES {
+            return Err(fault!(
+                "too-large",
+                "没有导入：一个对话有 {count} 条消息，超过了 {MAX_IMPORTED_MESSAGES} 条的上限。如果这些行来自多个对话，请把 AI_ID 列一并导出",
+                "Nothing was imported: one chat has {count} messages, and the limit is {MAX_IMPORTED_MESSAGES}. If the rows are of several chats, export the column AI_ID too"
+            ));
+        }
+        if count > 0 {
+            checked.push((empty_run(&rows, workspace)?, rows));
+        }
+    }
+    if checked.is_empty() {
+        return Err(fault!(
             "not-messages",
             "这些行里没有 system、user 或 assistant 消息",
             "The rows have no system, user or assistant message"
-        )),
-        false => Ok(runs),
+        ));
     }
+    Ok(checked.into_iter().map(move |(run, rows)| import_chat(run, &rows, workspace)))
+}
+
+fn empty_run(rows: &[Row], workspace: &Workspace) -> Result<Run, Fault> {
+    let id = super::imported_id(workspace, rows.iter().flat_map(Row::cells));
+    let request_id = rows.iter().find_map(|row| row.text("AI_UID")).unwrap_or(&id);
+    let run = Run::new(workspace, Some(request_id))?;
+    Ok(Run { id, kind: RunKind::Imported, ..run })
 }
 
 /// Nothing for the library's own log rows, whose roles are `agent`, `api_call_curl` and the like, and may hold keys.
+fn role(row: &Row) -> Option<Role> {
+    Role::parse(row.text("AIM_ROLE")?.trim())
+}
+
 fn message(row: &Row) -> Option<StoredMessage> {
-    let role = Role::parse(row.text("AIM_ROLE")?.trim())?;
+    let role = role(row)?;
     let tokens = |column| row.number(column).and_then(|count| u32::try_from(count).ok());
     let usage = tokens("AIM_PROMPT_TOKENS").zip(tokens("AIM_COMPLETION_TOKENS"));
     let prompt = row.text("AIM_PROMPT_NAME").map(String::from);
@@ -113,9 +91,8 @@ fn message(row: &Row) -> Option<StoredMessage> {
     })
 }
 
-fn import_chat(rows: &[Row], workspace: &Workspace) -> Result<Run, Fault> {
+fn import_chat(mut run: Run, rows: &[Row], workspace: &Workspace) -> Run {
     let any = |column| rows.iter().find_map(|row| row.text(column));
-    let mut run = Run { kind: RunKind::Imported, ..Run::new(workspace, any("AI_UID"))? };
     let mut messages: Vec<StoredMessage> = rows.iter().filter_map(message).collect();
     number_turns(&mut messages);
     let has_steps = |name: &String| {
@@ -155,7 +132,7 @@ fn import_chat(rows: &[Row], workspace: &Workspace) -> Result<Run, Fault> {
         message.map(|m| m.time.clone()).filter(|time| !time.is_empty()).unwrap_or("1970-01-01 00:00:00".into())
     };
     (chat.created, chat.modified, chat.mode) = (time(messages.first()), time(messages.last()), mode);
-    Ok(run)
+    run
 }
 
 /// A turn ends with a reply that the user saw, or where the user says something new. The prompts before that begin the next.

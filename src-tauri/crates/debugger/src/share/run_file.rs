@@ -4,8 +4,8 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use mode_engine::secrets::{Texts, has_mask, masked_names};
 use mode_engine::{Chat, Output, TurnRecord};
-use mode_syntax::{Fault, Msg, fault};
-use mode_workspace::{Run, RunKind, Source, Workspace};
+use mode_syntax::{Fault, Msg, edge, fault, msg};
+use mode_workspace::{ParsedSources, Run, RunKind, Source, Workspace, write_atomically};
 use mode_world::database::Writes;
 use mode_world::files::read_text;
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,7 @@ use ts_rs::TS;
 
 const FORMAT: &str = "mode-studio-run";
 const VERSION: u32 = 2;
+pub const MAX_RUN_FILE_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -51,8 +52,8 @@ pub struct Contents {
     /// Each endpoint or command, with the size of its response.
     pub responses: Vec<(String, u32)>,
     pub model_replies: u32,
-    /// It holds the rows that the run wrote.
-    pub has_database: bool,
+    /// Each table that the run wrote to, with the number of its rows that the file holds.
+    pub written: Vec<(String, u32)>,
     /// The names of the credentials that are masked.
     pub masked: BTreeSet<String>,
 }
@@ -84,8 +85,17 @@ impl RunFile {
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }
 
+    /// Refuses to write what could not be read again.
+    pub fn write(&self, path: &Path) -> Result<(), Fault> {
+        let text = self.to_json();
+        let readable = check_size(text.len() as u64).and_then(|()| Self::parse(&text).map(drop));
+        let path_name = path.display();
+        readable.map_err(|fault| fault.within(msg!("没有写入 {path_name}", "{path_name} was not written")))?;
+        write_atomically(path, text.as_bytes())
+    }
+
     pub fn read(path: &Path) -> Result<Self, Fault> {
-        Self::parse(&read_text(path)?.text).map_err(|fault| fault.within(Msg::verbatim(path.display())))
+        Self::parse(&read_large_text(path)?).map_err(|fault| fault.within(Msg::verbatim(path.display())))
     }
 
     /// Tells a run file from other JSON, such as exported messages.
@@ -105,21 +115,23 @@ impl RunFile {
             fault!("bad-run-file", "不是完整的运行文件：{cause}", "This is not a whole run file: {cause}")
         };
         let mut file: Self = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
-        let events = file.turns.iter().flat_map(|turn| &turn.events);
-        let first = events.clone().next().map_or(0, |event| event.id);
-        let is_in_order =
-            events.zip(first..).all(|(event, id)| event.id == id && event.parent.is_none_or(|parent| parent < id));
         let has_sources = file.turn_sources.len() == file.turns.len()
             && file.turn_sources.iter().all(|&index| index < file.sources.len());
-        if file.format != FORMAT || file.turns.is_empty() || !is_in_order || !has_sources {
+        if file.format != FORMAT || file.turns.is_empty() || !is_in_order(&file.turns) || !has_sources {
             return Err(unreadable(&"format, turns, turnSources"));
         }
         if let Some(text) = file.database.take() {
             let bytes = BASE64.decode(text).map_err(|error| unreadable(&error))?;
             file.writes = Some(Writes::from_released(&bytes).map_err(|fault| unreadable(&fault))?);
         }
-        file.version = VERSION;
-        Ok(file)
+        if file.version == VERSION {
+            return Ok(file);
+        }
+        // Version 1 held every mode file of the workspace, and some credentials.
+        let mut run = file.unpack();
+        ParsedSources::default().keep_used(&mut run);
+        run.mask_released();
+        Ok(Self::of(&run))
     }
 
     /// A run of this workspace, with an id of its own.
@@ -128,6 +140,12 @@ impl RunFile {
             id: uuid::Uuid::new_v4().to_string(),
             kind: RunKind::Imported,
             workspace: workspace.root().display().to_string(),
+            ..self.unpack()
+        }
+    }
+
+    fn unpack(self) -> Run {
+        Run {
             sources: self.turn_sources.iter().map(|&index| self.sources[index].clone()).collect(),
             database: self.writes,
             chat: self.chat,
@@ -146,9 +164,12 @@ impl RunFile {
             bytes: self.to_json().len() as u32,
             files: self.sources.iter().flat_map(|files| files.iter()).map(|file| file.name.to_string()).collect(),
             messages: self.turns.iter().map(|turn| turn.input.message.clone()).collect(),
-            has_database: self.writes.is_some(),
             ..Contents::default()
         };
+        for table in self.writes.iter().flat_map(|writes| &writes.tables) {
+            let held = table.rows.values().filter(|change| change.after.is_some());
+            contents.written.push((table.name.clone(), held.count() as u32));
+        }
         let given =
             self.turns.iter().flat_map(|turn| turn.input.params.clone().into_iter().chain(turn.input.headers.clone()));
         let saved = self.chat.params.iter().map(|param| (param.name.clone(), param.value.clone()));
@@ -169,6 +190,43 @@ impl RunFile {
         }
         contents
     }
+}
+
+/// Ids count up within a turn. Between turns they may leap, where a damaged record was lost.
+fn is_in_order(turns: &[TurnRecord]) -> bool {
+    let mut next = 0;
+    for turn in turns {
+        next = turn.events.first().map_or(next, |first| first.id.max(next));
+        for event in &turn.events {
+            if event.id != next || event.parent.is_some_and(|parent| parent >= next) {
+                return false;
+            }
+            next = next.saturating_add(1);
+        }
+    }
+    true
+}
+
+fn check_size(bytes: u64) -> Result<(), Fault> {
+    if bytes <= MAX_RUN_FILE_BYTES as u64 {
+        return Ok(());
+    }
+    let limit = MAX_RUN_FILE_BYTES >> 20;
+    Err(fault!("too-large", "超过了运行文件 {limit} MB 的上限", "It is over the limit of {limit} MB for a run file"))
+}
+
+/// Past the limit for other files, it must be UTF-8, as the studio writes it.
+pub(super) fn read_large_text(path: &Path) -> Result<String, Fault> {
+    let bytes = path.metadata().map_err(|error| Fault::io(path, error))?.len();
+    if edge::check_size(bytes).is_ok() {
+        return Ok(read_text(path)?.text);
+    }
+    check_size(bytes).map_err(|fault| fault.within(Msg::verbatim(path.display())))?;
+    let mut text = std::fs::read_to_string(path).map_err(|error| Fault::io(path, error))?;
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
+    Ok(text)
 }
 
 #[derive(Deserialize)]

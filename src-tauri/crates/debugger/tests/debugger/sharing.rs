@@ -1,6 +1,6 @@
 use mode_debugger::compare::{Comparison, compare};
 use mode_debugger::highlight::{Syntax, TokenClass, tokens};
-use mode_debugger::share::{RunFile, chat_before, import_messages, report};
+use mode_debugger::share::{MAX_RUN_FILE_BYTES, RunFile, chat_before, import_messages, report};
 use mode_engine::{Answerer, Detail, Event, TurnInput, Unwatched};
 use mode_syntax::{Difference, Lang, ProfileId};
 use mode_workspace::{Run, Stage, StageOptions, Workspace, examples};
@@ -161,7 +161,7 @@ async fn production_rows_import_from_csv_or_json_and_can_be_continued() {
         row(5, "user", "007", None),
     ];
     for text in [mode_syntax::edge::to_lf(csv).into_owned(), json!({"AI_CHAT_MSG": rows}).to_string()] {
-        let run = import_messages(&text, &workspace).unwrap().remove(0);
+        let run = import_messages(&text, &workspace).unwrap().next().unwrap();
         let turns: Vec<_> =
             run.turns.iter().map(|turn| (turn.input.message.as_str(), turn.outcome.reply.as_deref())).collect();
         assert_eq!(turns, [("A lead", Some("Which one,\nplease?")), ("007", None)]);
@@ -171,7 +171,7 @@ async fn production_rows_import_from_csv_or_json_and_can_be_continued() {
         let request = continued.events().filter_map(Event::model_request).next_back().unwrap();
         assert_eq!((request.messages[0].text.to_string(), continued.chat.turns), ("Old rules".into(), 3));
     }
-    assert_eq!(import_messages("ID,NAME\n1,x", &workspace).unwrap_err().code, "not-messages");
+    assert_eq!(import_messages("ID,NAME\n1,x", &workspace).err().unwrap().code, "not-messages");
 }
 
 #[test]
@@ -182,4 +182,26 @@ fn highlighted_tokens_join_to_the_text() {
     assert!(
         found.contains(&(TokenClass::Keyword, "SELECT".into())) && found.contains(&(TokenClass::String, "'中'".into()))
     );
+}
+
+#[tokio::test]
+async fn a_run_file_may_be_larger_than_other_files_up_to_its_own_limit() {
+    let (folder, workspace) = example("travel");
+    let (path, file) =
+        (folder.path().join("run.json"), RunFile::of(&chat(&workspace, ProfileId::Reference, &[HANGZHOU]).await));
+    std::fs::write(&path, file.to_json() + &" ".repeat(65 << 20)).unwrap();
+    assert!(RunFile::read(&path).unwrap() == file);
+    std::fs::File::create(&path).unwrap().set_len(MAX_RUN_FILE_BYTES as u64 + 1).unwrap();
+    assert_eq!(RunFile::read(&path).unwrap_err().code, "too-large");
+}
+
+#[tokio::test]
+async fn an_export_holds_and_lists_only_the_files_used_and_the_rows_written() {
+    let (_folder, workspace) = example("crm-lead");
+    let workspace = workspace.with_text("other.xml", r#"<modes><mode name="UNRELATED"/></modes>"#.into());
+    let run = chat(&workspace, ProfileId::Reference, &["Sample Foods"]).await;
+    let file = RunFile::of(&run);
+    assert!(!file.to_json().contains("UNRELATED"));
+    assert_eq!(Vec::from_iter(file.contents().files), ["modes.xml"]);
+    assert_eq!(file.contents().written[0], ("leads".into(), 2));
 }

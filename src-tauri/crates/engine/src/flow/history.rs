@@ -19,6 +19,10 @@ pub(super) struct History {
 /// Stands in a stored message for the name of a prompt, which the response of a step's `api` does not have.
 pub(super) const STEP_API: &str = "(api)";
 
+/// Of the messages left out for one reason, those before the latest so many are summed up in one entry. To list them all
+/// would make a chat's trace grow with the square of its length.
+const MOST_LISTED: usize = 10;
+
 impl StoredMessage {
     pub(super) fn as_history(&self) -> Message {
         Message { role: self.role, text: self.traced() }
@@ -49,10 +53,15 @@ impl History {
         reason: Msg,
         mut goes: impl FnMut(&StoredMessage) -> bool,
     ) -> usize {
-        let before = self.kept.len();
-        let gone = self.kept.extract_if(.., |&mut index| goes(&messages[index]));
-        self.dropped.extend(gone.map(|index| messages[index].dropped(&reason)));
-        before - self.kept.len()
+        let gone: Vec<usize> = self.kept.extract_if(.., |&mut index| goes(&messages[index])).collect();
+        let (earlier, listed) = gone.split_at(gone.len().saturating_sub(MOST_LISTED));
+        if let Some(&first) = earlier.first() {
+            let count = earlier.len();
+            let summary = msg!("从这条起的 {count} 条消息", "This and the messages after it, {count} in all");
+            self.dropped.push(messages[first].dropped(&summary.because(&reason)));
+        }
+        self.dropped.extend(listed.iter().map(|&index| messages[index].dropped(&reason)));
+        gone.len()
     }
 }
 

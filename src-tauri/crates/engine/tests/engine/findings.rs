@@ -138,3 +138,16 @@ async fn findings_past_the_limit_are_said_to_be_left_out() {
         assert_eq!((with_code("eaten-placeholder"), with_code(mode_engine::MORE_FINDINGS)), (50, notices));
     }
 }
+
+#[tokio::test]
+async fn a_long_history_sums_up_the_oldest_of_what_it_left_out() {
+    let mut bench =
+        Bench::of_modes(Reference, &format!("<mode name=\"m\" maxHistoryMessages=\"2\">{}</mode>", step("")));
+    for _ in 0..16 {
+        bench.turn(&["ok"]).await;
+    }
+    let record = bench.turn(&["ok"]).await;
+    let mode_engine::Detail::Effect { dropped, .. } = &record.events.last().unwrap().detail else { panic!() };
+    assert_eq!(dropped.len(), 11);
+    assert!(dropped[0].reason.en.contains("20 in all"), "{}", dropped[0].reason.en);
+}

@@ -6,7 +6,7 @@ use mode_debugger::under_profile;
 use mode_syntax::{Fault, ProfileId, fault};
 use mode_workspace::store::{RunQuery, RunSummary};
 use mode_workspace::{Run, write_atomically};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use ts_rs::TS;
 
@@ -16,6 +16,14 @@ pub enum RunExport {
     /// It replays on another machine.
     RunFile,
     Report,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ImportedRun {
+    id: String,
+    /// False if it had been imported before, and was left as it is.
+    is_new: bool,
 }
 
 commands!(
@@ -39,21 +47,26 @@ commands!(
     /// Asks where to save it. Gives the path, or nothing if the user backs out.
     async fn export_run(studio: &Arc<Studio>, id: String, format: RunExport) -> Result<Option<String>, Fault> {
         let file = RunFile::of(&chat::run(studio, &id)?);
-        let (ending, text) = match format {
-            RunExport::RunFile => ("json", file.to_json()),
-            RunExport::Report => ("html", report(&file, studio.lang())),
+        let ending = match format {
+            RunExport::RunFile => "json",
+            RunExport::Report => "html",
         };
         let name = format!("run-{}.{ending}", id.chars().take(8).collect::<String>());
         let Some(path) = studio.native().pick_save_path(&name) else { return Ok(None) };
-        write_atomically(&path, text.as_bytes())?;
+        match format {
+            RunExport::RunFile => file.write(&path)?,
+            RunExport::Report => write_atomically(&path, report(&file, studio.lang()).as_bytes())?,
+        }
         Ok(Some(path.display().to_string()))
     }
 
-    /// Asks for a run file, or for rows of `AI_CHAT_MSG`. Gives the ids of the new runs.
-    async fn import_runs(studio: &Arc<Studio>) -> Result<Vec<String>, Fault> {
+    /// Asks for a run file, or for rows of `AI_CHAT_MSG`.
+    async fn import_runs(studio: &Arc<Studio>) -> Result<Vec<ImportedRun>, Fault> {
         let Some(path) = studio.native().pick_file(&["json", "csv", "tsv", "txt"]) else { return Ok(Vec::new()) };
-        let runs = import_file(&path, &*studio.workspace()?)?;
-        runs.into_iter().map(|run| studio.store().save_run(&run).map(|()| run.id)).collect()
+        let mut imported = Vec::new();
+        let note = |run: &Run, is_new| imported.push(ImportedRun { id: run.id.clone(), is_new });
+        import_file(&path, &*studio.workspace()?, studio.store(), note)?;
+        Ok(imported)
     }
 
     async fn compare_two_runs(studio: &Arc<Studio>, left: String, right: String) -> Result<ComparisonView, Fault> {

@@ -67,7 +67,7 @@ fn an_exported_run_is_imported_and_forked_in_a_workspace_without_its_mode() {
 
     receiver.will_pick(receiver.path("run.json"));
     let imported = receiver.call("runs.import_runs", json!([])).unwrap();
-    receiver.call("chat.open_run", imported).unwrap();
+    receiver.call("chat.open_run", json!([imported[0]["id"]])).unwrap();
     receiver.call("chat.fork_run", json!([0, {"kind": "rerun"}, false, false])).unwrap();
     let fork = receiver.call("chat.chat_update", json!([null])).unwrap();
     assert_eq!((&fork["run"]["kind"], &fork["rows"][3]["summary"]["en"]), (&json!("fork"), &json!("Noted.")));
@@ -78,7 +78,8 @@ fn production_rows_are_continued_and_forked_with_their_history() {
     let bench = bench();
     bench.write("rows.csv", "AIM_ID,AIM_ROLE,AIM_MSG,AIM_STEP\n1,user,earlier,s\n2,assistant,Said then.,s\n");
     bench.will_pick(bench.path("rows.csv"));
-    bench.call("chat.open_run", bench.call("runs.import_runs", json!([])).unwrap()).unwrap();
+    let imported = bench.call("runs.import_runs", json!([])).unwrap();
+    bench.call("chat.open_run", json!([imported[0]["id"]])).unwrap();
     let update = send(&bench, "now");
     assert_eq!(last_request(&bench, &update), ["Be brief.", "earlier", "now"]);
 
@@ -98,4 +99,43 @@ fn a_child_chat_sees_what_was_said_in_its_parent() {
     let update = send(&bench, "in the child");
     assert_eq!(last_request(&bench, &update), ["Be brief.", "in the parent", "in the child"]);
     assert_eq!((&update["run"]["isChild"], titles(&bench, "").len()), (&json!(true), 2));
+}
+
+#[test]
+fn the_list_tells_a_fork_from_its_original_even_once_that_is_deleted() {
+    let bench = bench();
+    send(&bench, "one");
+    let update = send(&bench, "two");
+    let (original, event) = (&update["run"]["id"], &update["rows"].as_array().unwrap().last().unwrap()["id"]);
+    let mut fork = mode_workspace::Store::open(&bench.data_dir()).unwrap().run(original.as_str().unwrap()).unwrap();
+    fork.forked_from = Some((std::mem::replace(&mut fork.id, "fork".into()), event.as_u64().unwrap() as u32));
+    mode_workspace::Store::open(&bench.data_dir()).unwrap().save_run(&fork).unwrap();
+    let origins = || {
+        let runs = bench.call("runs.list_runs", json!([{}])).unwrap();
+        Value::from_iter(runs.as_array().unwrap().iter().map(|run| json!([run["forkedFrom"], run["forkedTurn"]])))
+    };
+    assert_eq!(origins(), json!([[original, 2], [null, null]]));
+
+    bench.call("runs.delete_runs", json!([[original]])).unwrap();
+    assert_eq!(origins(), json!([[null, 2]]));
+    assert_eq!(bench.call("chat.open_run", json!([original])).unwrap_err().message.en, "That run has been deleted");
+}
+
+#[test]
+fn imported_chats_keep_their_own_time_and_are_imported_once() {
+    let bench = bench();
+    let rows =
+        "AI_ID,AIM_ROLE,AIM_MSG,AIM_TIME_BEGIN\n1,user,old,2020-06-15 09:00:00\n2,user,older,2019-06-15 09:00:00\n";
+    let import = |rows: &str| {
+        bench.write("rows.csv", rows);
+        bench.will_pick(bench.path("rows.csv"));
+        let imported = bench.call("runs.import_runs", json!([])).unwrap();
+        Value::from_iter(imported.as_array().unwrap().iter().map(|run| run["isNew"].clone()))
+    };
+    assert_eq!(import(rows), json!([true, true]));
+    assert_eq!(import(&format!("{rows}3,user,new,2021-06-15 09:00:00\n")), json!([false, false, true]));
+    assert_eq!(titles(&bench, ""), ["new", "old", "older"]);
+    let listed = bench.call("runs.list_runs", json!([{"text": "older"}])).unwrap();
+    // Within a day of 2019-06-15 09:00 UTC, since the rows are in this machine's time zone.
+    assert!((listed[0]["updatedMs"].as_i64().unwrap() - 1_560_589_200_000).abs() < 86_400_000);
 }

@@ -12,4 +12,5 @@ mod loopback;
 mod running;
 mod sheets;
 mod statistics;
+mod storing;
 mod support;

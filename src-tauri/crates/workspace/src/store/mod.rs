@@ -1,24 +1,44 @@
 //! The studio's own SQLite file: runs, drafts and settings. The window and command lines may use it at once.
 
-mod in_memory;
+mod damage;
+mod erasing;
+mod fallback;
+mod loading;
+mod released;
 mod runs;
+mod saving;
+mod texts;
 mod values;
 
+pub use erasing::erase_thoroughly;
 pub use runs::{RunQuery, RunSummary};
 pub use values::Draft;
 
 use mode_syntax::{Fault, Msg, fault, msg};
 use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
+use rusqlite_migration::{HookResult, M, Migrations};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub const STORE_FILE: &str = "studio.db";
 const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
+/// Set before the first table is made. A turn takes 2 to 3 KB, so pages of the default size would be half empty.
+const FILE_SETTINGS: &str = "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL";
 
-/// The store's format version is the length of this list. A released entry never changes.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema.sql")), M::up(include_str!("suites.sql"))];
+/// The store's format: the number of its migrations.
+const VERSION: usize = 3;
+
+/// A released entry never changes.
+fn migrations() -> Migrations<'static> {
+    let move_runs = |db: &rusqlite::Transaction| -> HookResult { Ok(released::move_runs(db)?) };
+    let all: [M; VERSION] = [
+        M::up(include_str!("schema.sql")),
+        M::up(include_str!("suites.sql")),
+        M::up_with_hook(include_str!("texts.sql"), move_runs),
+    ];
+    Migrations::new(all.into())
+}
 
 /// `MODE_STUDIO_DATA_DIR`, or else the user's data folder.
 pub fn data_dir() -> PathBuf {
@@ -30,7 +50,10 @@ pub struct Store {
     path: PathBuf,
     connection: Mutex<Connection>,
     set_aside: Option<PathBuf>,
-    last_source: Mutex<Option<runs::KnownSource>>,
+    known_sources: Mutex<saving::KnownSources>,
+    /// Its user can do without it.
+    is_optional: bool,
+    failure: Mutex<Option<Fault>>,
 }
 
 enum OpenError {
@@ -54,7 +77,18 @@ impl Store {
             OpenError::Other(fault) => fault,
             OpenError::Damaged => damaged(&path),
         })?;
-        Ok(Self { path, connection: Mutex::new(connection), set_aside, last_source: Mutex::default() })
+        Ok(Self { set_aside, ..Self::with_connection(path, connection) })
+    }
+
+    fn with_connection(path: PathBuf, connection: Connection) -> Self {
+        Self {
+            path,
+            connection: Mutex::new(connection),
+            set_aside: None,
+            known_sources: Mutex::default(),
+            is_optional: false,
+            failure: Mutex::default(),
+        }
     }
 
     /// What to tell the user, if opening had to set a damaged store aside.
@@ -70,7 +104,7 @@ impl Store {
         work(&self.connection.lock()).map_err(|error| self.explain(error))
     }
 
-    /// All of it happens, or none.
+    /// All of it happens, or none. The text of any run or batch that it deletes is then erased.
     pub fn write<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Fault> {
         let mut connection = self.connection.lock();
         let transact = || {
@@ -78,10 +112,21 @@ impl Store {
             let result = work(&transaction)?;
             transaction.commit().map(|()| result)
         };
-        transact().map_err(|error| self.explain(error))
+        let result = transact().map_err(|error| self.explain(error))?;
+        // The write has succeeded whatever becomes of this, and the next one tries again.
+        let _ = erasing::erase_pending(&connection);
+        Ok(result)
     }
 
     fn explain(&self, error: rusqlite::Error) -> Fault {
+        if let rusqlite::Error::FromSqlConversionFailure(.., cause) = &error {
+            let path = self.path.display();
+            return fault!(
+                "damaged-record",
+                "存储文件 {path} 中的这条记录已损坏，无法读取：{cause}",
+                "This record is damaged in the store {path}, and cannot be read: {cause}"
+            );
+        }
         match classify(&self.path, error) {
             OpenError::Other(fault) => fault,
             OpenError::Damaged => {
@@ -130,7 +175,7 @@ fn connect(path: &Path) -> Result<Connection, OpenError> {
     let version =
         |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
     let found = version(&connection).map_err(failed)? as usize;
-    if found > MIGRATIONS.len() {
+    if found > VERSION {
         let path = path.display();
         return Err(OpenError::Other(fault!(
             "newer-format",
@@ -139,13 +184,15 @@ fn connect(path: &Path) -> Result<Connection, OpenError> {
         )));
     }
     connection
-        .execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST")
+        .execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
         .map_err(failed)?;
+    // Saving a run takes more statements than are kept by default.
+    connection.set_prepared_statement_cache_capacity(32);
     // Two processes may both find a new store. SQLite does not wait in a change of journal mode, so the loser tries again.
     let started = Instant::now();
-    while (version(&connection).map_err(failed)? as usize) < MIGRATIONS.len() {
-        let upgrade = connection.execute_batch("PRAGMA journal_mode = WAL").map_err(rusqlite_migration::Error::from);
-        if let Err(error) = upgrade.and_then(|()| Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)) {
+    while (version(&connection).map_err(failed)? as usize) < VERSION {
+        let upgrade = connection.execute_batch(FILE_SETTINGS).map_err(rusqlite_migration::Error::from);
+        if let Err(error) = upgrade.and_then(|()| migrations().to_latest(&mut connection)) {
             let rusqlite_migration::Error::RusqliteError { err: error, .. } = error else {
                 return Err(OpenError::Other(Fault::io(path, error)));
             };
@@ -156,6 +203,10 @@ fn connect(path: &Path) -> Result<Connection, OpenError> {
             }
             std::thread::sleep(Duration::from_millis(5));
         }
+    }
+    if found < VERSION {
+        // If this fails, the next write tries again.
+        let _ = erasing::erase_pending(&connection);
     }
     Ok(connection)
 }

@@ -11,5 +11,6 @@ mod loopback;
 mod opening;
 mod provenance;
 mod store;
+mod store_size;
 mod support;
 mod trust;

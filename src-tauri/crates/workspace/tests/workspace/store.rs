@@ -1,6 +1,7 @@
 use crate::support::{ONE_STEP, chat, folder, say};
+use mode_engine::{TurnInput, Unwatched};
 use mode_workspace::store::RunQuery;
-use mode_workspace::{Run, StageOptions, Store, Workspace};
+use mode_workspace::{Run, Stage, StageOptions, Store, Workspace};
 use tempfile::TempDir;
 
 fn workspace(modes: &str) -> (TempDir, Workspace) {
@@ -67,4 +68,25 @@ async fn runs_are_found_by_what_was_said_and_can_be_deleted() {
     assert_eq!((titles("a reply"), titles("%")), (vec!["去北京".into(), "去杭州".into()], vec!["去杭州".into()]));
     store.delete_runs(&[runs[0].id.clone()]).unwrap();
     assert_eq!((titles(""), store.run(&runs[1].id).unwrap()), (vec!["去北京".into()], runs[1].clone()));
+}
+
+#[test]
+fn a_setting_that_cannot_be_read_is_called_damaged() {
+    let store = Store::in_memory();
+    store.write(|db| db.execute("INSERT INTO settings VALUES ('a', '{')", [])).unwrap();
+    assert_eq!(store.value::<bool>("a").unwrap_err().code, "damaged-record");
+}
+
+#[tokio::test]
+async fn a_stopped_run_is_listed_as_one_and_found_by_the_text_that_had_arrived() {
+    let settings = format!("[[replies]]\ntext = 'Arrived {}'", "and so on ".repeat(2000));
+    let root = folder(&[("a.xml", ONE_STEP), ("studio.toml", &settings)]);
+    let (workspace, store) = (Workspace::open(root.path()).unwrap(), Store::in_memory());
+    let stage = Stage::new(&workspace, StageOptions { pace: Some(400), ..StageOptions::default() }, None).unwrap();
+    let mut run = Run::new(&workspace, None).unwrap();
+    let stop = tokio::time::sleep(std::time::Duration::from_millis(1000));
+    run.play(&stage, &stage, TurnInput::default(), &mut Unwatched, stop).await.unwrap();
+    store.save_run(&run).unwrap();
+    let found = store.runs(workspace.root(), &RunQuery { text: "arrived".into(), ..RunQuery::default() }).unwrap();
+    assert_eq!((found[0].stopped, found[0].failed), (true, false));
 }

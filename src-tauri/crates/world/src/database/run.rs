@@ -141,11 +141,6 @@ impl RunDatabase {
         (!writes.is_empty()).then(|| Writes::clone(&writes))
     }
 
-    /// Edits what the run had written. Tables that a query has already used keep the rows that they have.
-    pub fn edit_writes(&self, edit: impl FnOnce(&mut Writes)) {
-        edit(Arc::make_mut(&mut self.writes.lock()));
-    }
-
     fn without_sample_rows(&self, table: &str, mut rows: Rows) -> Result<Rows, Fault> {
         let now = ZonedDateTime::now();
         let sqlite = &mut self.opened(&now)?.sqlite;

@@ -14,6 +14,7 @@ use std::time::Duration;
 pub const SCRIPT_TIME_LIMIT: Duration = Duration::from_secs(2);
 pub const SCRIPT_MEMORY_BYTES: usize = 64 << 20;
 pub const MAX_SCRIPT_REQUESTS: usize = 2000;
+pub const MAX_SCRIPT_LOG_BYTES: usize = 1 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -51,6 +52,7 @@ pub(crate) async fn run(
     let (mut reports, answers) = sandbox::start(Job { file: file.into(), source, setting })?;
     // A text that a step gave keeps its origins if the script returns it as it is.
     let mut texts: Vec<Traced> = Vec::new();
+    let mut logged = 0;
     for _ in 0..=MAX_SCRIPT_REQUESTS {
         let request = match reports.recv().await {
             Some(Report::Request(request)) => request,
@@ -61,6 +63,7 @@ pub(crate) async fn run(
             }
             None => return Err(fault!("script-failed", "{file} 意外终止", "{file} ended unexpectedly")),
         };
+        stage.count_text(request.len())?;
         let request = serde_json::from_str(&request).map_err(|error| {
             fault!(
                 "script-failed",
@@ -72,6 +75,15 @@ pub(crate) async fn run(
             Request::Step(step) => stage.run_for_script(&step).await?,
             Request::Value(name) => stage.lookup(&name).unwrap_or_default(),
             Request::Log(text) => {
+                logged += text.len();
+                if logged > MAX_SCRIPT_LOG_BYTES {
+                    let megabytes = MAX_SCRIPT_LOG_BYTES >> 20;
+                    return Err(fault!(
+                        "script-log",
+                        "{file} 已被终止：它用 console.log 输出了超过 {megabytes} MB",
+                        "{file} was stopped: it wrote more than {megabytes} MB with console.log"
+                    ));
+                }
                 let loc = Some(Loc { file: file.into(), span: Span::empty(0) });
                 let (title, facts) = (
                     text.chars().take(100).collect::<String>(),
@@ -81,9 +93,11 @@ pub(crate) async fn run(
                 Datum::default()
             }
         };
+        let json = answer.value.to_string();
+        stage.count_text(json.len())?;
         texts.extend(answer.traced);
         // A script that has gone reports why by itself.
-        answers.send(answer.value.to_string()).ok();
+        answers.send(json).ok();
     }
     Err(fault!(
         "script-requests",

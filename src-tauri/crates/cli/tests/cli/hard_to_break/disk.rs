@@ -63,5 +63,41 @@ fn a_read_only_workspace_still_runs_and_refuses_changes_by_name() {
     assert_refused(&mut modectl(&["init", "new"]), "new");
     assert_refused(modectl(&turn_args(CHAT, "hello")).args(["--store", "store"]), "store");
     assert_eq!(sandbox.read("modes.xml"), before);
+
+    // A store that can only be read still gives a chat its history, and the run file is written.
+    allow(sandbox.root(), 0o777);
+    allow(&store_file(&sandbox), 0o444);
+    allow(sandbox.store(), 0o555);
+    let finished = assert_refused(modectl(&turn_args(CHAT, "again")).args(["--record", "run.json"]), STORE_FILE);
+    assert_eq!(finished.json()["turn"], 2);
+    assert!(sandbox.read("run.json").contains("again"));
+    allow(sandbox.store(), 0o755);
     allow(sandbox.root(), 0o755);
+}
+
+#[test]
+fn a_store_that_is_full_or_cannot_be_made_costs_no_result_and_no_report() {
+    let sandbox = chatting();
+    let cases: String = (0..300).map(|number| format!("question {number},scripted\n")).collect();
+    sandbox.write("scenarios/many.csv", format!("message,contains\n{cases}"));
+    for store in [&[][..], &["--store", "modes.xml/store"]] {
+        let finished = Finished::of(with_little_room(&sandbox, &["test", ".", "--junit", "junit.xml"]).args(store));
+        assert!(finished.status == 0 && finished.stderr.contains("not all stored"), "{finished:?}");
+        assert_eq!(sandbox.read("junit.xml").matches("<testcase ").count(), 300);
+        std::fs::remove_file(sandbox.path("junit.xml")).unwrap();
+    }
+
+    let finished = sandbox.run(&["run", ".", "-p", "hi", "--record", "run.json", "--store", "modes.xml/store"]);
+    assert!(finished.status == 0 && finished.stderr.contains("not stored"), "{finished:?}");
+    assert!(sandbox.read("run.json").contains("scripted answer"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_cannot_be_written_is_an_error() {
+    let sandbox = chatting();
+    for args in [&["run", ".", "-p", "hi", "--json"][..], &["run", ".", "-p", "hi"], &["check", "--json"]] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        assert_refused(sandbox.command(args).stdout(full), "No space left");
+    }
 }

@@ -48,9 +48,12 @@ fn a_query_with_too_many_rows_or_no_end() {
 
 #[test]
 fn a_script_that_never_ends_or_keeps_growing() {
-    for (body, limit) in
-        [("for (;;);", "2 s"), ("for (const all = []; ; ) all.push(new ArrayBuffer(1e7));", "out of memory")]
-    {
+    for (body, limit) in [
+        ("for (;;);", "2 s"),
+        ("for (const all = []; ; ) all.push(new ArrayBuffer(1e7));", "out of memory"),
+        ("for (const text = 'x'.repeat(1e6); ; ) console.log(text);", "console.log"),
+        ("for (const text = 'x'.repeat(1e5); ; ) studio.text(text);", "64 MB of text"),
+    ] {
         let files =
             [("studio.toml", "[actions.a]\nscript = 'a.js'"), ("a.js", &format!("function main() {{ {body} }}"))];
         assert_refused(turn("action=\"a\"", "<actions><action name=\"a\"/></actions>", &files), limit);
@@ -63,4 +66,20 @@ fn a_model_that_asks_for_tools_without_end() {
     let settings = format!("[[replies]]\nkind = 'tools'\ntext = '[{calls}]'\n[[apis]]\nname = 'a'\nbody = 'x'");
     let declared = "<apis><api name=\"a\" url=\"https://h.example/\"/></apis>";
     assert_refused(turn("apisCheck=\"true\"", declared, &[("studio.toml", &settings)]), "20000 events");
+}
+
+#[test]
+fn steps_that_multiply_a_text() {
+    let settings = format!(
+        "[actions.a]\nsteps = [{{ text = 'x', as = 't' }}, {}]",
+        "{ text = '{{t}}{{t}}', as = 't' },".repeat(60)
+    );
+    let declared = "<actions><action name=\"a\"/></actions>";
+    assert_refused(turn("action=\"a\"", declared, &[("studio.toml", &settings)]), "64 MB of text");
+}
+
+#[test]
+fn an_imported_chat_that_is_too_long() {
+    let sandbox = Sandbox::with_files(&[("rows.csv", &format!("AIM_ROLE,AIM_MSG\n{}", "user,hi\n".repeat(10_001)))]);
+    assert_refused(capped(&sandbox, &["import", "rows.csv"]), "10000");
 }

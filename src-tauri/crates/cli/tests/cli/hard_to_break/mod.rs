@@ -5,6 +5,7 @@ mod disk;
 mod keys;
 mod kills;
 mod limits;
+mod signals;
 mod store;
 
 use crate::support::{Finished, Sandbox};

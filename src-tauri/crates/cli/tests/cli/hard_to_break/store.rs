@@ -75,3 +75,14 @@ fn writers_on_one_chat_never_replace_a_turn_that_was_reported_as_kept() {
         assert_eq!(messages.iter().map(|message| kept.contains(message)).collect::<Vec<_>>(), succeeded);
     }
 }
+
+#[test]
+fn a_damaged_record_is_named_and_the_chat_goes_on() {
+    let sandbox = chatting();
+    turn(&sandbox, "before");
+    Store::open(sandbox.store()).unwrap().write(|db| db.execute("UPDATE turns SET record = '{'", [])).unwrap();
+    let finished = Finished::of(sandbox.command(&turn_args(CHAT, "after")).args(["--record", "run.json"]));
+    assert!(finished.status == 0 && finished.stderr.contains("turn 1 is damaged"), "{finished:?}");
+    assert_eq!(stored(&sandbox, CHAT), ["before", "after"]);
+    assert_eq!(sandbox.run(&["import", "run.json"]).status, 0);
+}
