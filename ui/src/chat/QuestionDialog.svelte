@@ -42,7 +42,7 @@
       parameters: {
         title: t('填写参数', 'Give the parameters'),
         once: t('只用于本次对话', 'Use in this chat'),
-        keep: t('存入 studio.toml', 'Keep in studio.toml'),
+        keep: question.isSecret ? null : t('存入 studio.toml', 'Keep in studio.toml'),
       },
       live: {
         title: t('真实调用', 'Call it live'),
@@ -54,7 +54,7 @@
   );
   const submissions = $derived([
     ...(words.once ? [{ id: 'once', label: words.once, run: () => chat.answer(replyOf(false)) }] : []),
-    { id: 'keep', label: words.keep, run: () => chat.answer(replyOf(true)) },
+    ...(words.keep ? [{ id: 'keep', label: words.keep, run: () => chat.answer(replyOf(true)) }] : []),
   ]);
 </script>
 
@@ -72,7 +72,9 @@
   {:else if way === 'parameters'}
     <p class="muted">{say(question.reason)}</p>
     {#each parameters as name (name)}
-      <Field label="@{name}"><Input bind:value={values[name]} data-parameter={name} /></Field>
+      <Field label={question.isSecret ? name : `@${name}`}>
+        <Input bind:value={values[name]} type={question.isSecret ? 'password' : 'text'} data-parameter={name} />
+      </Field>
     {/each}
   {:else if way === 'live'}
     <p>

@@ -3,7 +3,6 @@
 mod breakpoints;
 mod change;
 pub mod compare;
-mod dry;
 pub mod highlight;
 mod live;
 pub mod narrate;
@@ -16,8 +15,7 @@ pub mod view;
 
 pub use breakpoints::Breakpoints;
 pub use change::{AnswerForm, Change, InjectedFault, Supplied, keep_answer};
-pub use dry::{BORROWED, under_profile};
 pub use live::{LivePrompt, LiveQuery, live_prompt};
-pub use rewind::chat_at;
+pub use rewind::{chat_at, under_profile};
 pub use session::*;
 pub use source_map::SourceMap;

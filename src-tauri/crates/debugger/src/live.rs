@@ -1,14 +1,13 @@
 //! The live prompt: what the step under the cursor would send. It calls nothing, and its writes are thrown away.
 
 use crate::change::descendants;
-use crate::dry::{BORROWED, Dry};
-use crate::rewind::{input_of, start_for};
 use crate::view::{FindingView, RequestView, Viewer};
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use mode_engine::{Chat, Control, Detail, Event, Purpose, STOPPED, Sink, TurnInput, TurnRecord, Unwatched};
 use mode_extract::TagTree;
 use mode_syntax::{Attr, Element, Fault, Loc, Mode, Msg, Prompt, Step, Tag, fault, msg, same_name};
+use mode_workspace::replay::{BORROWED, Policy, Replay};
 use mode_workspace::{Run, Stage, StageOptions, Workspace};
 use serde::Serialize;
 use ts_rs::TS;
@@ -112,27 +111,23 @@ impl Sink for Until<'_> {
     }
 }
 
-struct Rehearsal<'r> {
+/// Plays turns on today's text, with the answers of an earlier run.
+struct DryRun<'r> {
     workspace: &'r Workspace,
     options: StageOptions,
+    recorded: &'r [TurnRecord],
 }
 
-impl Rehearsal<'_> {
-    async fn play(
-        &self,
-        run: &mut Run,
-        input: TurnInput,
-        recorded: Option<&TurnRecord>,
-        answers_for_model: bool,
-        sink: &mut dyn Sink,
-    ) -> Result<(), Fault> {
-        let stage = Stage::new(self.workspace, self.options.clone(), run.database.clone())?;
-        let world = Dry { stage: &stage, recorded, answers_for_model };
-        run.play(&stage, &world, input, sink, std::future::pending()).await.map(drop)
+impl DryRun<'_> {
+    async fn play(&self, run: &mut Run, input: TurnInput, policy: Policy, sink: &mut dyn Sink) -> Result<(), Fault> {
+        // A request that holds the turn's UUID is then the same as the recorded one.
+        let uuid = self.recorded.get(run.turns.len()).and_then(|turn| turn.uuid.parse().ok());
+        let stage = Stage::new(self.workspace, StageOptions { uuid, ..self.options.clone() }, run.database.clone())?;
+        Replay::new(self.recorded, policy).play(run, &stage, input, sink, std::future::pending()).await.map(drop)
     }
 }
 
-/// Of `options`, only the host base and the parameters are used.
+/// Of `options`, nothing live is used.
 pub async fn live_prompt(
     workspace: &Workspace,
     options: &StageOptions,
@@ -145,17 +140,12 @@ pub async fn live_prompt(
     let workspace =
         &preferred.filter(is_reordered).map_or_else(|| workspace.clone(), |project| workspace.with_project(project));
     let target = target(workspace, &query)?;
-    let options = StageOptions {
-        host_base: options.host_base.clone(),
-        params: options.params.clone(),
-        ..StageOptions::default()
-    };
-    let rehearsal = Rehearsal { workspace, options };
     let is_ours =
         |turn: &TurnRecord| turn.input.mode == target.mode || turn.outcome.mode.as_ref() == Some(&target.mode);
     let source = query.run.filter(|run| run.turns.first().is_some_and(is_ours));
     let turns = source.map_or(&[][..], |run| &run.turns);
-    let mut before = source.map_or_else(|| Run::new(workspace, None), |run| Ok(start_for(run, 0)))?;
+    let dry_run = DryRun { workspace, options: StageOptions { pace: None, ..options.offline() }, recorded: turns };
+    let mut before = source.map_or_else(|| Run::new(workspace, None), |run| Ok(run.rewound(0)))?;
 
     let recorded = turns.first().filter(|_| !query.is_later_turn);
     let message = [query.message, recorded.map_or("", |turn| &turn.input.message)]
@@ -163,17 +153,16 @@ pub async fn live_prompt(
         .find(|text| !text.trim().is_empty());
     let example = || example_card(workspace, &target.mode).filter(|_| turns.is_empty());
     let message = message.map(String::from).or_else(example).unwrap_or_else(|| query.label.into());
-    let params = recorded.map(|turn| input_of(turn).params).into_iter().flatten();
-    let params =
-        params.filter(|(name, _)| !workspace.settings().params.contains_key(name)).chain(query.params).collect();
-    let input = TurnInput { mode: target.mode.clone(), message, params, ..TurnInput::default() };
+    let input = TurnInput { mode: target.mode.clone(), message, params: query.params, ..TurnInput::default() };
     if query.is_later_turn {
         for turn in turns {
-            let input = TurnInput { mode: target.mode.clone(), ..input_of(turn) };
-            rehearsal.play(&mut before, input, Some(turn), true, &mut Unwatched).await?;
+            let input = TurnInput { mode: target.mode.clone(), ..turn.input.clone() };
+            dry_run.play(&mut before, input, Policy::Approximate, &mut Unwatched).await?;
         }
         if turns.is_empty() {
-            rehearsal.play(&mut before, input.clone(), None, false, &mut Unwatched).await?;
+            dry_run
+                .play(&mut before, input.clone(), Policy::Draft { answers_for_model: false }, &mut Unwatched)
+                .await?;
         }
     }
 
@@ -182,7 +171,7 @@ pub async fn live_prompt(
     for (answers_for_model, step) in [(true, None), (false, None), (false, target.step.clone())] {
         run.clone_from(&before);
         let input = TurnInput { step, ..input.clone() };
-        rehearsal.play(&mut run, input, recorded, answers_for_model, &mut Until(&target)).await?;
+        dry_run.play(&mut run, input, Policy::Draft { answers_for_model }, &mut Until(&target)).await?;
         if run.events().next_back().is_some_and(|last| Until(&target).is_at(last)) {
             break;
         }

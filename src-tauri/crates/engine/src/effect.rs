@@ -289,6 +289,24 @@ impl Answer {
         Self { output, by, replayed: false }
     }
 
+    pub fn hole() -> Self {
+        Self::new(Output::Hole, Answerer::Nobody)
+    }
+
+    /// The same answer, given again without repeating the effect.
+    pub fn reused(&self) -> Self {
+        let by = if self.by == Answerer::Live { Answerer::Recording } else { self.by };
+        Self { output: self.output.clone(), by, replayed: true }
+    }
+
+    /// Why nothing could answer.
+    pub fn missing_fault(&self) -> Option<&Fault> {
+        match &self.output {
+            Output::Missing(fault) => Some(fault),
+            _ => None,
+        }
+    }
+
     pub fn missing(fault: Fault) -> Self {
         Self::new(Output::Missing(fault), Answerer::Nobody)
     }

@@ -27,6 +27,16 @@ impl Host for Turn<'_> {
         self.save(name, value);
     }
 
+    fn secrets(&self) -> &Secrets {
+        &self.values.secrets
+    }
+
+    fn supply_secret(&mut self, name: &str, value: &str) {
+        self.values.supply_secret(name, value);
+        self.values.secrets.restore_all(&mut self.chat);
+        self.values.secrets.restore_all(&mut self.input);
+    }
+
     async fn delta(&mut self, delta: Delta) {
         let secrets = &self.values.secrets;
         let masked = match delta {

@@ -263,10 +263,12 @@ impl<'a> Turn<'a> {
     /// Opens the event of an effect. The caller reads the output, adds its findings, and ends the event.
     pub(crate) async fn perform(
         &mut self,
-        effect: Effect,
+        mut effect: Effect,
         at: Option<Element<'_>>,
         mut dropped: Vec<Dropped>,
     ) -> Result<(EventId, Output), Fault> {
+        // Text that was put together before the user supplied a credential still has its mask.
+        self.values.secrets.restore_all(&mut effect);
         self.values.secrets.learn_call(&effect);
         for Dropped { excerpt, .. } in &mut dropped {
             *excerpt = self.values.secrets.mask_excerpt(excerpt);

@@ -46,6 +46,9 @@ pub trait Host: Send {
     fn value(&mut self, name: &str) -> Option<String>;
     /// Keeps a parameter for this and later turns.
     fn save_param(&mut self, name: &str, value: &str);
+    fn secrets(&self) -> &Secrets;
+    /// Gives the value of a credential of which the turn had only the mask.
+    fn supply_secret(&mut self, name: &str, value: &str);
     /// Passes on part of a streamed reply.
     async fn delta(&mut self, delta: Delta);
     /// Says why the call is waiting, such as for a provider's `Retry-After`.

@@ -6,9 +6,9 @@ use crate::outcome::{Attempt, CaseResult};
 use crate::plan::{Plan, Side};
 use crate::play::Player;
 use crate::tally::Tally;
-use crate::world::Frozen;
 use futures_util::StreamExt;
 use mode_syntax::{Fault, Msg, ProfileId};
+use mode_workspace::replay::SharedAnswers;
 use mode_workspace::{Run, Store};
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
@@ -108,7 +108,7 @@ impl Batch {
 
     /// Forgets the attempts that have to be played again, and sets aside those that only lack a verdict.
     fn reopen(mut self, store: &Store) -> Result<Self, Fault> {
-        // The sides of an A/B are run again together, since they share frozen data.
+        // The sides of an A/B are run again together, since they share their data.
         let rounds = self.attempts.chunk_by(|a, b| (a.order, a.repeat) == (b.order, b.repeat));
         let is_whole = |round: &&[Attempt]| {
             round.len() == self.info.sides.len() && !round.iter().any(Attempt::needs_playing_again)
@@ -138,12 +138,12 @@ impl Batch {
         let done: HashSet<_> = self.attempts.iter().map(place_of).collect();
         let unjudged = self.unjudged.clone();
         let rounds = (0..).zip(&plan.cases).flat_map(|(order, case)| {
-            let frozen = plan.is_comparison().then(Arc::<Frozen>::default);
-            (0..plan.repeat).map(move |repeat| (order, repeat, case, frozen.clone()))
+            let shared = plan.is_comparison().then(Arc::<SharedAnswers>::default);
+            (0..plan.repeat).map(move |repeat| (order, repeat, case, shared.clone()))
         });
         let (patterns, done, unjudged) = (&patterns, &done, &unjudged);
         let mut rounds = futures_util::stream::iter(rounds)
-            .map(|(order, repeat, case, frozen)| async move {
+            .map(|(order, repeat, case, shared)| async move {
                 let mut sides: Vec<_> = (0..).zip(&plan.sides).collect();
                 // Whichever side goes second may find a provider's cache warm, so they take turns.
                 if (order + repeat) % 2 == 1 {
@@ -152,7 +152,7 @@ impl Batch {
                 sides.retain(|&(number, _)| !done.contains(&(order, repeat, number)));
                 let mut played = Vec::with_capacity(sides.len());
                 for (number, side) in sides {
-                    let player = Player { plan, patterns, side, case, frozen: frozen.as_deref() };
+                    let player = Player { plan, patterns, side, case, shared: shared.as_deref() };
                     let earlier = unjudged.get(&(order, repeat, number));
                     // A trace that has been deleted leaves no reply to judge.
                     let stored = earlier.and_then(|attempt| store.run(attempt.run.as_ref()?).ok());

@@ -196,7 +196,7 @@ impl Plan {
             let mut run = Run::new(&side.workspace, Some(&case.request_id))?;
             for (index, turn) in case.turns.iter().enumerate() {
                 let world = CountingWorld {
-                    offline: CaseWorld { stage: &stage, turn, stand_ins: side.layers(case), thaw: None },
+                    offline: CaseWorld { stage: &stage, turn, stand_ins: side.layers(case), sharing: None },
                     side,
                     counts: &counts,
                     follows_scripts: follows_scripts[index],

@@ -7,7 +7,7 @@ use crate::world::Layers;
 use indexmap::IndexMap;
 use mode_engine::TurnInput;
 use mode_syntax::{Fault, Msg, fault, msg};
-use mode_workspace::{Stage, StageOptions, Workspace};
+use mode_workspace::{Run, Stage, StageOptions, Workspace};
 use mode_world::provider::Provider;
 use mode_world::stand_ins::StandIns;
 use std::sync::Arc;
@@ -137,6 +137,21 @@ impl Side {
     }
 
     pub(crate) fn stage(&self, case: &Case) -> Result<Stage, Fault> {
+        Stage::new(&self.workspace, self.options_for(case), None)
+    }
+
+    /// For one turn of a case that a recording answers.
+    pub(crate) fn recorded_stage(&self, case: &Case, index: usize, run: &Run) -> Result<Stage, Fault> {
+        let turn = &case.turns[index];
+        let mut options =
+            StageOptions { now: Some(turn.now.clone()), uuid: Some(turn.uuid), ..self.options_for(case).offline() };
+        if let Some(recorded) = case.recording.as_deref().and_then(|turns| turns.get(index)) {
+            options = options.pinned_to(recorded)?;
+        }
+        Stage::new(&self.workspace, options, run.database.clone())
+    }
+
+    fn options_for(&self, case: &Case) -> StageOptions {
         let mut options = self.options.clone();
         options.profile = options.profile.or(case.profile);
         // Replies are looked up layer by layer, so only the other kinds are put together.
@@ -156,12 +171,7 @@ impl Side {
             Arc::new(both)
         });
         options.stand_ins = joined.unwrap_or(options.stand_ins);
-        if let Some(first) =
-            case.recording.as_ref().filter(|_| options.provider.is_none()).and_then(|turns| turns.first())
-        {
-            options = options.pinned_to(first)?;
-        }
-        Stage::new(&self.workspace, options, None)
+        options
     }
 
     pub(crate) fn input(&self, written: &TurnInput) -> TurnInput {

@@ -7,11 +7,12 @@ use crate::judge::{DEFAULT_PASS_MARK, Judge};
 use crate::outcome::{Attempt, JUDGE, Miss, REFERENCE, Score, Status, excerpt};
 use crate::plan::{Plan, Side};
 use crate::trace;
-use crate::world::{CaseWorld, Frozen, Thaw};
-use mode_engine::{EventId, Unwatched, World};
+use crate::world::CaseWorld;
+use mode_engine::{EventId, Unwatched};
 use mode_syntax::{Fault, Msg, msg};
+use mode_workspace::replay::{MISMATCH, Policy, Replay, SharedAnswers, Sharing};
 use mode_workspace::{Run, RunKind};
-use mode_world::replay::Replay;
+use std::future::pending;
 
 const SHORT_EXCERPT: usize = 120;
 const LONG_EXCERPT: usize = 4000;
@@ -27,7 +28,7 @@ pub(crate) struct Player<'a> {
     pub patterns: &'a Patterns,
     pub side: &'a Side,
     pub case: &'a Case,
-    pub frozen: Option<&'a Frozen>,
+    pub shared: Option<&'a SharedAnswers>,
 }
 
 impl Player<'_> {
@@ -84,7 +85,9 @@ impl Player<'_> {
 
     async fn play_turns(&self, run: &mut Run, attempt: &mut Attempt) -> Result<Ending, Fault> {
         let Self { plan, side, case, patterns, .. } = *self;
-        let (stage, thaw) = (side.stage(case)?, self.frozen.map(Thaw::of));
+        let (mut stage, sharing) = (side.stage(case)?, self.shared.map(Sharing::of));
+        let recording = case.recording.as_deref().filter(|_| side.options.provider.is_none());
+        let replay = recording.map(|turns| Replay::new(turns, Policy::Strict));
         *run = Run { kind: RunKind::Test, ..Run::new(&side.workspace, Some(&case.request_id))? };
         let snapshots = match plan.update_snapshots {
             _ if plan.is_comparison() => Snapshots::Ignore,
@@ -92,17 +95,20 @@ impl Player<'_> {
             false => Snapshots::Compare,
         };
         for (number, turn) in (1..).zip(&case.turns) {
-            let local = CaseWorld { stage: &stage, turn, stand_ins: side.layers(case), thaw: thaw.as_ref() };
-            let recording = case.recording.as_ref().filter(|_| side.options.provider.is_none());
-            let replay = recording.map(|turns| Replay::new(turns, &local, None));
-            let world: &dyn World = replay.as_ref().map_or(&local, |replay| replay);
-            run.play(&stage, world, side.input(&turn.input), &mut Unwatched, std::future::pending()).await?;
+            let input = side.input(&turn.input);
+            if let Some(replay) = &replay {
+                stage = side.recorded_stage(case, number - 1, run)?;
+                replay.play(run, &stage, input, &mut Unwatched, pending()).await?;
+            } else {
+                let world = CaseWorld { stage: &stage, turn, stand_ins: side.layers(case), sharing: sharing.as_ref() };
+                run.play(&stage, &world, input, &mut Unwatched, pending()).await?;
+            }
             let record = &run.turns[number - 1];
             if let Some((event, message)) = trace::outside_failure(record) {
                 attempt.misses.push(Miss { undecided: true, ..miss(run, "provider", message, Some(event.id)) });
                 return Ok(Ending::BrokenOff);
             }
-            if let Some(fault) = replay.and_then(|replay| replay.mismatch(number as u32)) {
+            if let Some(fault) = record.outcome.error.clone().filter(|fault| fault.code == MISMATCH) {
                 let event = record
                     .events
                     .iter()

@@ -5,7 +5,7 @@ use mode_engine::{
 };
 use mode_extract::citations;
 use mode_syntax::{Msg, Role, estimate_tokens, msg};
-use mode_world::replay::sent;
+use mode_workspace::replay::sent;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 

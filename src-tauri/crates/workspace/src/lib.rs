@@ -10,6 +10,7 @@ mod evidence;
 pub mod examples;
 mod keeping;
 mod released;
+pub mod replay;
 mod run;
 mod settings;
 mod stage;

@@ -1,94 +1,24 @@
 //! The `World` of a workspace: its stand-ins first, then its sample data, then whatever is live and allowed.
 
+mod options;
 mod stand_ins;
 
-use crate::trust::{Permit, Trust};
-use crate::{Store, Workspace, connections, environments};
+pub use options::StageOptions;
+
+use crate::Workspace;
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use jiff::ZonedDateTime;
 use mode_engine::secrets::{Secrets, has_mask};
-use mode_engine::{
-    Answer, Answerer, Call, Chat, Deployment, Effect, Host, Output, SqlRequest, TurnInput, TurnRecord, World,
-};
-use mode_syntax::{Fault, ProfileId};
+use mode_engine::{Answer, Answerer, Call, Chat, Deployment, Effect, Host, Output, SqlRequest, TurnInput, World};
+use mode_syntax::Fault;
 use mode_world::action::Carried;
-use mode_world::database::{RunDatabase, SampleData, Writes};
-use mode_world::http::Login;
+use mode_world::database::{RunDatabase, Writes};
 use mode_world::net;
 use mode_world::provider::Provider;
-use mode_world::stand_ins::StandIns;
-use std::sync::{Arc, OnceLock};
+use mode_world::stand_ins::play_reply;
+use std::sync::OnceLock;
 use uuid::Uuid;
-
-/// What is laid over a workspace's settings for a run. By default nothing is live.
-#[derive(Clone, Default)]
-pub struct StageOptions {
-    pub profile: Option<ProfileId>,
-    /// With none, scripted replies answer.
-    pub provider: Option<Provider>,
-    pub trust: Trust,
-    /// Allowed endpoints and commands are called even where they have a stand-in.
-    pub prefer_live: bool,
-    pub host_base: Option<String>,
-    pub login: Option<Login>,
-    pub params: IndexMap<String, String>,
-    /// Values for the masks of a run that is played again or goes on. They are not parameters of a new request.
-    pub secrets: Secrets,
-    /// In place of the workspace's sample data.
-    pub sample: Option<SampleData>,
-    /// Tried before the workspace's own.
-    pub stand_ins: Arc<StandIns>,
-    /// The values of `@ai_provider` and `@ai_model`, when a recording answers in their place.
-    pub recorded_model: Option<(String, String)>,
-    pub now: Option<ZonedDateTime>,
-    pub uuid: Option<Uuid>,
-    /// Scripted replies stream at so many characters a second; otherwise they arrive at once.
-    pub pace: Option<u32>,
-}
-
-impl StageOptions {
-    /// The model, environment and trust that the user has chosen in the window.
-    pub fn chosen(store: &Store, workspace: &Workspace) -> Result<Self, Fault> {
-        let (provider, trust) = (connections::active(store)?, Trust::granted(store, workspace.root())?);
-        let options = Self { provider, trust, ..Self::default() };
-        match environments::active(store, workspace.root())?
-            .filter(|name| workspace.settings().environments.contains_key(name))
-        {
-            Some(name) => options.in_environment(store, workspace, &name),
-            None => Ok(options),
-        }
-    }
-
-    /// The same host, parameters, data and stand-ins, with nothing live: no model, endpoint or command.
-    pub fn offline(&self) -> Self {
-        Self { provider: None, trust: Trust::default(), prefer_live: false, login: None, ..self.clone() }
-    }
-
-    /// Takes from a recorded turn whatever is not set yet: its clock, UUID, profile, host and model names.
-    pub fn pinned_to(self, turn: &TurnRecord) -> Result<Self, Fault> {
-        let Deployment { profile, host_base, provider, model, .. } = turn.deployment.clone();
-        Ok(Self {
-            profile: self.profile.or(Some(profile)),
-            host_base: self.host_base.or(Some(host_base)),
-            recorded_model: Some((provider, model)),
-            now: Some(self.now.map_or_else(|| crate::parse_time(&turn.now), Ok)?),
-            uuid: self.uuid.or(turn.uuid.parse().ok()),
-            ..self
-        })
-    }
-
-    /// Takes from a named environment whatever is not set yet.
-    pub fn in_environment(mut self, store: &Store, workspace: &Workspace, name: &str) -> Result<Self, Fault> {
-        let environment = environments::find(&workspace.settings().environments, name)?;
-        self.host_base = self.host_base.or(environment.host_base.clone());
-        self.params = environment.params.clone().into_iter().chain(self.params).collect();
-        if self.login.is_none() {
-            self.login = environments::login(store, workspace.root(), name, environment)?;
-        }
-        Ok(self)
-    }
-}
 
 /// Serves one chat.
 pub struct Stage {
@@ -203,13 +133,19 @@ impl Stage {
         }
     }
 
-    /// Whether a stand-in is passed over: a connected model always is asked, and an allowed call when that is preferred.
-    fn goes_live(&self, call: &Call<'_>) -> bool {
-        let is_allowed = || Permit::of(call).is_some_and(|permit| self.options.trust.allows(&permit));
-        match call.effect {
-            Effect::Model(_) => self.options.provider.is_some(),
-            _ => self.options.prefer_live && is_allowed(),
+    /// Answers from stand-ins and sample data alone, whatever else the options allow.
+    pub async fn perform_offline(&self, call: &Call<'_>, host: &mut dyn Host) -> Answer {
+        self.answer(call, &self.options.offline(), host).await.unwrap_or_else(Answer::missing)
+    }
+
+    /// Hands over an answer that is already known. A reply that was to be streamed arrives as one does.
+    pub async fn deliver(&self, call: &Call<'_>, answer: Answer, host: &mut dyn Host) -> Answer {
+        if let (Effect::Model(request), Output::Model(reply)) = (call.effect, &answer.output)
+            && request.stream
+        {
+            play_reply(reply, self.options.pace, host).await;
         }
+        answer
     }
 
     async fn query(&self, call: &Call<'_>, request: &SqlRequest, chat: Chat) -> Result<Answer, Fault> {
@@ -225,13 +161,13 @@ impl Stage {
         Ok(answered(output, Answerer::SampleData))
     }
 
-    async fn answer(&self, call: &Call<'_>, host: &mut dyn Host) -> Result<Answer, Fault> {
-        if !self.goes_live(call)
+    async fn answer(&self, call: &Call<'_>, options: &StageOptions, host: &mut dyn Host) -> Result<Answer, Fault> {
+        if !options.passes_over_stand_in(call)
             && let Some(answer) = self.stand_in_answer(call, host).await?
         {
             return Ok(answer);
         }
-        let StageOptions { provider, trust, login, .. } = &self.options;
+        let StageOptions { provider, trust, login, .. } = options;
         let answer = match call.effect {
             Effect::Model(request) => match provider {
                 Some(provider) => {
@@ -270,6 +206,6 @@ impl World for Stage {
 
     /// A stand-in that cannot be read is a missing one, never a failure that the turn would pass on to the model.
     async fn perform(&self, call: &Call<'_>, host: &mut dyn Host) -> Answer {
-        self.answer(call, host).await.unwrap_or_else(Answer::missing)
+        self.answer(call, &self.options, host).await.unwrap_or_else(Answer::missing)
     }
 }

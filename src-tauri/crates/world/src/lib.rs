@@ -7,7 +7,6 @@ pub mod files;
 pub mod http;
 pub mod net;
 pub mod provider;
-pub mod replay;
 pub mod script;
 pub mod secrets;
 pub mod stand_ins;

@@ -9,8 +9,8 @@ use crate::stage_flags::{StageFlags, block_on};
 use mode_debugger::share::{self, RunFile};
 use mode_engine::{Chat, Sink, TurnInput, Unwatched};
 use mode_syntax::{Fault, fault, msg};
+use mode_workspace::replay::{MISMATCH, Policy, Replay};
 use mode_workspace::{Run, RunKind, Stage, StageOptions, Store, Workspace, write_atomically};
-use mode_world::replay::{RepeatEdits, Replay};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use watcher::{Verbosity, Watcher};
@@ -138,7 +138,7 @@ fn find_run(args: &Args, store: &Store, workspace: &Workspace, recorded: Option<
     }
     let mut run = Run::new(workspace, args.request_id.as_deref().or(recorded.map(|run| run.chat.request_id.as_str())))?;
     if let Some(recorded) = recorded {
-        run.chat = Chat { request_id: run.chat.request_id, ..share::chat_before(recorded) };
+        run.chat = Chat { request_id: run.chat.request_id, ..recorded.rewound(0).chat };
         if args.request_id.is_none() {
             run.kind = RunKind::Fork;
         }
@@ -170,13 +170,12 @@ async fn replay(
         turns.clone().position(|turn| turn.input.message == *message).filter(|_| args.request_id.is_none())
     };
     let count = args.prompt.as_ref().map_or(turns.len(), |message| wanted(message).unwrap_or(0) + 1);
+    let replay = Replay::new(&recorded.turns, Policy::Strict);
     for (index, turn) in turns.take(count).enumerate() {
-        let stage = Stage::new(workspace, options.clone().pinned_to(turn)?, run.database.clone())?;
-        let world = Replay::new(&recorded.turns, &stage, None);
+        let stage = Stage::new(workspace, options.offline().pinned_to(turn)?, run.database.clone())?;
         let input = if index + 1 == count { args.laid_over(turn.input.clone()) } else { turn.input.clone() };
-        run.play(&stage, &world, input, &mut RepeatEdits(turn, sink), interrupted()).await?;
-        if let Some((mismatch, played)) = world.mismatch(run.chat.turns).zip(run.turns.last_mut()) {
-            played.outcome.error = Some(mismatch);
+        let played = replay.play(run, &stage, input, sink, interrupted()).await?;
+        if played.outcome.error.as_ref().is_some_and(|fault| fault.code == MISMATCH) {
             break;
         }
     }

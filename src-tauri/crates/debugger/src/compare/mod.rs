@@ -6,7 +6,7 @@ mod explain;
 use mode_engine::{Detail, Effect, Event, EventId, Output, rows_to_csv};
 use mode_syntax::{Difference, DifferenceText};
 use mode_workspace::Run;
-use mode_world::replay::sent;
+use mode_workspace::replay::sent;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use ts_rs::TS;

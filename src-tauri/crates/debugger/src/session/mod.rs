@@ -1,7 +1,6 @@
 //! The chat that the user is working on: it plays turns, pauses them, asks for what is missing, and forks.
 
 mod fork;
-mod past;
 mod play;
 mod question;
 mod watcher;
@@ -130,6 +129,11 @@ impl Session {
         result
     }
 
+    /// The parameters that the user gave when a turn asked for them. The next message is sent with them too.
+    pub fn supplied_parameters(&self) -> IndexMap<String, String> {
+        self.state.lock().supplied.clone()
+    }
+
     /// They apply at once, also to a turn that is playing.
     pub fn set_breakpoints(&self, breakpoints: Breakpoints) {
         let mut state = self.state.lock();
@@ -154,7 +158,7 @@ impl Session {
         let base =
             self.read(|current| current.run.id.is_empty()).then(|| Run::new(&setup.workspace, None)).transpose()?;
         let turn = PlannedTurn { input, workspace: setup.workspace.clone(), options: setup.options.clone() };
-        self.play(&setup, Plan { base, turns: vec![turn], past: None, is_live: true }).await
+        self.play(&setup, Plan { base, turns: vec![turn], replayed: None, is_live: true }).await
     }
 
     /// Goes on from a pause. While the turn runs, `Stepping::Into` pauses it at the next event.

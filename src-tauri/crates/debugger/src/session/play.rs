@@ -1,12 +1,12 @@
 //! Plays one or several turns into the session's run, and saves it.
 
-use super::past::Past;
 use super::watcher::Watcher;
 use super::world::Attended;
 use super::{Session, Setup};
 use jiff::ZonedDateTime;
 use mode_engine::{Outcome, TurnInput, TurnRecord, World};
 use mode_syntax::Fault;
+use mode_workspace::replay::{Policy, Replay};
 use mode_workspace::{Run, Source, Stage, StageOptions, Workspace};
 use mode_world::database::Writes;
 use uuid::Uuid;
@@ -15,8 +15,14 @@ pub(super) struct Plan {
     /// Takes the place of the current run first.
     pub base: Option<Run>,
     pub turns: Vec<PlannedTurn>,
-    pub past: Option<Past>,
+    pub replayed: Option<Replayed>,
     pub is_live: bool,
+}
+
+/// The recorded turns that a plan goes through again.
+pub(super) struct Replayed {
+    pub turns: Vec<TurnRecord>,
+    pub policy: Policy,
 }
 
 pub(super) struct PlannedTurn {
@@ -42,7 +48,9 @@ impl Drop for Playing<'_> {
 impl Session {
     pub(super) async fn play(&self, setup: &Setup, plan: Plan) -> Result<(), Fault> {
         self.stopping.send_replace(false);
-        let Plan { mut base, turns, past, is_live } = plan;
+        let Plan { mut base, turns, replayed, is_live } = plan;
+        let (recorded, policy) = replayed.map(|replayed| (replayed.turns, replayed.policy)).unzip();
+        let replay = recorded.as_deref().zip(policy).map(|(turns, policy)| Replay::new(turns, policy));
         let _playing = Playing(self);
         for mut turn in turns {
             turn.options.secrets.extend(&self.state.lock().secrets);
@@ -50,8 +58,8 @@ impl Session {
             let stage = turn.stage(database)?;
             let input = stage.complete_input(turn.input)?;
             let scratch = self.begin_turn(base.take(), setup, &stage, stage.shown_input(input.clone())?, is_live);
-            self.play_turn(scratch, setup, &stage, input, past.as_ref()).await?;
-            if *self.stopping.borrow() {
+            self.play_turn(scratch, setup, &stage, input, replay.as_ref()).await?;
+            if *self.stopping.borrow() || replay.as_ref().is_some_and(Replay::has_mismatch) {
                 break;
             }
         }
@@ -96,16 +104,24 @@ impl Session {
         setup: &Setup,
         stage: &Stage,
         mut input: TurnInput,
-        past: Option<&Past>,
+        replay: Option<&Replay<'_>>,
     ) -> Result<(), Fault> {
-        for (name, value) in self.state.lock().supplied.clone() {
+        for (name, value) in self.supplied_parameters() {
             input.params.entry(name).or_insert(value);
         }
-        let world = Attended::new(self, setup, stage, past)?;
-        let mut watcher = Watcher::new(self, setup.is_attended, past, scratch.chat.turns + 1);
+        let world = Attended::new(self, setup, stage, replay);
+        let mut watcher = Watcher::new(self, setup.is_attended, replay);
         let mut stopping = self.stopping.subscribe();
         let stop = async move { drop(stopping.wait_for(|&stops| stops).await) };
-        let record = scratch.play(stage, &world, input, &mut watcher, stop).await?.clone();
+        let record = match replay {
+            None => scratch.play(stage, &world, input, &mut watcher, stop).await?.clone(),
+            Some(replay) => {
+                let mut record =
+                    scratch.play(stage, &world, input, &mut replay.sink(&mut watcher), stop).await?.clone();
+                replay.conclude(&mut record);
+                record
+            }
+        };
 
         self.update(|state| {
             let current = &mut state.current;

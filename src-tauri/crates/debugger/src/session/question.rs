@@ -47,6 +47,8 @@ pub struct Question {
     pub reason: Msg,
     pub form: Option<AnswerForm>,
     pub parameters: Vec<String>,
+    /// They are credentials that the run has masked. Their values are used, and written nowhere.
+    pub is_secret: bool,
     /// The request or the command line that calling it live would send or start.
     pub live_call: Option<String>,
     /// It cannot be called until the workspace says which server it runs on.
@@ -107,6 +109,7 @@ impl Question {
             reason,
             form: Some(form),
             parameters: Vec::new(),
+            is_secret: false,
             live_call,
             lacks_host,
             is_stale: old.is_some(),
@@ -118,14 +121,30 @@ impl Question {
     }
 
     pub(super) fn for_parameters(event: &Event, parameters: Vec<String>) -> Self {
-        let (name, names) =
-            (&event.name, parameters.iter().map(|name| format!("@{name}")).collect::<Vec<_>>().join(", "));
+        let name = &event.name;
+        let names = parameters.iter().map(|name| format!("@{name}")).collect::<Vec<_>>().join(", ");
+        let reason = msg!("{name} 用到 {names}，但没有提供值。", "{name} uses {names}, and no value was given.");
+        Self::for_values(event.id, reason, parameters)
+    }
+
+    pub(super) fn for_credentials(call: &Call<'_>) -> Self {
+        let lacking: Vec<String> = call.secrets.lacking_in(call.effect).into_iter().collect();
+        let names = lacking.join(", ");
+        let reason = msg!(
+            "这次调用需要 {names} 的值。密钥不随运行记录保存，请再提供一次。",
+            "This call needs the value of {names}. A run does not keep credentials, so give it again."
+        );
+        Self { is_secret: true, ..Self::for_values(call.event, reason, lacking) }
+    }
+
+    fn for_values(event: EventId, reason: Msg, parameters: Vec<String>) -> Self {
         Self {
-            event: event.id,
+            event,
             kind: QuestionKind::Parameters,
-            reason: msg!("{name} 用到 {names}，但没有提供值。", "{name} uses {names}, and no value was given."),
+            reason,
             form: None,
             parameters,
+            is_secret: false,
             live_call: None,
             lacks_host: false,
             is_stale: false,
@@ -174,6 +193,7 @@ pub enum Reply {
 pub(super) enum Resolution {
     Supplied { output: Box<Output>, keeps: bool },
     Live { options: Box<StageOptions>, keeps: bool },
+    Credentials(IndexMap<String, String>),
     KeepOld,
     Skip,
 }
@@ -218,6 +238,10 @@ impl Session {
                 let names = question.parameters.into_iter().chain(action);
                 self.state.lock().waived.extend(names.map(|name| (question.kind, name)));
                 Resolution::Skip
+            }
+            Reply::Parameters { mut values, .. } if question.is_secret => {
+                values.retain(|name, value| !value.trim().is_empty() && question.parameters.contains(name));
+                if values.is_empty() { Resolution::Skip } else { Resolution::Credentials(values) }
             }
             Reply::Parameters { values, keeps } => {
                 self.take_parameters(&setup, &question, values, keeps)?;

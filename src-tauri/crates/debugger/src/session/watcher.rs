@@ -1,12 +1,11 @@
 //! The sink of a watched turn: it mirrors events into the session, and pauses by not returning.
 
-use super::past::Past;
 use super::question::{Question, QuestionKind};
 use super::{Session, State, Stream};
-use crate::rewind::{Cues, Marker};
 use async_trait::async_trait;
 use mode_engine::{Chat, Control, Delta, Detail, Effect, Event, EventId, PromptSource, Resolved, STOPPED, Sink};
 use mode_syntax::{Builtin, Loc, Msg, Names};
+use mode_workspace::replay::Replay;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use ts_rs::TS;
@@ -65,9 +64,7 @@ struct Open {
 pub(super) struct Watcher<'s> {
     session: &'s Session,
     is_attended: bool,
-    past: Option<&'s Past>,
-    cues: Cues,
-    marker: Marker,
+    replay: Option<&'s Replay<'s>>,
     open: Vec<Open>,
 }
 
@@ -85,13 +82,18 @@ fn findings(event: &Event) -> usize {
 }
 
 impl<'s> Watcher<'s> {
-    pub fn new(session: &'s Session, is_attended: bool, past: Option<&'s Past>, turn: u32) -> Self {
-        let cues = past.map(|past| past.cues(turn)).unwrap_or_default();
-        Self { session, is_attended, past, cues, marker: Marker::default(), open: Vec::new() }
+    pub fn new(session: &'s Session, is_attended: bool, replay: Option<&'s Replay<'s>>) -> Self {
+        Self { session, is_attended, replay, open: Vec::new() }
     }
 
     fn may_pause(&self) -> bool {
-        self.is_attended && self.past.is_none_or(Past::is_over)
+        self.is_attended && !self.replay.is_some_and(Replay::is_repeating)
+    }
+
+    /// The user has just come from the fork's own event, and is not stopped there again unless they asked to be.
+    fn has_just_forked_at(&self, event: &Event) -> bool {
+        let Some(replay) = self.replay.filter(|replay| replay.fork_point() == Some(event.id)) else { return false };
+        replay.replaces_answer() || self.session.state.lock().stop_depth.is_none()
     }
 
     fn mirror(&self, event: &Event) {
@@ -168,15 +170,8 @@ impl Sink for Watcher<'_> {
         if *self.session.stopping.borrow() {
             return std::future::pending().await;
         }
-        let cue = self.cues.remove(&self.marker.mark(event)).unwrap_or_default();
-        if let Some(past) = self.past.filter(|_| cue.is_fork_point) {
-            past.end();
-        }
-        // The user has just come from the fork's own event, unless they asked to pause there.
-        let is_wanted =
-            self.past.is_some_and(|past| past.answer.is_none()) && self.session.state.lock().stop_depth.is_some();
         if self.may_pause() {
-            if !cue.is_fork_point || is_wanted {
+            if !self.has_just_forked_at(event) {
                 self.pause_if_due(event, false, 0).await;
             }
             self.ask_for_parameters(event).await;
@@ -190,7 +185,7 @@ impl Sink for Watcher<'_> {
             has_arguments: chooses || outer.is_some_and(|outer| outer.has_arguments),
             findings: findings(event),
         });
-        cue.control()
+        Control::Go
     }
 
     async fn delta(&mut self, event: EventId, delta: &Delta) {

@@ -7,7 +7,7 @@ mod run_file;
 
 pub use import::{MAX_IMPORTED_MESSAGES, import_messages};
 pub use report::report;
-pub use run_file::{Contents, MAX_RUN_FILE_BYTES, RunFile, chat_before};
+pub use run_file::{Contents, MAX_RUN_FILE_BYTES, RunFile};
 
 use mode_syntax::{Fault, Msg};
 use mode_workspace::{Run, Store, Workspace};

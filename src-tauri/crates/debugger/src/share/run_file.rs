@@ -240,9 +240,3 @@ impl Header {
         serde_json::from_str(text).ok().filter(|header: &Self| header.format == FORMAT)
     }
 }
-
-/// A run's chat as it was before its first turn: where a replay or a fork starts.
-pub fn chat_before(run: &Run) -> Chat {
-    let Chat { ai_id, request_id, parent, .. } = run.chat.clone();
-    Chat { ai_id, request_id, parent_id: parent.as_ref().map(|parent| parent.ai_id), parent, ..Chat::default() }
-}

@@ -152,6 +152,6 @@ async fn both_profiles_are_played_without_a_call_and_say_what_they_borrow() {
     let reference = under_profile(&run, ProfileId::Reference, &workspace, &options).await.unwrap();
     let library = under_profile(&run, ProfileId::EmpScriptAi, &workspace, &options).await.unwrap();
     assert_eq!((desk.calls.lock().len(), finding_codes(&reference)), (3, vec![]));
-    assert!(finding_codes(&library).contains(&mode_debugger::BORROWED));
+    assert!(finding_codes(&library).contains(&mode_workspace::replay::BORROWED));
     assert_eq!(library.turns[0].outcome.reply, run.turns[0].outcome.reply);
 }

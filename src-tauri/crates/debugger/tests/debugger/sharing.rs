@@ -1,10 +1,10 @@
 use mode_debugger::compare::{Comparison, compare};
 use mode_debugger::highlight::{Syntax, TokenClass, tokens};
-use mode_debugger::share::{MAX_RUN_FILE_BYTES, RunFile, chat_before, import_messages, report};
+use mode_debugger::share::{MAX_RUN_FILE_BYTES, RunFile, import_messages, report};
 use mode_engine::{Answerer, Detail, Event, TurnInput, Unwatched};
 use mode_syntax::{Difference, Lang, ProfileId};
+use mode_workspace::replay::{Policy, Replay};
 use mode_workspace::{Run, Stage, StageOptions, Workspace, examples};
-use mode_world::replay::Replay;
 use serde_json::json;
 use std::future::pending;
 use tempfile::TempDir;
@@ -70,13 +70,13 @@ async fn a_run_file_replays_to_the_same_trace_with_nothing_but_itself() {
         let bare = Workspace::open(empty.path()).unwrap();
         let recorded = RunFile::parse(&RunFile::of(&original).to_json()).unwrap().into_run(&bare);
         assert_eq!((&recorded.turns, &recorded.database), (&original.turns, &original.database));
-        let mut replayed = Run { chat: chat_before(&recorded), ..Run::default() };
+        let mut replayed = recorded.rewound(0);
+        let replay = Replay::new(&recorded.turns, Policy::Strict);
         for (turn, sources) in recorded.turns.iter().zip(&recorded.sources) {
             let workspace = bare.with_project(mode_workspace::Source::project(sources));
             let stage = Stage::new(&workspace, StageOptions::default().pinned_to(turn).unwrap(), None).unwrap();
-            let world = Replay::new(&recorded.turns, &stage, None);
-            replayed.play(&stage, &world, turn.input.clone(), &mut Unwatched, pending()).await.unwrap();
-            assert_eq!(world.mismatch(replayed.chat.turns), None);
+            let played = replay.play(&mut replayed, &stage, turn.input.clone(), &mut Unwatched, pending()).await;
+            assert_eq!(played.unwrap().outcome.error, None);
         }
         assert!(trace(&replayed) == trace(&original), "{name}");
         assert_eq!(replayed.chat, original.chat);

@@ -83,9 +83,14 @@ impl Secrets {
         for lacking in self.lacking_in(masked) {
             let given = parameters.iter().find(|(name, _)| same_name(&Mask::named(name).name, &lacking));
             if let Some((_, value)) = given.filter(|(_, value)| !has_mask(value)) {
-                self.add_with_parts(&lacking, value);
+                self.supply(&lacking, value);
             }
         }
+    }
+
+    /// Takes the value that a mask of this name stands for.
+    pub fn supply(&mut self, name: &str, value: &str) {
+        self.add_with_parts(name, value);
     }
 
     /// Looks at a request's parameters and headers.

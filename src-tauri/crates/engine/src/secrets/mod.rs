@@ -105,6 +105,11 @@ impl Secrets {
         }
     }
 
+    pub fn with_values_of(mut self, other: &Self) -> Self {
+        self.extend(other);
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.known.is_empty()
     }

@@ -180,6 +180,14 @@ impl Values {
         self.used.push(used);
     }
 
+    pub(crate) fn supply_secret(&mut self, name: &str, value: &str) {
+        self.secrets.supply(name, value);
+        self.secrets.restore_all(&mut self.arguments);
+        for layer in [&mut self.request, &mut self.overrides, &mut self.gate, &mut self.saved] {
+            self.secrets.restore_all(layer);
+        }
+    }
+
     pub(crate) fn note_finding(&mut self, finding: Finding) {
         self.findings.push(finding);
     }

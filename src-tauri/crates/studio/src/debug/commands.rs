@@ -123,11 +123,13 @@ commands!(
         let workspace = studio.workspace()?;
         let file = request.file.as_deref().filter(|file| workspace.project().file(file).is_some());
         let run = session(studio).read(|current| current.run.clone());
+        let mut params = session(studio).supplied_parameters();
+        params.extend(request.params);
         let query = LiveQuery {
             cursor: file.zip(file.map(|file| studio.byte_offset(file, request.offset)).transpose()?),
             mode: request.mode.as_deref(),
             message: &request.message,
-            params: request.params,
+            params,
             is_later_turn: request.is_later_turn,
             run: Some(&run),
             label: studio.lang().pick("〔用户的消息〕", "[the user's message]"),

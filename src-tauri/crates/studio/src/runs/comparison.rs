@@ -34,7 +34,7 @@ impl ComparisonView {
             borrowed: run
                 .events()
                 .flat_map(|event| &event.findings)
-                .filter(|found| found.code == mode_debugger::BORROWED)
+                .filter(|found| found.code == mode_workspace::replay::BORROWED)
                 .count(),
         };
         Self { left: side(left), right: side(right), comparison: compare(left, right) }

@@ -4,7 +4,7 @@ use super::{Stage, answered};
 use mode_engine::{Answer, Answerer, Call, CommandResult, Effect, Host, HttpRequest, HttpResponse, Output, SqlResult};
 use mode_syntax::{Fault, Msg, fault, msg};
 use mode_world::action::Workbench;
-use mode_world::stand_ins::{ApiStandIn, Asked, Found, Misfit, StandIns, play_reply};
+use mode_world::stand_ins::{ApiStandIn, Asked, Found, Misfit, StandIns};
 
 impl Stage {
     fn layers(&self) -> [&StandIns; 2] {
@@ -34,12 +34,7 @@ impl Stage {
             }
             (Found::Api(_) | Found::Action(_), _) => return Ok(None),
         };
-        if let (Effect::Model(request), Output::Model(reply)) = (call.effect, &output)
-            && request.stream
-        {
-            play_reply(reply, self.options.pace, host).await;
-        }
-        Ok(Some(answered(output, Answerer::StandIn)))
+        Ok(Some(self.deliver(call, answered(output, Answerer::StandIn), host).await))
     }
 
     /// Why an answer that was kept for this query, endpoint, action or step does not answer the call.
