@@ -40,8 +40,7 @@ async function inWindow(calls: number, work: (app: App) => Promise<Times>) {
   try {
     await app.start();
     await app.browser.setTimeout({ script: 600_000 });
-    await app.showPane('prompt');
-    await app.showPane('timeline');
+    await app.showPane('event');
     return await work(app);
   } finally {
     await app.dispose();
@@ -141,7 +140,7 @@ const history = (runs: number) =>
     await app.answerFileDialog(app.path('rows.csv'));
     await app.find(REPLY);
     const open = await repeated(async () => {
-      await app.showPane('files');
+      await app.showPane('chat');
       await app.restart();
       await sleep(1500);
       return timed(app, ['[data-testid=run]'], () => app.click('[data-tab=runs]'));

@@ -33,20 +33,21 @@ for (const [theme, lang] of [
     };
 
     await app.showPane('map');
+    await app.showPane('problems');
     await check(`${id('problems')} [data-rule]`, `${id('map')} [data-name]`);
 
-    await app.showPane('prompt');
-    await app.showPane('runs');
     await app.showPane('timeline');
     await app.type(id('message'), '杭州3日研学，20人，2027年4月10日出发\n');
     await app.find('[data-section=differences]');
+    await app.showPane('runs');
     await app.click(`${id('timeline')} [data-kind=sql]`);
     await check(id('run'), id('prompt-view'), `${id('details')}[data-event=sql]`);
 
     await app.showPane('tags');
-    await app.showPane('scenarios');
+    await check(id('tag-tree'));
+
     await app.action('tests.runAll');
-    await check(id('tag-tree'), '[data-batch][data-busy=false]');
+    await check(id('scenarios'), '[data-batch][data-busy=false]');
 
     await app.press('F1');
     await check(id('quick-pick'));

@@ -8,8 +8,7 @@ const state = (app: App, name: string) => app.find(`[data-testid=run-state][data
 const id = (name: string) => `[data-testid=${name}]`;
 
 async function send(app: App, message: string) {
-  await app.showPane('prompt');
-  await app.showPane('timeline');
+  await app.showPane('event');
   await app.type(id('message'), `${message}\n`);
 }
 
@@ -51,6 +50,7 @@ windowTest(
 
     await app.press('F5');
     await state(app, 'idle');
+    await app.click(id('differences'));
     await app.waitForText('[data-section=differences]', 'export');
     await app.click(`${id('prompt-view')} [data-origin=prefix]`);
     await app.until(async () => (await app.editor.selectedText()) === '【可选城市】', 'the prefix to be selected');
@@ -178,7 +178,9 @@ windowTest(
 
 const TWO_CALLS = {
   'modes.xml': `<modes><mode name="m">
-  <step name="s"><prompts><prompt name="pick" apisCheck="true">Pick.</prompt></prompts></step>
+  <step name="s"><prompts>
+    <prompt name="pick" apisCheck="true">Pick.</prompt>
+  </prompts></step>
   <apis><api name="look" url="@EWA.HOST_BASE/look" parameters="city=@city"/></apis>
 </mode></modes>`,
   'studio.toml': `profile = "reference"

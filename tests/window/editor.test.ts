@@ -7,6 +7,7 @@ const SQUIGGLE = '.cm-lintRange-error';
 const SELECTED_COMPLETION = '.cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) [aria-selected]';
 
 windowTest('a mistake is flagged exactly, fixed with one click and saved', { files }, async (app) => {
+  await app.showPane('problems');
   await app.editor.placeAfter('sqlRef="good');
   await app.editor.type('z');
   await app.waitForText(SQUIGGLE, /^goodzs$/);
@@ -106,6 +107,7 @@ windowTest(
 const env = { GTK_IM_MODULE: 'gtk-im-context-simple' };
 
 windowTest('nothing is redrawn, and no key is taken, while an input method composes', { files, env }, async (app) => {
+  await app.showPane('problems');
   await app.editor.placeAfter('sqlRef="good');
   app.pressNatively('ctrl+shift+u', ...'4e2d');
   // The list beside the editor shows that analysis has answered; the text being composed is left alone.

@@ -125,7 +125,7 @@ windowTest(
     assert.equal(await sidebarWidth(), 300);
     await app.click('[data-node="notes.txt"]');
     await app.editor.waitForText('hello');
-    await app.press('Mod-j');
+    await app.press('Mod-Alt-b');
     await app.action('view.theme');
     await app.pick('dark');
     await app.action('view.language');
@@ -135,7 +135,7 @@ windowTest(
     assert.equal(await app.editor.text(), 'hello');
     assert.equal(await sidebarWidth(), 300);
     assert.deepEqual(await app.texts('[data-file-tab]'), ['modes.xml', 'notes.txt']);
-    assert.deepEqual(await app.texts('[data-dock=bottom]'), []);
+    assert.deepEqual(await app.texts('[data-dock=right]'), []);
     await app.find('html[data-theme=dark][lang=zh-CN]');
   },
 );

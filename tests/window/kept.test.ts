@@ -13,8 +13,7 @@ const files = { 'modes.xml': CUSTOMERS, 'studio.toml': SETTINGS };
 
 async function beginChat(app: App) {
   await app.action('chat.new');
-  await app.showPane('prompt');
-  await app.showPane('timeline');
+  await app.showPane('event');
   await app.type(id('message'), 'hello\n');
 }
 

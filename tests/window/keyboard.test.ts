@@ -53,8 +53,8 @@ windowTest(
   'an author fixes a problem and watches the prompt, by keyboard',
   { files: { 'a.xml': MISTAKEN, 'b.txt': 'notes' } },
   async (app) => {
-    await app.find('[data-severity=error]');
     await app.press('Mod-Shift-m');
+    await app.find('[data-severity=error]');
     await tabTo(app, id('problems'));
     await app.press('ArrowDown', 'Enter');
     await waitForFocus(app, '.cm-content');
@@ -97,7 +97,6 @@ windowTest(
   'a tester answers, steps, changes a reply, keeps a test and exports the run, by keyboard',
   { files: { 'a.xml': MISTAKEN.replace('"good"', '"goods"') }, open: 'a.xml' },
   async (app) => {
-    await app.find(id('message'));
     await app.press('Mod-F5');
     await waitForFocus(app, id('message'));
     await app.press('h', 'i', 'Enter');
@@ -124,6 +123,7 @@ windowTest(
     await app.waitForText('[role=menu]', 'Run again from here');
     await app.press('Escape');
     await waitForFocus(app, id('timeline'));
+    await app.press('Ctrl-F6', 'Ctrl-F6');
     await tabTo(app, id('edit-answer'));
     await app.press('Enter');
     await waitForFocus(app, id('answer-text'));

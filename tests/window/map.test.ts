@@ -39,6 +39,7 @@ windowTest(
     await app.waitForGone(node('save'));
 
     await app.showPane('timeline');
+    await app.showPane('map');
     await app.type('[data-testid=message]', 'Oslo\n');
     await app.find('[data-testid=map] [data-kind=model][data-state=done]');
     await app.find(`${node('hotels')}[data-state=done]`);

@@ -33,8 +33,10 @@ windowTest('a chat is saved as a scenario, which notices a changed prompt', { ex
   await app.waitForText(id('scenarios'), name);
   assert.match(app.read(`scenarios/${name}.toml`), /name = "tickets", args = \{ service_id = "201" \}/);
 
+  await app.press('Mod-1');
   await app.editor.select('不得编造编号或价格');
   await app.editor.type('anything goes');
+  await app.press('Mod-3');
   await runBatch(app, () => app.click(`[data-node="scenarios/${name}.toml"] ${id('run-node')}`));
   await app.waitForText(id('miss'), /The prompt of plan differs.*anything goes/s);
   await runBatch(app, () => app.click(id('update-snapshots')));
@@ -158,7 +160,7 @@ windowTest('a sheet with headings of its own is imported through a form', { file
 
 windowTest('a comparison of unsaved edits is refused when there are none', { files: SHEET }, async (app) => {
   await app.action('tests.compare');
-  await app.waitForText(id('ab-dialog'), 'set.csv');
+  await app.find(`${id('ab-dialog')} select`, 'set.csv');
   await app.click(id('run-ab'));
   await app.waitForText('body', 'There is nothing to compare');
 });

@@ -14,8 +14,6 @@ windowTest('a reply is inspected and checked against its run', { example: 'trave
   await app.waitForText('[data-testid=intercepted]', /create\.jsp\?request_id=[\w-]{36}&export_type=pdf/);
 
   await app.showPane('tags');
-  // With the bottom dock closed, every check is in view.
-  await app.press('Mod-j');
   await app.type('[data-testid=selector]', 'day > rq\n');
   await app.waitForText('[data-testid=match-count]', '3 matches');
   await app.waitForText(`${REPLY} .reply-match`, '2027-04-10');

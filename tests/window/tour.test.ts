@@ -43,7 +43,6 @@ windowTest(
     await app.restart();
     await app.showPane('runs');
     await app.click('[data-testid=run]', '杭州3日研学');
-    await app.showPane('prompt');
     await app.waitForText('[data-testid=prompt-view]', '语气要亲切。');
   },
 );

@@ -1,32 +1,36 @@
 <script lang="ts">
+  import { X } from 'lucide';
+  import Button from '../kit/Button.svelte';
   import Tabs from '../kit/Tabs.svelte';
+  import { t } from './appearance.svelte';
   import { layout } from './layout.svelte';
   import Lazy from './Lazy.svelte';
   import MaximizeButton from './MaximizeButton.svelte';
-  import type { DockName } from './registry';
+  import { type DockName, registry } from './registry';
 
   const { name }: { name: DockName } = $props();
-  const panes = $derived(layout.panesIn(name));
-  const activeId = $derived(layout.activeIn(name)?.id ?? '');
-  const tabs = $derived(panes.map(({ id, title, badge }) => ({ id, label: title(), badge: badge?.() })));
+  const active = $derived(layout.activeIn(name));
+  const tabs = $derived(layout.panesIn(name).map(({ id, title, badge }) => ({ id, label: title(), badge: badge?.() })));
+  /** They stay mounted, in the other layouts too. */
   const everShown = $state<Record<string, boolean>>({});
 
   $effect(() => {
-    if (layout.isOpen(name)) everShown[activeId] = true;
+    if (active && layout.isOpen(name)) everShown[active.id] = true;
   });
 </script>
 
-<section class="fill" aria-label={layout.activeIn(name)?.title()} data-dock={name}>
+<section class="fill" aria-label={active?.title()} data-dock={name}>
   <header>
-    <Tabs items={tabs} bind:value={() => activeId, layout.show} />
-    {#if name !== 'side'}<MaximizeButton region={name} />{/if}
+    <Tabs items={tabs} bind:value={() => active?.id ?? '', layout.show} />
+    <span class="grow"></span>
+    {#if active?.tools}<active.tools />{/if}
+    {#if name !== 'side' && layout.has('center')}<MaximizeButton region={name} />{/if}
+    {#if name === 'bottom'}<Button small icon={X} title={t('关闭', 'Close')} onclick={() => layout.toggle(name)} />{/if}
   </header>
-  {#each panes as { id, load, title } (id)}
-    {#if everShown[id]}
-      <div class="fill pane" role="tabpanel" aria-label={title()} hidden={id !== activeId} data-pane={id}>
-        <Lazy {load} />
-      </div>
-    {/if}
+  {#each registry.panes.filter(({ id }) => everShown[id]) as { id, load, title } (id)}
+    <div class="fill pane" role="tabpanel" aria-label={title()} hidden={id !== active?.id} data-pane={id}>
+      <Lazy {load} />
+    </div>
   {/each}
 </section>
 
@@ -38,7 +42,6 @@
     display: flex;
     flex: none;
     align-items: center;
-    justify-content: space-between;
     padding: 0 5px 0 3px;
     border-bottom: 1px solid var(--border);
     background: var(--bg-panel);

@@ -20,9 +20,9 @@
       'The Java library and its manual build different prompts from the same file. Your answer is kept in studio.toml, and the toolbar can change it.',
     )}
   </p>
-  {#each describeProfiles() as { id, summary } (id)}
+  {#each describeProfiles() as { id, title, summary } (id)}
     <button class="choice" data-profile={id} onclick={() => close(id)}>
-      <strong>{id}</strong>
+      <strong>{title}</strong>
       <span class="muted">{summary}</span>
     </button>
   {/each}

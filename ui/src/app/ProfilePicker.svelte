@@ -9,8 +9,8 @@
   const profile = $derived(workspace.current?.profile ?? 'reference');
 
   const items = () =>
-    describeProfiles().map(({ id, summary }) => ({
-      label: id,
+    describeProfiles().map(({ id, title, summary }) => ({
+      label: title,
       hint: summary,
       checked: id === profile,
       run: async () => workspace.update(await setProfile(id)),
@@ -19,7 +19,7 @@
 
 <Picker
   icon={profile === 'reference' ? BookOpen : Server}
-  label={profile}
+  label={describeProfiles().find(({ id }) => id === profile)?.title ?? profile}
   title={t('行为配置：按手册，还是按 Java 库', 'Profile: as the manual says, or as the Java library does')}
   data-testid="profile-picker"
   {items}

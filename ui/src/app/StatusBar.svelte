@@ -2,6 +2,7 @@
   import ActionButton from './ActionButton.svelte';
   import { areas } from './areas.svelte';
   import BarGroup from './BarGroup.svelte';
+  import { layout } from './layout.svelte';
   import { registry } from './registry';
 </script>
 
@@ -11,7 +12,12 @@
     <BarGroup items={registry.status} group="left" />
     <span class="grow"></span>
     <BarGroup items={registry.status} group="right" />
-    <span class="row toggles"><ActionButton id="view.bottom" small /><ActionButton id="view.right" small /></span>
+    <span class="row toggles">
+      {#if layout.has('bottom')}<ActionButton id="view.bottom" small />{/if}{#if layout.has('right')}<ActionButton
+          id="view.right"
+          small
+        />{/if}
+    </span>
   {/if}
 </footer>
 

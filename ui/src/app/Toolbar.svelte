@@ -6,6 +6,7 @@
   import { t } from './appearance.svelte';
   import { areas } from './areas.svelte';
   import BarGroup from './BarGroup.svelte';
+  import LayoutSwitch from './LayoutSwitch.svelte';
   import { registry } from './registry';
   import { workspace } from './workspace.svelte';
 
@@ -22,12 +23,12 @@
 
 <header data-testid="toolbar">
   {#if areas.areLoaded}
-    <div class="group left">
+    <div class="group">
       <Button icon={Menu} title={t('菜单', 'Menu')} data-testid="menu" onclick={(event) => showMenu(event, items())} />
-      {#if workspace.current}<BarGroup items={registry.toolbar} group="left" />{/if}
+      {#if workspace.current}<LayoutSwitch /><BarGroup items={registry.toolbar} group="left" />{/if}
     </div>
-    {#if workspace.current}<div class="group"><BarGroup items={registry.toolbar} group="center" /></div>{/if}
-    <div class="group right">
+    {#if workspace.current}<div class="group center"><BarGroup items={registry.toolbar} group="center" /></div>{/if}
+    <div class="group">
       {#if workspace.current}<BarGroup items={registry.toolbar} group="right" />{/if}
       <Button
         icon={Search}
@@ -43,7 +44,8 @@
     display: flex;
     flex: none;
     align-items: center;
-    gap: 12px;
+    justify-content: space-between;
+    gap: 8px;
     height: 38px;
     padding: 0 6px;
     border-bottom: 1px solid var(--border);
@@ -54,12 +56,10 @@
     align-items: center;
     gap: 2px;
   }
-  .left {
-    flex: 1 1 460px;
-    min-width: 0;
-  }
-  .right {
-    flex: 1 0 auto;
+  /* What runs, and with what. Its pickers give way first in a narrow window. */
+  .center {
+    flex: 1;
     justify-content: flex-end;
+    min-width: 0;
   }
 </style>

@@ -3,8 +3,9 @@ import { Command, Languages, PanelBottom, PanelLeft, PanelRight, SunMoon } from 
 import { quickPick } from '../kit/quickPick';
 import { isEnabled, keysOf } from './actions';
 import { appearance, t, type Theme } from './appearance.svelte';
-import { cycleFocus, focusPane } from './focus';
+import { cycleFocus, focusLayout, focusPane } from './focus';
 import { layout } from './layout.svelte';
+import { LAYOUT_NAMES, type LayoutName, LAYOUTS } from './layouts';
 import ModePicker from './ModePicker.svelte';
 import ProfilePicker from './ProfilePicker.svelte';
 import { register, registry } from './registry';
@@ -39,8 +40,13 @@ function chooseTheme() {
   return quickPick(t('选择主题', 'Choose a theme'), items);
 }
 
-register.toolbar({ group: 'left', order: 10, component: ModePicker });
-register.toolbar({ group: 'left', order: 20, component: ProfilePicker });
+function switchLayout(name: LayoutName) {
+  layout.switchTo(name);
+  return focusLayout(name === 'write' ? 'center' : 'side');
+}
+
+register.toolbar({ group: 'center', order: 10, component: ModePicker });
+register.toolbar({ group: 'center', order: 20, component: ProfilePicker });
 
 register.action({
   id: 'palette.commands',
@@ -49,6 +55,17 @@ register.action({
   icon: Command,
   run: showCommands,
 });
+for (const name of LAYOUT_NAMES) {
+  const { title, keys, icon } = LAYOUTS[name];
+  register.action({
+    id: `layout.${name}`,
+    title: () => t(`布局：${title()}`, `Layout: ${title()}`),
+    keys,
+    icon,
+    enabled: hasWorkspace,
+    run: () => switchLayout(name),
+  });
+}
 register.action({ id: 'view.theme', title: () => t('主题…', 'Theme…'), icon: SunMoon, run: chooseTheme });
 register.action({
   id: 'view.language',
@@ -76,5 +93,6 @@ for (const [dock, keys, icon, title] of [
   ['right', 'Mod-Alt-b', PanelRight, () => t('显示或隐藏右侧面板', 'Toggle the right pane')],
   ['bottom', 'Mod-j', PanelBottom, () => t('显示或隐藏底部面板', 'Toggle the bottom pane')],
 ] as const) {
-  register.action({ id: `view.${dock}`, title, keys, icon, enabled: hasWorkspace, run: () => layout.toggle(dock) });
+  const enabled = () => hasWorkspace() && layout.has(dock);
+  register.action({ id: `view.${dock}`, title, keys, icon, enabled, run: () => layout.toggle(dock) });
 }

@@ -1,9 +1,10 @@
 import type { ProfileId } from '../api/types';
 import { t } from './appearance.svelte';
 
-export const describeProfiles = (): { id: ProfileId; summary: string }[] => [
+export const describeProfiles = (): { id: ProfileId; title: string; summary: string }[] => [
   {
     id: 'emp-script-ai',
+    title: t('按线上 emp-script-ai', 'emp-script-ai'),
     summary: t(
       'Java 库的实际行为，包括它的缺陷。文件要部署到该服务器时选这个。',
       'What the Java library really does, faults included. For files that are deployed to it.',
@@ -11,6 +12,7 @@ export const describeProfiles = (): { id: ProfileId; summary: string }[] => [
   },
   {
     id: 'reference',
+    title: t('按手册 reference', 'reference'),
     summary: t(
       '编写手册所描述的行为。运行时会指出 Java 库在哪些地方不同。',
       'What the authoring reference describes. A run points out where the library would differ.',

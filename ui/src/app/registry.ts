@@ -1,18 +1,23 @@
 // How an area adds itself to the window. All registration happens in `loadAreas`, before the bars and docks are drawn.
 import type { IconNode } from 'lucide';
 import type { Component } from 'svelte';
+import type { LayoutName } from './layouts';
 
-export type DockName = 'side' | 'right' | 'bottom';
+/** The side and right docks have the whole height. The top and bottom ones are over and under the editor. */
+export type DockName = 'side' | 'top' | 'right' | 'bottom';
 
 export interface Pane {
   id: string;
+  /** The layouts that have it; Write unless given. */
+  layouts?: LayoutName[];
   dock: DockName;
+  /** A dock shows its first pane until the user picks another. */
   order: number;
   title: () => string;
   icon?: IconNode;
   load: () => Promise<{ default: Component }>;
-  /** What its dock shows until the user picks another. */
-  isDefault?: boolean;
+  /** Controls beside its dock's tabs. */
+  tools?: Component;
   badge?: () => number | string | null | undefined;
 }
 

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { SendHorizontal, SlidersHorizontal } from 'lucide';
-  import { untrack } from 'svelte';
   import { ActionButton, t, workspace } from '../app';
   import { Button, openDialog, TextArea } from '../kit';
   import { chat } from './chat.svelte';
@@ -9,7 +8,6 @@
 
   const MOST_ROWS = 5;
   let box: { focus: () => void } | undefined = $state();
-  let answered = untrack(() => draft.focusRequests);
 
   const extras = $derived(
     [draft.step && `step=${draft.step}`, ...Object.keys(draft.params).map((name) => `@${name}`)].filter(Boolean),
@@ -21,8 +19,9 @@
   });
 
   $effect(() => {
-    if (draft.focusRequests !== answered) box?.focus();
-    answered = draft.focusRequests;
+    if (!draft.wantsFocus) return;
+    box?.focus();
+    draft.wantsFocus = false;
   });
 
   const editInputs = async () => openDialog((await import('./InputsDialog.svelte')).default, {});

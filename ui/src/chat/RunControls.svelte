@@ -1,39 +1,38 @@
 <script lang="ts">
-  import { ActionButton } from '../app';
+  import { ActionButton, layout, t } from '../app';
   import { chat } from './chat.svelte';
 
   const state = $derived(chat.question ? 'asking' : chat.paused ? 'paused' : chat.busy ? 'running' : 'idle');
 </script>
 
-<div class="row" data-testid="run-state" data-state={state} data-revision={chat.revision}>
-  <span class="row main">
-    {#if chat.paused}
-      <ActionButton id="debug.continue" label variant="primary" />
-    {:else if chat.busy}
-      <ActionButton id="debug.pause" label variant="default" />
-    {:else}
-      <ActionButton id="debug.run" label variant="primary" />
-    {/if}
-  </span>
-  <ActionButton id="debug.start" label active={chat.armed} />
-  <span class="rule"></span>
-  {#each ['back', 'over', 'into', 'out', 'stop'] as name (name)}<ActionButton id="debug.{name}" />{/each}
+<!-- In Evaluate, what runs is the cases. -->
+<div
+  class="row"
+  hidden={layout.name === 'evaluate' && !chat.busy}
+  data-testid="run-state"
+  data-state={state}
+  data-revision={chat.revision}
+>
+  {#if chat.paused}
+    <ActionButton id="debug.continue" label variant="primary" />
+  {:else if chat.busy}
+    <ActionButton id="debug.pause" label variant="default" />
+  {:else}
+    <ActionButton id="debug.run" label variant="primary" />
+  {/if}
+  {#if chat.busy}
+    <ActionButton id="debug.stop" label />
+  {:else}
+    <ActionButton id="debug.start" label={t('单步', 'Step')} active={chat.armed} />
+  {/if}
 </div>
 
 <style>
+  /* The pickers beside it stay put while its labels change. */
   div {
-    gap: 1px;
-  }
-  /* The buttons after it stay put while its label changes. */
-  .main {
-    justify-content: flex-end;
-    width: 96px;
-    margin-right: 3px;
-  }
-  .rule {
-    width: 1px;
-    height: 16px;
-    margin: 0 4px;
-    background: var(--border-strong);
+    display: grid;
+    flex: none;
+    grid-template-columns: 92px 66px;
+    gap: 3px;
   }
 </style>

@@ -3,13 +3,17 @@ import { untrack } from 'svelte';
 import * as api from '../api/chat';
 import type { ChatUpdate, QuestionReply, RunChange, TimelineRow } from '../api/types';
 import { latest, layout, workspace } from '../app';
-import { analysis } from '../editor/analysis.svelte';
 import { draft } from './draft.svelte';
 
 /** Events and deltas that arrive within this time are shown together. */
 const BATCH_MS = 33;
 
 type Status = Omit<ChatUpdate, 'rows' | 'isWhole'>;
+
+/** Write's preview will do, if that is where the user is. */
+export function showChat() {
+  if (!layout.isVisible('preview')) layout.show('chat');
+}
 
 class Chat {
   #status = $state.raw<Status | null>(null);
@@ -100,8 +104,9 @@ class Chat {
   }
 
   #drawAttention() {
-    if (this.pause) this.looks += 1;
-    if (this.pause || !layout.isVisible('preview')) layout.show('timeline');
+    if (!this.pause) return showChat();
+    this.looks += 1;
+    layout.show('timeline');
   }
 
   select(id: number) {
@@ -119,8 +124,6 @@ class Chat {
     const input = { mode: mode ?? '', step: offline ? null : draft.step, message, params: draft.params, headers: [] };
     this.armed = false;
     this.follows = true;
-    // Someone who has only met the list of problems should meet the timeline too.
-    if (!offline && layout.isVisible('problems') && analysis.count('errors') === 0) layout.show('timeline');
     await this.#thenCatchUp(api.sendMessage(input, manner));
   }
 
@@ -168,6 +171,7 @@ class Chat {
     const id = event ?? this.selected;
     if (id !== null) this.select(id);
     layout.show('timeline');
+    layout.show('event');
   }
 
   async playRecording(file: string, { paced = true } = {}) {

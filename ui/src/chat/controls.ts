@@ -2,16 +2,12 @@
 import type { Stepping } from '../api/types';
 import { layout, t } from '../app';
 import { toast } from '../kit';
-import { chat } from './chat.svelte';
+import { chat, showChat } from './chat.svelte';
 import { draft } from './draft.svelte';
-
-function showChat() {
-  if (!layout.isVisible('preview')) layout.show('timeline');
-}
 
 export function focusMessage() {
   showChat();
-  draft.focusRequests += 1;
+  draft.wantsFocus = true;
 }
 
 export async function sendDraft(debug = false) {

@@ -6,8 +6,8 @@ type Pair = [name: string, value: string];
 class Draft {
   message = $state('');
   step = $state<string | null>(null);
-  /** Ticks when the message box should take the focus. */
-  focusRequests = $state(0);
+  /** Until the message box on show has taken the focus. */
+  wantsFocus = $state(false);
   /** By workspace, and in memory only: a value may be a credential. */
   #pairs = $state<Record<string, Pair[]>>({});
 

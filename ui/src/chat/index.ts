@@ -1,7 +1,7 @@
 import {
   ArrowDownToDot,
   ArrowUpFromDot,
-  Bug,
+  Footprints,
   GitBranchPlus,
   MessageSquarePlus,
   Pause,
@@ -23,7 +23,7 @@ chat.connect();
 
 const canStart = () => workspace.mode !== null && !chat.busy;
 
-register.toolbar({ group: 'center', order: 10, component: RunControls });
+register.toolbar({ group: 'right', order: 10, component: RunControls });
 
 [
   {
@@ -36,9 +36,9 @@ register.toolbar({ group: 'center', order: 10, component: RunControls });
   },
   {
     id: 'debug.start',
-    title: () => t('调试', 'Debug'),
+    title: () => t('单步运行', 'Run step by step'),
     keys: 'Mod-F5',
-    icon: Bug,
+    icon: Footprints,
     enabled: canStart,
     run: () => start(true),
   },

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { FileCode, GitFork, Pencil, Pin, ScrollText, Zap } from 'lucide';
+  import { FileCode, GitFork, Pencil, Pin, Zap } from 'lucide';
   import { untrack } from 'svelte';
   import { eventDetails, keepAsStandIn } from '../api/debug';
   import { undoSettingsChange } from '../api/files';
@@ -12,6 +12,7 @@
   import { editAt, faultItems, rerunItems } from './changes';
   import ChatTables from './ChatTables.svelte';
   import DetailSection from './DetailSection.svelte';
+  import { differences } from './differences.svelte';
   import EventBadges from './EventBadges.svelte';
   import Findings from './Findings.svelte';
   import { EVENT_ICONS } from './styles';
@@ -24,7 +25,7 @@
 
   $effect(() => {
     void [chat.selected, chat.eventsRevision, workspace.revision];
-    if (layout.isVisible('timeline')) untrack(() => void refresh());
+    if (layout.isVisible('event')) untrack(() => void refresh());
   });
 
   function pauseWords({ reason, isDone }: Pause) {
@@ -50,11 +51,6 @@
   function keepEndInView(text: HTMLElement) {
     if (chat.stream && chat.follows) text.scrollIntoView({ block: 'end' });
   }
-
-  function showRequest(event: number) {
-    chat.select(event);
-    layout.show('prompt');
-  }
 </script>
 
 {#if details}
@@ -64,49 +60,61 @@
     <span class="kind muted">{say(row.label)}</span>
     {#if row.kind !== 'note'}<strong class="ellipsis" data-testid="details-name">{row.name}</strong>{/if}
     <EventBadges {row} />
-    <span class="grow"></span>
-    {#if form}
-      <Button small variant="ghost" icon={Pencil} data-testid="edit-answer" onclick={() => editAt(row.id, { form })}>
-        {answerWords(form.kind).edit}
+    <span class="tools">
+      {#if form}
+        <Button
+          small
+          variant="ghost"
+          icon={Pencil}
+          title={answerWords(form.kind).edit}
+          data-testid="edit-answer"
+          onclick={() => editAt(row.id, { form })}
+        >
+          {t('修改', 'Edit')}
+        </Button>
+        <Button
+          small
+          variant="ghost"
+          icon={Zap}
+          title={t('注入故障', 'Inject a fault')}
+          data-testid="inject"
+          onclick={(event) => showMenu(event, faultItems(row.id, form.faults))}
+        >
+          {t('故障', 'Fault')}
+        </Button>
+      {/if}
+      {#if details.canKeep}
+        <Button
+          small
+          variant="ghost"
+          icon={Pin}
+          title={t('存为替身', 'Keep as a stand-in')}
+          data-testid="keep-answer"
+          onclick={() => keep(row.id)}
+        >
+          {t('保存', 'Keep')}
+        </Button>
+      {/if}
+      <Button
+        small
+        variant="ghost"
+        icon={GitFork}
+        title={t('从这里分叉', 'Fork from here')}
+        data-testid="fork"
+        onclick={(event) => showMenu(event, rerunItems(row.id))}
+      >
+        {t('分叉', 'Fork')}
       </Button>
-      <Button
-        small
-        icon={Zap}
-        title={t('注入故障', 'Inject a fault')}
-        data-testid="inject"
-        onclick={(event) => showMenu(event, faultItems(row.id, form.faults))}
-      />
-    {/if}
-    {#if details.canKeep}
-      <Button
-        small
-        icon={Pin}
-        title={t('存为替身', 'Keep as a stand-in')}
-        data-testid="keep-answer"
-        onclick={() => keep(row.id)}
-      />
-    {/if}
-    <Button
-      small
-      icon={GitFork}
-      title={t('从这里分叉', 'Fork from here')}
-      data-testid="fork"
-      onclick={(event) => showMenu(event, rerunItems(row.id))}
-    />
-    {#if row.tokens}
-      <Button
-        small
-        icon={ScrollText}
-        title={t('查看发送的消息', 'Show the messages sent')}
-        onclick={() => showRequest(row.id)}
-      />
-    {/if}
-    {#if loc}<Button
-        small
-        icon={FileCode}
-        title={t('转到源码', 'Go to the source')}
-        onclick={() => editor.reveal(loc)}
-      />{/if}
+      {#if loc}<Button
+          small
+          variant="ghost"
+          icon={FileCode}
+          title={t('转到源码', 'Go to the source')}
+          onclick={() => editor.reveal(loc)}
+        >
+          {t('源码', 'Source')}
+        </Button>{/if}
+    </span>
   </Bar>
   {#key `${chat.runId} ${row.id}`}
     <div class="scroll" data-testid="details" data-event={row.kind}>
@@ -120,7 +128,7 @@
       {#if details.failure && !row.stopped}<Banner tone="danger" data-testid="failure">
           {say(details.failure)}
         </Banner>{/if}
-      <Findings findings={details.findings} unfolds={row.kind === 'turn' || row.kind === 'step' ? 'topics' : 'all'} />
+      <Findings findings={details.findings} part="losses" />
       {#if chat.stream?.event === row.id}
         {#if chat.stream.wait}<Banner tone="warning" data-testid="wait">{say(chat.stream.wait)}</Banner>{/if}
         {#if chat.stream.reasoning}<pre class="muted">{chat.stream.reasoning}</pre>{/if}
@@ -129,12 +137,18 @@
       {#each details.sections as section (`${section.id} ${section.title.en}`)}
         <DetailSection {section} event={row.id} />
       {/each}
+      <Findings findings={details.findings} part="differences" bind:open={differences.areShown} />
       <ChatTables event={row.id} />
     </div>
   {/key}
 {/if}
 
 <style>
+  .tools {
+    display: flex;
+    flex-wrap: wrap;
+    margin-left: auto;
+  }
   .kind {
     flex: none;
     font-size: var(--text-sm);

@@ -1,7 +1,8 @@
 <script lang="ts">
+  import { History } from 'lucide';
   import type { TimelineRow } from '../api/types';
   import { t } from '../app';
-  import { Badge } from '../kit';
+  import { Badge, Icon } from '../kit';
   import { answererName } from './styles';
 
   const { row }: { row: TimelineRow } = $props();
@@ -13,14 +14,17 @@
   </Badge>
 {/if}
 {#if row.edited}<Badge tone="accent">{t('改了参数', 'edited')}</Badge>{/if}
-{#if row.stopped}<Badge tone="warning">{t('已停止', 'stopped')}</Badge>{/if}
-{#if row.replayed}
-  <Badge title={t('沿用之前的回答，没有再次调用', 'An earlier answer; nothing was called again')}>
-    {t('重放', 'replayed')}
-  </Badge>
-{/if}
-{#if row.by && !row.stopped}
-  <Badge tone={row.by === 'live' ? 'success' : row.by === 'nobody' ? 'warning' : 'standIn'} data-by={row.by}>
+{#if row.stopped}
+  <Badge tone="warning">{t('已停止', 'stopped')}</Badge>
+{:else if row.by}
+  <Badge
+    tone={row.by === 'live' ? 'success' : row.by === 'nobody' ? 'warning' : 'standIn'}
+    title={row.replayed
+      ? t('重放：沿用之前的回答，没有再次调用', 'Replayed: an earlier answer, and nothing was called again')
+      : undefined}
+    data-by={row.by}
+  >
+    {#if row.replayed}<Icon icon={History} size={11} />{/if}
     {answererName(row.by)}
   </Badge>
 {/if}

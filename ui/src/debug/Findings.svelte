@@ -9,14 +9,16 @@
 
   interface Props {
     findings: FindingView[];
-    /** How much of what the library would do is shown at first. */
-    unfolds: 'all' | 'topics' | 'nothing';
+    part?: 'losses' | 'differences' | 'both';
+    /** Whether what the library would do is unfolded. */
+    open?: boolean;
     /** They are not those of the current run. */
     live?: boolean;
   }
 
-  const { findings, unfolds, live = false }: Props = $props();
-  const differences = $derived(findings.filter(({ hypothetical }) => hypothetical));
+  let { findings, part = 'both', open = $bindable(false), live = false }: Props = $props();
+  const differences = $derived(part === 'losses' ? [] : findings.filter(({ hypothetical }) => hypothetical));
+  const losses = $derived(part === 'differences' ? [] : findings.filter(({ hypothetical }) => !hypothetical));
   const topics = $derived([...new Set(differences.map(({ difference }) => difference?.name))]);
 
   function go({ event, loc }: FindingView) {
@@ -39,15 +41,15 @@
   </button>
 {/snippet}
 
-{#each findings.filter(({ hypothetical }) => !hypothetical) as finding (finding)}{@render line(finding)}{/each}
+{#each losses as finding (finding)}{@render line(finding)}{/each}
 {#if differences.length > 0}
   <Section
     title={t(`Java 库会有不同（${differences.length}）`, `The library would differ (${differences.length})`)}
-    open={unfolds !== 'nothing'}
+    bind:open
     data-section="differences"
   >
     {#snippet actions()}
-      {#if unfolds === 'topics'}<ActionButton id="runs.compareProfiles" small label={t('对比', 'Compare')} />{/if}
+      {#if !live}<ActionButton id="runs.compareProfiles" small label={t('对比', 'Compare')} />{/if}
     {/snippet}
     {#each topics as name (name)}
       {const group = $derived(differences.filter(({ difference }) => difference?.name === name))}

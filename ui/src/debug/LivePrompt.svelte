@@ -1,6 +1,6 @@
 <script lang="ts">
   import { ScrollText } from 'lucide';
-  import { type Snippet, untrack } from 'svelte';
+  import { untrack } from 'svelte';
   import { livePrompt } from '../api/debug';
   import type { LivePrompt } from '../api/types';
   import { appearance, describe, latest, layout, remembered, say, t, workspace } from '../app';
@@ -11,7 +11,6 @@
   import Findings from './Findings.svelte';
   import RequestView from './RequestView.svelte';
 
-  const { switcher }: { switcher: Snippet } = $props();
   const isLaterTurn = remembered('prompt.laterTurn', false);
   let prompt = $state.raw<LivePrompt | null>(null);
   let obstacle = $state<string | null>(null);
@@ -75,7 +74,6 @@
 </script>
 
 <Bar>
-  {@render switcher()}
   {#if request}<Picker label={say(request.title)} items={requestItems} data-testid="request" />{/if}
   <span class="grow"></span>
   <Picker label={turnName(isLaterTurn.value)} items={turnItems} data-testid="live-turn" />
@@ -93,7 +91,7 @@
             )}
           </p>
         {/if}
-        <Findings findings={prompt.findings} unfolds="nothing" live />
+        <Findings findings={prompt.findings} live />
       </RequestView>
     {/key}
   </div>

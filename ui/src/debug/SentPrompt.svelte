@@ -1,6 +1,6 @@
 <script lang="ts">
   import { ScrollText } from 'lucide';
-  import { type Snippet, untrack } from 'svelte';
+  import { untrack } from 'svelte';
   import { requestOf, requestsAt } from '../api/debug';
   import type { RequestChoice, RequestView as Request } from '../api/types';
   import { latest, layout, say, t, workspace } from '../app';
@@ -8,7 +8,6 @@
   import { Bar, EmptyState, Picker } from '../kit';
   import RequestView from './RequestView.svelte';
 
-  const { switcher }: { switcher: Snippet } = $props();
   let request = $state.raw<Request | null>(null);
   let choices = $state.raw<RequestChoice[]>([]);
   let shown = '';
@@ -26,7 +25,7 @@
 
   $effect(() => {
     void [chat.selected, chat.eventsRevision, workspace.revision];
-    if (layout.isVisible('prompt')) untrack(() => void refresh());
+    if (layout.isVisible('event')) untrack(() => void refresh());
   });
 
   const items = () =>
@@ -38,7 +37,7 @@
 </script>
 
 <Bar>
-  {@render switcher()}
+  <strong class="muted">{t('已发送', 'Sent')}</strong>
   {#if choices.length > 0}
     <Picker
       label={request ? say(request.title) : t('本轮的请求', 'This turn’s requests')}
@@ -53,7 +52,7 @@
 </Bar>
 {#if request}
   {#key `${chat.runId} ${request.event}`}<RequestView {request} live={false} />{/key}
-{:else if chat.runId}
+{:else}
   <EmptyState
     icon={ScrollText}
     title={t('这里还没有发给模型的请求', 'No request to the model here')}
@@ -61,18 +60,14 @@
       ? t('请求组装好后会显示在这里。', 'It appears here once it is assembled.')
       : t('在时间线里选一个模型调用。', 'Select a model call in the timeline.')}
   />
-{:else}
-  <EmptyState
-    icon={ScrollText}
-    title={t('还没有发送过消息', 'Nothing has been sent yet')}
-    hint={t(
-      '运行之后，这里会标出每一段文字的来源。',
-      'After a run, this shows where each piece of its requests came from.',
-    )}
-  />
 {/if}
 
 <style>
+  strong {
+    padding-left: 4px;
+    font-size: var(--text-sm);
+    font-weight: 600;
+  }
   small {
     flex: none;
   }

@@ -8,6 +8,7 @@
   import { Badge, Bar, Button, Icon, Input, showMenu, Spinner, VirtualList } from '../kit';
   import { breakpoints } from './breakpoints.svelte';
   import { rerunItems } from './changes';
+  import { showDifferences } from './differences.svelte';
   import EventBadges from './EventBadges.svelte';
   import { showsValues } from './following.svelte';
   import { duration, EVENT_ICONS } from './styles';
@@ -91,7 +92,7 @@
     bind:value={filter}
     data-testid="filter-events"
     placeholder={t('筛选', 'Filter')}
-    style="flex: 0 1 120px; min-width: 60px"
+    style="flex: 1 1 70px; min-width: 60px; max-width: 180px"
   />
   {#if chat.run?.forkedFrom}
     {const [runId, event] = $derived(chat.run.forkedFrom)}
@@ -108,25 +109,26 @@
   {#if turn && turn.findings > 0}
     <button class="row count warning" data-testid="findings" onclick={() => chat.select(turn.id)}>
       <Icon icon={TriangleAlert} size={13} />
-      {t(`${turn.findings} 个发现`, turn.findings === 1 ? '1 finding' : `${turn.findings} findings`)}
+      {t(`${turn.findings} 条警告`, turn.findings === 1 ? '1 finding' : `${turn.findings} findings`)}
     </button>
   {/if}
   {#if turn && turn.differences > 0}
-    <button class="row count" data-testid="differences" onclick={() => chat.select(turn.id)}>
+    <button class="row count" data-testid="differences" onclick={() => showDifferences(turn.id)}>
       <Icon icon={GitCompareArrows} size={13} />
       <span class="ellipsis">{t(`Java 库有 ${turn.differences} 处不同`, `Library differs: ${turn.differences}`)}</span>
     </button>
   {/if}
   <Button
     small
+    variant="ghost"
     icon={CircleDot}
-    title={t('断点', 'Breakpoints')}
     active={(locs.length > 0 && !muted) || onFinding || onError}
     data-testid="breakpoints"
     onclick={(event) => showMenu(event, breakpoints.menu())}
-  />
-  <ActionButton id="tests.saveScenario" small />
-  <ActionButton id="chat.new" small />
+  >
+    {t('断点', 'Breakpoints')}
+  </Button>
+  <ActionButton id="tests.saveScenario" label={t('存为用例', 'Save as a test')} small />
   <Button small icon={Ellipsis} title={t('更多', 'More')} onclick={(event) => showMenu(event, more())} />
 </Bar>
 <!-- Contained, so that scrolling does not lay out the other panes again. -->

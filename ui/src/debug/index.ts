@@ -1,5 +1,15 @@
-import { CircleDot, CircleOff, ListTree, OctagonAlert, ScrollText, Trash2, TriangleAlert } from 'lucide';
+import {
+  CircleDot,
+  CircleOff,
+  ListTree,
+  MousePointerClick,
+  OctagonAlert,
+  ScrollText,
+  Trash2,
+  TriangleAlert,
+} from 'lucide';
 import { register, t, workspace } from '../app';
+import SteppingButtons from '../chat/SteppingButtons.svelte';
 import { editor } from '../editor';
 import { breakpoints } from './breakpoints.svelte';
 import { followRun } from './following.svelte';
@@ -9,19 +19,31 @@ breakpoints.connect();
 followRun();
 
 register.pane({
+  id: 'event',
+  layouts: ['debug'],
+  dock: 'right',
+  order: 5,
+  title: () => t('事件', 'Event'),
+  icon: MousePointerClick,
+  load: () => import('./EventPane.svelte'),
+});
+register.pane({
   id: 'prompt',
+  layouts: ['write', 'debug'],
   dock: 'right',
   order: 10,
-  title: () => t('提示词', 'Prompt'),
+  title: () => t('即时提示词', 'Live prompt'),
   icon: ScrollText,
-  load: () => import('./PromptPane.svelte'),
+  load: () => import('./LivePrompt.svelte'),
 });
 register.pane({
   id: 'timeline',
-  dock: 'bottom',
+  layouts: ['debug'],
+  dock: 'top',
   order: 20,
   title: () => t('时间线', 'Timeline'),
   icon: ListTree,
+  tools: SteppingButtons,
   load: () => import('./TimelinePane.svelte'),
 });
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { runAction, t } from '../app';
+  import { layout, runAction, t } from '../app';
   import { Button, showMenu } from '../kit';
   import type { OpenDocument } from './document.svelte';
   import { documents } from './documents.svelte';
@@ -32,7 +32,7 @@
   }
 </script>
 
-{#if documents.active}
+{#if documents.active && layout.has('center')}
   {const document = $derived(documents.active)}
   {const { encoding, bom, crlf } = $derived(document.status.format)}
   <Button

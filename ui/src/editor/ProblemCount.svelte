@@ -13,7 +13,7 @@
   variant="ghost"
   title={t(`${errors} 个错误，${warnings} 个警告`, `Errors: ${errors}, warnings: ${warnings}`)}
   data-testid="problem-count"
-  onclick={() => layout.show('problems')}
+  onclick={() => (layout.isVisible('problems') ? layout.toggle('bottom') : layout.show('problems'))}
 >
   <Icon icon={CircleAlert} size={13} color={errors ? 'var(--danger)' : undefined} />{errors}
   <Icon icon={TriangleAlert} size={13} color={warnings ? 'var(--warning)' : undefined} />{warnings}

@@ -3,6 +3,7 @@ import { foldAll, unfoldAll } from '@codemirror/language';
 import { nextDiagnostic, previousDiagnostic } from '@codemirror/lint';
 import type { Command } from '@codemirror/view';
 import { Save, Search, WandSparkles } from 'lucide';
+import { tick } from 'svelte';
 import { saveCopy } from '../api/files';
 import { t } from '../app/appearance.svelte';
 import { focusPane } from '../app/focus';
@@ -24,6 +25,11 @@ type Extra = Pick<Action, 'keys' | 'icon'>;
 
 const front = () => (pages.activeId === null ? documents.active : null);
 
+function uncoverEditor() {
+  layout.uncover('center');
+  return tick();
+}
+
 /** An action on the file in front, if `accepts` it. */
 const onFile =
   (accepts: (file: string) => boolean) =>
@@ -32,7 +38,11 @@ const onFile =
       id,
       title: () => t(zh, en),
       enabled: () => [front()].some((document) => document && accepts(document.file)),
-      run: () => documents.active && run(documents.active),
+      async run() {
+        // Saving is of use in any layout. The rest work in the editor.
+        if (run !== save && !layout.isOpen('center')) await uncoverEditor();
+        return documents.active && run(documents.active);
+      },
       ...extra,
     });
 
@@ -95,7 +105,7 @@ onModeFile('editor.addMode', '从模板添加模式…', 'Add a mode from a temp
 
 onAnyFile('editor.undo', '撤销', 'Undo', command(undo));
 onAnyFile('editor.redo', '重做', 'Redo', command(redo));
-onAnyFile('editor.focus', '转到编辑器', 'Focus the editor', ({ file }) => documents.show(file), { keys: 'Mod-1' });
+onAnyFile('editor.focus', '转到编辑器', 'Focus the editor', ({ file }) => documents.show(file));
 onAnyFile('editor.foldAll', '全部折叠', 'Fold all', command(foldAll));
 onAnyFile('editor.unfoldAll', '全部展开', 'Unfold all', command(unfoldAll));
 onAnyFile('editor.wrap', '切换自动换行', 'Toggle line wrapping', () => (wrapsLines.value = !wrapsLines.value), {

@@ -20,6 +20,7 @@ onDiskChanged(({ file }) => void documents.find(file)?.refresh());
 
 register.pane({
   id: 'problems',
+  layouts: ['write', 'debug'],
   dock: 'bottom',
   order: 10,
   title: () => t('问题', 'Problems'),

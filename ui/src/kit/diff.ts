@@ -10,6 +10,8 @@ const side = (tone: string) =>
     '&.cm-editor .cm-changedLine': { background: `var(--${tone}-soft)` },
     '&.cm-editor .cm-changedText': { background: `color-mix(in srgb, var(--${tone}) 28%, transparent)` },
     '&.cm-editor .cm-collapsedLines': { background: 'var(--bg-sunken)', color: 'var(--text-muted)' },
+    // CodeMirror's own marks are a character that most fonts lack.
+    '&.cm-editor .cm-collapsedLines::before, &.cm-editor .cm-collapsedLines::after': { content: 'none' },
   });
 
 /** Focusable, so that the keyboard can scroll it. */

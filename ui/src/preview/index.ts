@@ -1,7 +1,8 @@
-import { Download, Eye, Palette, Presentation } from 'lucide';
+import { Download, Eye, MessagesSquare, Palette, Presentation } from 'lucide';
 import { ownStylesheet } from '../api/preview';
 import { register, t, workspace } from '../app';
 import { editor } from '../editor';
+import NewChatButton from './NewChatButton.svelte';
 import PresentButton from './PresentButton.svelte';
 import { saveDemo, presentation } from './presentation.svelte';
 import PresentOverlay from './PresentOverlay.svelte';
@@ -11,11 +12,20 @@ const hasMode = () => workspace.mode !== null;
 register.pane({
   id: 'preview',
   dock: 'right',
-  isDefault: true,
   order: 20,
   title: () => t('预览', 'Preview'),
   icon: Eye,
   load: () => import('./PreviewPane.svelte'),
+});
+register.pane({
+  id: 'chat',
+  layouts: ['debug'],
+  dock: 'side',
+  order: 10,
+  title: () => t('对话', 'Chat'),
+  icon: MessagesSquare,
+  tools: NewChatButton,
+  load: () => import('./ChatPane.svelte'),
 });
 register.action({
   id: 'preview.present',
@@ -39,5 +49,5 @@ register.action({
   enabled: hasMode,
   run: async () => editor.open(await ownStylesheet()),
 });
-register.toolbar({ group: 'right', order: 20, component: PresentButton });
+register.toolbar({ group: 'left', order: 20, component: PresentButton });
 register.overlay(PresentOverlay);

@@ -9,9 +9,10 @@ const hasFinishedRun = () => chat.runId !== null && !chat.busy;
 
 register.pane({
   id: 'runs',
+  layouts: ['debug'],
   dock: 'side',
   order: 30,
-  title: () => t('运行', 'Runs'),
+  title: () => t('运行记录', 'Runs'),
   icon: History,
   load: () => import('./RunsPane.svelte'),
 });

@@ -1,6 +1,6 @@
 import { GitCompareArrows } from 'lucide';
 import * as api from '../api/runs';
-import { layout, openPage, t } from '../app';
+import { openPage, t } from '../app';
 import { chat } from '../chat';
 import { ask, openDialog, toast } from '../kit';
 
@@ -14,8 +14,8 @@ export function compareRuns(left: string, right: string) {
     icon: GitCompareArrows,
     load: () => import('./ComparePage.svelte'),
     props: { left, right },
+    isWide: true,
   });
-  layout.maximize('center');
 }
 
 export async function compareProfiles(id: string) {

@@ -9,8 +9,8 @@ import SettingsButton from './SettingsButton.svelte';
 
 export { openSettings, settings } from './settings.svelte';
 
-register.toolbar({ group: 'left', order: 30, component: ModelPicker });
-register.toolbar({ group: 'left', order: 40, component: EnvironmentPicker });
+register.toolbar({ group: 'center', order: 30, component: ModelPicker });
+register.toolbar({ group: 'center', order: 40, component: EnvironmentPicker });
 register.toolbar({ group: 'right', order: 30, component: SettingsButton });
 
 register.action({

@@ -1,8 +1,7 @@
 <script lang="ts">
   import { FileOutput, Play, RotateCcw, Scale } from 'lucide';
-  import { onMount } from 'svelte';
   import { abReport } from '../api/suites';
-  import { describe, layout, say, t } from '../app';
+  import { describe, say, t } from '../app';
   import { Badge, Banner, Bar, Button, EmptyState, Split } from '../kit';
   import AbCases from './AbCases.svelte';
   import AbMetrics from './AbMetrics.svelte';
@@ -16,12 +15,6 @@
   const isRunning = $derived(suites.progress?.info.id === batch);
   const pending = $derived(isRunning ? null : abReport(batch));
   let chosen = $state<string>();
-
-  // Two replies side by side need the whole window.
-  onMount(() => {
-    layout.maximize('center');
-    return () => layout.maximized === 'center' && layout.maximize(null);
-  });
 </script>
 
 {#if suites.progress && isRunning}

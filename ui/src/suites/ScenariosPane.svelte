@@ -104,10 +104,8 @@
 
 <Bar>
   <span class="grow ellipsis muted">{ids.length > 0 ? t(`${ids.length} 个用例`, `Cases: ${ids.length}`) : ''}</span>
-  <ActionButton id="tests.saveScenario" small />
-  <ActionButton id="tests.import" small />
-  <ActionButton id="tests.compare" small />
-  <ActionButton id="tests.runAll" small />
+  <ActionButton id="tests.import" label={t('导入', 'Import')} small />
+  <ActionButton id="tests.compare" label="A/B" small />
 </Bar>
 {#if nodes.length > 0}
   <Tree
@@ -151,7 +149,7 @@
       'Run a chat and save it as a scenario, to check it after every change.',
     )}
   >
-    <ActionButton id="tests.saveScenario" label variant="primary" />
+    <ActionButton id="tests.saveScenario" label variant="default" />
     <ActionButton id="tests.import" label={t('导入用例集…', 'Import cases…')} variant="default" />
   </EmptyState>
 {/if}

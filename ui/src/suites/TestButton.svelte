@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { ActionButton, t, workspace } from '../app';
+  import { ActionButton, layout, t, workspace } from '../app';
   import { suites } from './suites.svelte';
 
   const root = $derived(workspace.current?.root);
@@ -13,6 +13,14 @@
 
 {#if suites.progress}
   <ActionButton id="tests.stop" label="{suites.progress.done}/{suites.progress.total}" />
-{:else}
-  <ActionButton id="tests.runAll" label={t('测试', 'Test')} />
+{:else if layout.name === 'evaluate'}
+  <span><ActionButton id="tests.runAll" label={t('运行全部测试', 'Run all tests')} variant="primary" /></span>
 {/if}
+
+<style>
+  /* As wide as the chat's controls, whose place it takes. */
+  span {
+    display: grid;
+    width: 161px;
+  }
+</style>

@@ -24,9 +24,9 @@ export async function importSet() {
     : await importGoldenSet(sheet.path, workspace.mode, {});
   if (!imported) return;
   const [file, count] = imported;
-  toast(t(`已把 ${count} 个用例导入 ${file}`, `${count} cases are now in ${file}`), { tone: 'success' });
+  const action = { label: t('打开', 'Open'), run: () => editor.open(file) };
+  toast(t(`已把 ${count} 个用例导入 ${file}`, `${count} cases are now in ${file}`), { tone: 'success', action });
   layout.show('scenarios');
-  await editor.open(file);
 }
 
 export async function compare(cases?: string) {

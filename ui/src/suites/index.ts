@@ -9,20 +9,31 @@ const canRun = () => workspace.current !== null && !suites.busy;
 
 register.pane({
   id: 'scenarios',
+  layouts: ['evaluate'],
   dock: 'side',
   order: 20,
-  title: () => t('场景', 'Scenarios'),
+  title: () => t('用例', 'Scenarios'),
   icon: ListChecks,
   load: () => import('./ScenariosPane.svelte'),
 });
 register.pane({
   id: 'tests',
-  dock: 'bottom',
+  layouts: ['evaluate'],
+  dock: 'top',
   order: 30,
   title: () => t('测试', 'Tests'),
   icon: FlaskConical,
   load: () => import('./TestsPane.svelte'),
   badge: () => suites.unpassed.length,
+});
+register.pane({
+  id: 'ab',
+  layouts: ['evaluate'],
+  dock: 'top',
+  order: 40,
+  title: () => 'A/B',
+  icon: Scale,
+  load: () => import('./AbPane.svelte'),
 });
 register.toolbar({ group: 'right', order: 10, component: TestButton });
 

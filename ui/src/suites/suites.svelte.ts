@@ -1,5 +1,4 @@
 // The batch that is running, and the results on show.
-import { Scale } from 'lucide';
 import {
   batchRequest,
   estimateSuite,
@@ -10,9 +9,8 @@ import {
   testResults,
 } from '../api/suites';
 import type { SuiteChoices, SuiteProgress, SuiteRequest, SuiteSubject, TestBatchInfo, TestRow } from '../api/types';
-import { layout, openPage, remembered, workspace } from '../app';
+import { layout, remembered, workspace } from '../app';
 import { openDialog } from '../kit';
-import { shortName } from './words';
 
 export const isComparison = (info: TestBatchInfo) => info.sides.length > 1;
 
@@ -24,6 +22,8 @@ class Suites {
   progress = $state.raw<SuiteProgress | null>(null);
   /** The test run in the grid. */
   shown = $state.raw<TestBatchInfo | null>(null);
+  /** The A/B on show. */
+  comparison = $state.raw<TestBatchInfo | null>(null);
   rows = $state.raw<TestRow[]>([]);
   batches = $state.raw<TestBatchInfo[]>([]);
   unpassed = $derived(this.rows.filter((row) => row.status !== 'passed'));
@@ -44,6 +44,7 @@ class Suites {
   async follow(root: string | undefined) {
     if (root === this.#root) return;
     [this.#root, this.shown, this.rows, this.batches] = [root, null, [], []];
+    this.comparison = null;
     this.#live = { model: false, endpoints: false };
     if (this.busy) await stopSuite();
   }
@@ -59,7 +60,7 @@ class Suites {
   }
 
   async show(batch: TestBatchInfo) {
-    if (isComparison(batch)) return showComparison(batch);
+    if (isComparison(batch)) return this.#showComparison(batch);
     const { info, tally, rows } = await testResults(batch.id);
     [this.shown, this.rows] = [{ ...info, tally }, rows];
   }
@@ -95,10 +96,15 @@ class Suites {
     }
   }
 
+  #showComparison(batch: TestBatchInfo) {
+    this.comparison = batch;
+    layout.show('ab');
+  }
+
   #advance(progress: SuiteProgress) {
     const isFirst = this.progress === null;
     this.progress = progress;
-    if (isComparison(progress.info)) return isFirst && showComparison(progress.info);
+    if (isComparison(progress.info)) return isFirst && this.#showComparison(progress.info);
     if (isFirst) {
       [this.shown, this.rows] = [{ ...progress.info, tally: null }, []];
       layout.show('tests');
@@ -114,16 +120,6 @@ interface Updating {
 async function confirmLive(request: SuiteRequest, resume: boolean) {
   const estimate = await estimateSuite(request);
   return !estimate || openDialog((await import('./EstimateDialog.svelte')).default, { estimate, resume });
-}
-
-function showComparison({ id, title }: TestBatchInfo) {
-  openPage({
-    id: 'ab',
-    title: () => `A/B · ${shortName(title)}`,
-    icon: Scale,
-    load: () => import('./AbPage.svelte'),
-    props: { batch: id },
-  });
 }
 
 export const suites = new Suites();

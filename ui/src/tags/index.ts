@@ -3,6 +3,7 @@ import { register, t } from '../app';
 
 register.pane({
   id: 'tags',
+  layouts: ['write', 'debug'],
   dock: 'right',
   order: 30,
   title: () => t('标签', 'Tags'),

@@ -123,6 +123,8 @@ hasOwnWording: boolean, };
 export type RunChange = { "kind": "rerun" } | { "kind": "parameter", name: string, value: string, } | { "kind": "answer" } & SuppliedAnswer | { "kind": "fault", fault: InjectedFault, };
 
 export type RunQuestion = { event: number, kind: QuestionKind, reason: Msg, form: AnswerForm | null, parameters: Array<string>, 
+/** They are credentials that the run has masked. Their values are used, and written nowhere. */
+isSecret: boolean, 
 /** The request or the command line that calling it live would send or start. */
 liveCall: string | null, 
 /** It cannot be called until the workspace says which server it runs on. */

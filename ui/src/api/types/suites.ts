@@ -34,11 +34,15 @@ reach: string,
 /** Position, height from 0 to 1, and the number of cases. */
 bars: Array<[number, number, number]>, mean: number, interval: [number, number] | null, };
 
-export type AbReport = { info: TestBatchInfo, conclusion: Msg, 
-/** What to bear in mind: stand-ins, errors, a run that was stopped. */
-cautions: Array<Msg>, metrics: Array<AbMetric>, 
-/** Every case ran on both sides, and none erred. */
-isWhole: boolean, };
+export type AbReport = { info: TestBatchInfo, 
+/** Every case has a result and all its verdicts, on both sides. */
+isWhole: boolean, 
+/** What is missing. It is shown before any verdict. */
+gaps: Array<Msg>, 
+/** Every reply is there, so resuming calls only the judge. */
+lacksOnlyVerdicts: boolean, conclusion: Msg, 
+/** What else to bear in mind, such as that stand-ins answered. */
+cautions: Array<Msg>, metrics: Array<AbMetric>, };
 
 /** An A/B comparison. */
 export type AbSpec = { 
@@ -74,7 +78,11 @@ export type AbVerdict = "better" | "worse" | "differs" | "withinNoise" | "identi
 
 export type CaseEntry = { id: string, message: string, file: string, line: number, };
 
+export type ColumnChoice = { name: string, label: Msg, };
+
 export type JudgeScore = { metric: string, 
+/** The turn whose reply was scored, from 1. */
+turn: number, 
 /** From 1 to 5. Absent if there was no readable verdict. */
 value: number | null, 
 /** The judge's reason, or why there is no score. */
@@ -86,7 +94,20 @@ export type LiveEstimate = { modelCalls: number, judgeCalls: number,
 /** Of real endpoints and commands. */
 endpointCalls: number, 
 /** In the model calls' requests. */
-promptTokens: number, };
+promptTokens: number, 
+/** In the judge calls' requests. */
+judgeTokens: number, 
+/** Why the real figures may be much higher. */
+cautions: Array<Msg>, };
+
+export type SheetColumn = { heading: string, samples: Array<string>, 
+/** The name of one of `choices`. Absent where the user has to say. */
+meaning: string | null, choices: Array<ColumnChoice>, };
+
+/** A sheet's columns, and what each is taken for. */
+export type SheetPreview = { path: string, rows: number, columns: Array<SheetColumn>, notices: Array<Msg>, 
+/** A column is unknown or would not be checked, or something would be left out. */
+needsChoice: boolean, };
 
 export type SuiteChoices = { 
 /** The toolbar's model answers and judges, in place of scripted replies. */
@@ -131,11 +152,15 @@ citationCoverage: number | null, scores: Array<JudgeScore>,
 /** A real model answered, and no stand-in or recording. */
 live: boolean, 
 /** Its case expects nothing, so it passes if its turns do not fail. */
-checksNothing: boolean, };
+checksNothing: boolean, 
+/** It failed because no stand-in or recording could answer one of its calls. */
+lackedStandIn: boolean, };
 
 export type TestBatchInfo = { id: number, title: string, startedMs: number, elapsedMs: number, cases: number, repeat: number, sides: Array<TestSideInfo>, 
 /** The judge's model. With none, any scores are scripted. */
 judge: string | null, 
+/** What its files hold that it makes no use of. */
+notices: Array<Msg>, 
 /** As it was when the batch last ended. */
 tally: TestTally | null, };
 

@@ -136,7 +136,7 @@ export function mountChat(chat, report) {
   const page = document.documentElement;
   let height = innerHeight;
   const isAtEnd = () => page.scrollHeight - page.scrollTop - height < 80;
-  // A notice under the frame must not cover what was just clicked.
+  // A question under the frame must not cover the end of the chat.
   addEventListener('resize', () => {
     if (shown.length > 1 && isAtEnd()) page.scrollTop = page.scrollHeight;
     height = innerHeight;

@@ -1,0 +1,5 @@
+<script lang="ts">
+  import Preview from './Preview.svelte';
+</script>
+
+<Preview pane="chat" />
