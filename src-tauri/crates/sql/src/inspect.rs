@@ -19,8 +19,18 @@ pub struct QueryShape {
     pub filtered: bool,
 }
 
-/// Parses a query. An error's span counts from the start of `sql`.
+/// Parses a query as it is written, with the framework's branches, `~name` and `TOP @n.int`. An error's span counts from
+/// the start of `sql`.
 pub fn inspect(sql: &str, dialect: Dialect) -> Result<QueryShape, (Span, Msg)> {
+    // Most queries have none of these, and are read once.
+    let plain = inspect_plain(sql, dialect);
+    if plain.is_ok() && !sql.contains('~') {
+        return plain;
+    }
+    crate::ewa::inspect_sketches(sql, dialect, |sketch| inspect_plain(sketch, dialect))
+}
+
+fn inspect_plain(sql: &str, dialect: Dialect) -> Result<QueryShape, (Span, Msg)> {
     let statements = parse_without_spans(sql, dialect, &parameters(sql, dialect))?;
     let no_result = || QueryShape { columns: Some(Vec::new()), limited: true, filtered: false };
     Ok(last_result(&statements, dialect).unwrap_or_else(no_result))

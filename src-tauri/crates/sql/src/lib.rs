@@ -1,8 +1,9 @@
-//! The SQL in mode files: placeholders, checks, translation to SQLite, and the `complete` test. No I/O.
+//! The SQL in mode files: placeholders, the EWA framework's rewrite, checks, translation to SQLite, and the `complete` test. No I/O.
 
 mod call;
 mod condition;
 mod dump;
+pub mod ewa;
 pub mod functions;
 mod inspect;
 mod parameters;
@@ -18,7 +19,7 @@ mod value;
 
 pub use condition::{Condition, ConditionPart, Verdict, evaluate_condition, parse_condition};
 pub use inspect::{QueryShape, inspect};
-pub use parameters::{Parameter, ParameterKind, parameters, quoted_placeholders};
+pub use parameters::{Parameter, ParameterKind, declared_variables, parameters, quoted_placeholders};
 pub use run::{Column, Database, Outcome, run_query, run_script, table_definition};
 pub use translate::{COLLATION, quoted};
 pub use types::Type;

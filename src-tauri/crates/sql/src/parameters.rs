@@ -13,6 +13,24 @@ pub enum ParameterKind {
     Text,
     Int,
     Long,
+    Number,
+    Date,
+}
+
+impl ParameterKind {
+    fn of_suffix(suffix: &str) -> Option<Self> {
+        Some(match suffix.to_ascii_lowercase().as_str() {
+            "int" => Self::Int,
+            "long" | "bigint" => Self::Long,
+            "number" | "double" => Self::Number,
+            "date" => Self::Date,
+            _ => return None,
+        })
+    }
+
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Int | Self::Long | Self::Number)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -27,8 +45,22 @@ pub struct Parameter {
 
 /// The placeholders to bind, one entry per occurrence, in the order of the text.
 pub fn parameters(sql: &str, dialect: Dialect) -> Vec<Parameter> {
+    let (mut found, variables) = at_names(sql, dialect);
+    found.retain(|parameter| variables.is_empty() || !variables.contains(&parameter.name.to_lowercase()));
+    found
+}
+
+/// Each occurrence of a variable that the query declares, in the order of the text.
+pub fn declared_variables(sql: &str, dialect: Dialect) -> Vec<Parameter> {
+    let (mut found, variables) = at_names(sql, dialect);
+    found.retain(|parameter| variables.contains(&parameter.name.to_lowercase()));
+    found
+}
+
+/// Every `@name` outside quotes and comments, and the names, in lower case, that are the query's own variables.
+fn at_names(sql: &str, dialect: Dialect) -> (Vec<Parameter>, HashSet<String>) {
     if !sql.contains('@') {
-        return Vec::new();
+        return Default::default();
     }
     let mut found = Vec::new();
     let mut variables = HashSet::new();
@@ -57,10 +89,7 @@ pub fn parameters(sql: &str, dialect: Dialect) -> Vec<Parameter> {
         }
         previous = text;
     }
-    if !variables.is_empty() {
-        found.retain(|parameter| !variables.contains(&parameter.name.to_lowercase()));
-    }
-    found
+    (found, variables)
 }
 
 /// What looks like a placeholder inside a string literal, where nothing binds it. Mail addresses do not count.
@@ -87,11 +116,10 @@ fn opens_declaration(word: &str, dialect: Dialect) -> bool {
     word.eq_ignore_ascii_case(if dialect == Dialect::MySql { "set" } else { "declare" })
 }
 
-fn parameter(text: &str, span: Span) -> Parameter {
-    let (name, kind) = match text[1..].rsplit_once('.') {
-        Some((name, suffix)) if suffix.eq_ignore_ascii_case("int") => (name, ParameterKind::Int),
-        Some((name, suffix)) if suffix.eq_ignore_ascii_case("long") => (name, ParameterKind::Long),
-        _ => (&text[1..], ParameterKind::Text),
-    };
+pub(crate) fn parameter(text: &str, span: Span) -> Parameter {
+    // `@EWA.DATE` is a name of its own.
+    let split = text[1..].rsplit_once('.').filter(|(name, _)| !name.eq_ignore_ascii_case("ewa"));
+    let typed = split.and_then(|(name, suffix)| Some((name, ParameterKind::of_suffix(suffix)?)));
+    let (name, kind) = typed.unwrap_or((&text[1..], ParameterKind::Text));
     Parameter { span, name: name.to_owned(), kind }
 }

@@ -1,8 +1,12 @@
 //! The few types that decide how an operator behaves. SQLite stores them all as integers, reals or text.
 
 use crate::SqlValue;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "SqlType")]
 pub enum Type {
     /// Known only from each value.
     #[default]
@@ -11,6 +15,8 @@ pub enum Type {
     Null,
     Bit,
     Int,
+    /// It computes as an `Int` does, but Java reads it as another class.
+    BigInt,
     /// With this many digits after the point.
     Decimal(u8),
     Float,
@@ -26,8 +32,9 @@ impl Type {
         let name = name.trim_start_matches(['[', '"']).to_ascii_lowercase();
         match name.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default() {
             "bit" | "bool" | "boolean" => Self::Bit,
-            "int" | "integer" | "bigint" | "smallint" | "tinyint" | "mediumint" | "int2" | "int4" | "int8"
-            | "signed" | "unsigned" | "serial" | "bigserial" | "smallserial" | "year" => Self::Int,
+            "int" | "integer" | "smallint" | "tinyint" | "mediumint" | "int2" | "int4" | "serial" | "smallserial"
+            | "year" => Self::Int,
+            "bigint" | "int8" | "bigserial" | "signed" | "unsigned" => Self::BigInt,
             "decimal" | "numeric" | "dec" => match type_arguments(&name)[..] {
                 [] => Self::Float,
                 [_, scale] => Self::Decimal(scale.min(15) as u8),
@@ -51,6 +58,7 @@ impl Type {
             Self::Any | Self::Null => "",
             Self::Bit => "BIT",
             Self::Int => "INTEGER",
+            Self::BigInt => "BIGINT",
             Self::Decimal(scale) => return format!("DECIMAL REAL(38,{scale})"),
             Self::Float => "REAL",
             Self::Text => "TEXT",
@@ -71,7 +79,11 @@ impl Type {
     }
 
     pub fn is_number(self) -> bool {
-        matches!(self, Self::Bit | Self::Int | Self::Decimal(_) | Self::Float)
+        matches!(self, Self::Bit | Self::Int | Self::BigInt | Self::Decimal(_) | Self::Float)
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Int | Self::BigInt)
     }
 
     pub fn is_date(self) -> bool {
@@ -81,7 +93,7 @@ impl Type {
     /// Digits after the point, for the types that count them exactly.
     pub(crate) fn scale(self) -> Option<u8> {
         match self {
-            Self::Bit | Self::Int => Some(0),
+            Self::Bit | Self::Int | Self::BigInt => Some(0),
             Self::Decimal(scale) => Some(scale),
             _ => None,
         }
@@ -94,6 +106,7 @@ impl Type {
             Self::Text => (1, 0),
             Self::Bit => (2, 0),
             Self::Int => (3, 0),
+            Self::BigInt => (3, 1),
             Self::Decimal(scale) => (4, scale),
             Self::Float => (5, 0),
             Self::Time => (6, 0),

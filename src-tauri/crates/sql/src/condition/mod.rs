@@ -1,5 +1,6 @@
 //! The `test` of `<complete>`: an SQL condition, evaluated without a database and explained part by part.
 
+mod hsqldb;
 mod term;
 
 use crate::functions::truth;
@@ -73,13 +74,21 @@ pub fn evaluate_condition(test: &str, lookup: &dyn Fn(&str) -> Option<SqlValue>)
         Fault::new("condition-syntax", msg!("无法解析 test 条件", "The test does not parse").because(&message))
     })?;
     let value = |parameter: &Parameter| match (lookup(&parameter.name).unwrap_or_default(), parameter.kind) {
-        (value, ParameterKind::Text) => Ok(value),
-        (value, _) => term::call("cast", &[value, "bigint".into()]),
+        (value, ParameterKind::Text | ParameterKind::Date) => Ok(value),
+        (value, ParameterKind::Number) => term::call("cast", &[value, "float".into()]),
+        (value, ParameterKind::Int | ParameterKind::Long) => term::call("cast", &[value, "bigint".into()]),
     };
     let values = condition.parameters.iter().map(value).collect::<Result<Vec<_>, _>>()?;
-    let mut parts = Vec::new();
-    let holds = condition.root.judge(test, &values, 0, &mut parts)? == Some(true);
-    Ok(Verdict { holds, parts })
+    condition.judge(test, &values)
+}
+
+impl Condition {
+    /// `test` is the text that was parsed, and `values` has one for each of the parameters.
+    pub(crate) fn judge(&self, test: &str, values: &[SqlValue]) -> Result<Verdict, Fault> {
+        let mut parts = Vec::new();
+        let holds = self.root.judge(test, values, 0, &mut parts)? == Some(true);
+        Ok(Verdict { holds, parts })
+    }
 }
 
 impl Node {

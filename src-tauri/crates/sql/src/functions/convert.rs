@@ -39,7 +39,7 @@ fn cast(a: &Args) -> Outcome {
     Ok(match Type::declared(&name) {
         Type::Bit if a.is(Dialect::PostgreSql) && matches!(&*a.text(0), "t" | "f") => (a.text(0) == "t").into(),
         Type::Bit => truth(value)?.into(),
-        Type::Int => {
+        Type::Int | Type::BigInt => {
             let number = match (a.number(0).map_err(|_| refused())?, value, a.manner.dialect) {
                 (Number::Int(number), ..) => number,
                 (Number::Real(number), SqlValue::Text(_), Dialect::MySql) => to_int(number)?,

@@ -45,6 +45,8 @@ pub trait Database {
 pub struct Outcome {
     /// The last result.
     pub rows: Rows,
+    /// The type of each of its columns.
+    pub types: Vec<Type>,
     /// What SQLite ran.
     pub translated: String,
     pub changed: usize,
@@ -63,7 +65,7 @@ pub fn run_query(
     let parameters = parameters(sql, dialect);
     let statements = parse(sql, dialect, &parameters).map_err(|error| syntax_fault(sql, error))?;
     let typed = parameters.iter().zip(values).map(|(parameter, value)| match (parameter.kind, value) {
-        (ParameterKind::Text, _) => Ok(value.clone()),
+        (ParameterKind::Text | ParameterKind::Number | ParameterKind::Date, _) => Ok(value.clone()),
         (_, SqlValue::Text(text)) if text.trim().is_empty() => Ok(SqlValue::Null),
         _ => cast(value.clone(), "bigint", Dialect::SqlServer)
             .map_err(|fault| fault.within(Msg::verbatim(&sql[parameter.span.range()]))),
@@ -229,7 +231,10 @@ impl<'a> Batch<'a> {
         let mut rows = self.database.select(&text, &bound)?;
         self.count_rows(rows.len());
         match select.filter(|select| assigns_variables(select)) {
-            None => self.outcome.rows = Rows { columns: columns.into_iter().map(|column| column.name).collect(), rows },
+            None => {
+                self.outcome.types = columns.iter().map(|column| column.kind).collect();
+                self.outcome.rows = Rows { columns: columns.into_iter().map(|column| column.name).collect(), rows };
+            }
             Some(select) => {
                 // `SELECT @all = @all + name FROM …` depends on an order of evaluation that SQLite does not have.
                 let written = select.to_string().to_lowercase();

@@ -26,10 +26,11 @@ impl Translator<'_> {
             }
         }
         let all = || list(arguments.iter().map(|argument| argument.text.clone()));
+        let counted = if name == "count" && self.is(Dialect::SqlServer) { Type::Int } else { Type::BigInt };
         let (function, inside, kind) = match (name, arguments) {
-            ("count" | "count_big", [star]) if star.text == "'*'" => ("count", "*".to_owned(), Type::Int),
-            ("count" | "count_big", [value]) if distinct.is_empty() => ("count", value.text.clone(), Type::Int),
-            ("count" | "count_big", [value]) => ("count", self.collated(value.clone()), Type::Int),
+            ("count" | "count_big", [star]) if star.text == "'*'" => ("count", "*".to_owned(), counted),
+            ("count" | "count_big", [value]) if distinct.is_empty() => ("count", value.text.clone(), counted),
+            ("count" | "count_big", [value]) => ("count", self.collated(value.clone()), counted),
             ("min" | "max", [value]) => (name, self.collated(value.clone()), value.kind),
             ("bool_or", [value]) => ("max", value.text.clone(), Type::Bit),
             ("bool_and", [value]) => ("min", value.text.clone(), Type::Bit),
@@ -45,7 +46,7 @@ impl Translator<'_> {
                 let parts: Vec<_> = arguments.iter().map(|part| self.textual(part.clone()).text).collect();
                 ("group_concat", parts.join(" || "), Type::Text)
             }
-            ("row_number" | "rank" | "dense_rank", []) | ("ntile", [_]) => (name, all(), Type::Int),
+            ("row_number" | "rank" | "dense_rank", []) | ("ntile", [_]) => (name, all(), Type::BigInt),
             ("percent_rank" | "cume_dist", []) => (name, all(), Type::Float),
             ("lag" | "lead" | "first_value" | "last_value", [value, ..]) => (name, all(), value.kind),
             _ if call.over.is_some() || !order.is_empty() => return Err(unsupported(format!("{}()", call.name))),
@@ -71,7 +72,7 @@ impl Translator<'_> {
             text = format!("replace(substr({text}, 2), ',' || char(1), {separator})");
         }
         Ok(Some(match (name, kind) {
-            ("avg", Type::Int) => Sql::new(format!("CAST({text} AS INTEGER)"), kind),
+            ("avg", Type::Int | Type::BigInt) => Sql::new(format!("CAST({text} AS INTEGER)"), kind),
             ("sum" | "avg", _) => rounded(Sql::new(text, kind)),
             _ => Sql::new(text, kind),
         }))
@@ -81,7 +82,7 @@ impl Translator<'_> {
         match (name, self.dialect, of.scale()) {
             ("sum", ..) if of == Type::Bit => Type::Int,
             ("sum", ..) => of,
-            (_, Dialect::SqlServer, _) if of == Type::Int => Type::Int,
+            (_, Dialect::SqlServer, _) if of.is_integer() => of,
             (_, Dialect::SqlServer, Some(scale)) => Type::Decimal(scale.max(6)),
             (_, Dialect::MySql, Some(scale)) => Type::Decimal((scale + 4).min(15)),
             _ => Type::Float,

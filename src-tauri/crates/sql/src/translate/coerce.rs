@@ -41,13 +41,14 @@ impl Translator<'_> {
             (Type::Null, _) | (_, Type::Any | Type::Null) => return value,
             (from, to) if from == to => return value,
             (_, Type::Text) => return self.textual(value),
-            (Type::Bit | Type::Int, Type::Int | Type::Decimal(_) | Type::Float) | (Type::Decimal(_), Type::Float) => {
+            (Type::Bit | Type::Int | Type::BigInt, Type::Int | Type::BigInt | Type::Decimal(_) | Type::Float)
+            | (Type::Decimal(_), Type::Float) => {
                 return Sql { kind: target, ..value };
             }
             (Type::Decimal(from), Type::Decimal(to)) if from < to => return Sql { kind: target, ..value },
             (_, Type::Decimal(scale)) => &format!("decimal(38,{scale})"),
             (_, Type::Bit) => "bit",
-            (_, Type::Int) => "bigint",
+            (_, Type::Int | Type::BigInt) => "bigint",
             (_, Type::Float) => "float",
             (_, Type::Time) => "time",
             (_, Type::Date) => "date",

@@ -70,11 +70,11 @@ impl Translator<'_> {
     fn cast(&self, name: &str, mut arguments: Vec<Sql>) -> Sql {
         let target = Type::declared(arguments[1].text.trim_matches('\''));
         let (value, styled) = (arguments[0].clone(), arguments.len() == 3);
-        if target == Type::Text && !styled && !matches!(value.kind, Type::Int | Type::Any) {
+        if target == Type::Text && !styled && !matches!(value.kind, Type::Int | Type::BigInt | Type::Any) {
             arguments[0] = self.textual(value);
         } else if target.is_number() && value.kind.is_date() && self.is(Dialect::SqlServer) {
             let days = self.number(value);
-            arguments[0] = if target == Type::Int { Sql::call("round", &[&days.text], Type::Float) } else { days };
+            arguments[0] = if target.is_integer() { Sql::call("round", &[&days.text], Type::Float) } else { days };
         }
         Sql::call(name, &texts(&arguments), target)
     }
@@ -84,7 +84,9 @@ impl Translator<'_> {
         function.check_arity(name, arguments.len())?;
         match function.name() {
             name if TAKES_TEXT.contains(&name) => {
-                for argument in arguments.iter_mut().filter(|argument| !matches!(argument.kind, Type::Int | Type::Any))
+                for argument in arguments
+                    .iter_mut()
+                    .filter(|argument| !matches!(argument.kind, Type::Int | Type::BigInt | Type::Any))
                 {
                     *argument = self.textual(argument.clone());
                 }
