@@ -4,6 +4,7 @@ import './files';
 import './editor';
 import './chat';
 import './debug';
+import './deploy';
 import './map';
 import './preview';
 import './runs';

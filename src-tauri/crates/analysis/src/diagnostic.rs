@@ -1,7 +1,7 @@
 //! What a rule reports.
 
-use crate::Edit;
-use mode_syntax::{Msg, Span};
+use crate::{Edit, Harm, PageRequest, RequestTime};
+use mode_syntax::{Consequence, Mode, Msg, Span, Step};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -24,13 +24,19 @@ impl Severity {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub rule: &'static str,
     pub severity: Severity,
     pub span: Span,
     pub message: Msg,
     pub fixes: Vec<Fix>,
+    /// What it does in production. A hint of craft has none.
+    pub consequence: Option<Consequence>,
+    /// A remedy that is up to the page.
+    pub request: Option<PageRequest>,
+    /// What the user will experience, if the message does not begin with that.
+    pub(crate) harm: Option<Harm>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -51,6 +57,29 @@ impl Fix {
 }
 
 impl Diagnostic {
+    pub fn new(rule: &'static str, severity: Severity, span: Span, message: Msg) -> Self {
+        Self { rule, severity, span, message, fixes: Vec::new(), consequence: None, request: None, harm: None }
+    }
+
+    pub fn breaks_chat(&self) -> bool {
+        self.consequence == Some(Consequence::BreaksChat)
+    }
+
+    pub(crate) fn causes(&mut self, consequence: Consequence) -> &mut Self {
+        self.consequence = Some(consequence);
+        self
+    }
+
+    pub(crate) fn harms(&mut self, harm: Harm) -> &mut Self {
+        self.harm = Some(harm);
+        self.causes(harm.consequence())
+    }
+
+    pub(crate) fn ask_page(&mut self, mode: Mode<'_>, step: Step<'_>, when: RequestTime) -> &mut Self {
+        self.request = Some(PageRequest { mode: mode.name().into(), step: step.name().into(), when });
+        self
+    }
+
     pub(crate) fn offer(&mut self, fix: Fix) -> &mut Self {
         self.fixes.push(fix);
         self
@@ -77,6 +106,7 @@ impl Diagnostic {
     pub(crate) fn only_hint_if(&mut self, harmless: bool) -> &mut Self {
         if harmless {
             self.severity = Severity::Hint;
+            self.consequence = Some(Consequence::Cosmetic);
         }
         self
     }

@@ -55,7 +55,7 @@ pub(crate) fn addition_of(name: &str) -> Msg {
 }
 
 /// A span, and the white space before it.
-fn with_space_before(document: &Document, span: Span) -> Span {
+pub(crate) fn with_space_before(document: &Document, span: Span) -> Span {
     Span::new(document.text()[..span.start as usize].trim_ascii_end().len(), span.end as usize)
 }
 

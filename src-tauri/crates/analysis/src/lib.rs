@@ -2,6 +2,7 @@
 
 mod check;
 mod cues;
+mod deploy;
 mod diagnostic;
 mod edit;
 mod format;
@@ -16,7 +17,10 @@ mod suggest;
 mod templates;
 mod tool_names;
 
-pub use check::{Level, Rule, fix_all, rule_reference};
+pub use check::{Harm, Level, Rule, fix_all, fix_until_settled, rule_reference};
+pub use deploy::{
+    DeployCheck, Group, Kind, PageRequest, RequestTime, Verdict, check_for_deploy, group_by_consequence, unchecked,
+};
 pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use edit::{Edit, apply};
 pub use format::format;

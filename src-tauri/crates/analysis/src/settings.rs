@@ -1,11 +1,18 @@
 //! What the analysis needs to know of a workspace.
 
 use mode_sql::Dialect;
-use mode_syntax::ProfileId;
+use mode_syntax::{PageSteps, ProfileId};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub profile: ProfileId,
+    /// Nobody has chosen the profile, so what would break a chat in production is a warning.
+    pub is_profile_open: bool,
+    /// The steps that the page names, by mode.
+    pub page: BTreeMap<String, PageSteps>,
+    /// The request parameter `ai_stream`, if every turn has it.
+    pub ai_stream: Option<bool>,
     pub dialect: Dialect,
     /// Rules that are silenced everywhere.
     pub allowed: Vec<String>,
@@ -24,6 +31,14 @@ pub struct ExtractedTags {
 }
 
 impl Settings {
+    /// With the profile that a flag or an editor's option names, if one does.
+    pub fn under(self, profile: Option<ProfileId>) -> Self {
+        match profile {
+            Some(profile) => Self { profile, is_profile_open: false, ..self },
+            None => self,
+        }
+    }
+
     pub(crate) fn is_called_by_action(&self, name: &str) -> bool {
         self.called_by_actions.iter().any(|called| mode_syntax::same_name(called, name))
     }

@@ -10,6 +10,7 @@ mod studio;
 mod app;
 mod chat;
 mod debug;
+mod deploy;
 mod editor;
 mod files;
 mod map;
@@ -32,6 +33,7 @@ const AREAS: &[Area] = areas![
     app,
     chat,
     debug,
+    deploy,
     editor,
     files,
     map,

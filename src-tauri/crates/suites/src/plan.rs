@@ -146,7 +146,8 @@ impl Side {
         let mut options =
             StageOptions { now: Some(turn.now.clone()), uuid: Some(turn.uuid), ..self.options_for(case).offline() };
         if let Some(recorded) = case.recording.as_deref().and_then(|turns| turns.get(index)) {
-            options = options.pinned_to(recorded)?;
+            // The requests are the scenario's own, and only the answers are recorded.
+            options = StageOptions { is_recorded_request: false, ..options.pinned_to(recorded)? };
         }
         Stage::new(&self.workspace, options, run.database.clone())
     }

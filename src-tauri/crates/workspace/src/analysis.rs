@@ -5,7 +5,7 @@ use mode_analysis::{CurrentValue, Diagnostic, Edit, ExtractedTags, Fix, Settings
 use mode_engine::{Chat, TurnInput, ValueSource, Values};
 use mode_extract::Selector;
 use mode_practice::Step;
-use mode_syntax::{Builtin, BuiltinGroup, msg, same_name};
+use mode_syntax::{Builtin, BuiltinGroup, msg, parse_switch, same_name};
 
 impl Workspace {
     pub fn analysis_settings(&self) -> Settings {
@@ -18,8 +18,12 @@ impl Workspace {
         let saved = steps.filter_map(|step| step.save.as_ref()).flat_map(|values| values.keys());
         let extraction =
             |(action, step)| ExtractedTags { action: String::clone(action), tags: self.extracted_tags(step) };
+        let ai_stream = settings.params.iter().find(|(name, _)| same_name(name, "ai_stream"));
         Settings {
             profile: self.profile(),
+            is_profile_open: settings.profile.is_none(),
+            page: settings.page.clone(),
+            ai_stream: ai_stream.and_then(|(_, value)| parse_switch(value)),
             dialect: settings.dialect,
             allowed: settings.allow.clone(),
             parameters: settings.params.keys().chain(in_environments).chain(saved).cloned().collect(),
@@ -72,13 +76,9 @@ impl Workspace {
                 edits: vec![Edit::replace(span, meant)],
                 safe: false,
             };
-            Diagnostic {
-                rule: code,
-                severity: Severity::Warning,
-                span,
-                message,
-                fixes: suggestion.into_iter().map(fix).collect(),
-            }
+            let mut found = Diagnostic::new(code, Severity::Warning, span, message);
+            found.fixes.extend(suggestion.map(fix));
+            found
         };
         problems.filter(|problem| !settings.allow.iter().any(|rule| rule == problem.code)).map(diagnostic).collect()
     }

@@ -9,6 +9,7 @@ pub mod environments;
 mod evidence;
 pub mod examples;
 mod keeping;
+mod page;
 mod released;
 pub mod replay;
 mod run;

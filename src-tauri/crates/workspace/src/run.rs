@@ -99,7 +99,10 @@ impl Run {
         sink: &mut dyn Sink,
         stop: impl Future<Output = ()>,
     ) -> Result<&TurnRecord, Fault> {
-        let (workspace, input) = (stage.workspace(), stage.complete_input(input)?);
+        let (workspace, mut input) = (stage.workspace(), stage.complete_input(input)?);
+        if input.step.is_none() && !stage.options().is_recorded_request {
+            input.step = workspace.step_sent_by_page(&input, &self.chat);
+        }
         let mut secrets = stage.secrets().clone();
         secrets.extend(&self.secrets);
         let sources = Source::used(&workspace.sources(), workspace.project(), &input.mode, &self.chat.mode);

@@ -5,12 +5,13 @@ use indexmap::IndexMap;
 use mode_engine::Instructions;
 use mode_extract::{Checks, Rule, Shape};
 use mode_sql::Dialect;
-use mode_syntax::{Fault, Loc, Msg, ProfileId, Span, fault, msg};
+use mode_syntax::{Fault, Loc, Msg, PageSteps, ProfileId, Span, fault, msg};
 use mode_world::action::ActionStandIn;
 use mode_world::stand_ins::{ApiStandIn, KeptAnswer, QueryStandIn, ScriptedReply, StandIns, scalars};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use std::collections::BTreeMap;
 
 pub const SETTINGS_FILE: &str = "studio.toml";
 pub(crate) const VERSION: u32 = 1;
@@ -39,6 +40,8 @@ pub struct Settings {
     #[serde(deserialize_with = "scalars")]
     #[schemars(with = "IndexMap<String, serde_json::Value>")]
     pub params: IndexMap<String, String>,
+    /// The steps that the team's page names in its requests, by mode.
+    pub page: BTreeMap<String, PageSteps>,
     pub instructions: Instructions,
     pub environments: IndexMap<String, Environment>,
     /// Extraction rules, by name.

@@ -9,6 +9,12 @@ reopen: boolean, };
 
 export type CompletionKind = "element" | "attribute" | "value" | "reference" | "placeholder" | "template";
 
+export type DeployVerdict = { isSafe: boolean, headline: Msg, 
+/** What it takes on trust. */
+assumptions: Array<Msg>, 
+/** The library can leak the provider's key, whatever the files say. */
+keyNotice: Msg, };
+
 export type EmbeddedLanguage = "sql" | "json" | "html";
 
 export type HoverExcerpt = { language: EmbeddedLanguage | null, text: string, };
@@ -33,7 +39,12 @@ spare: Array<MapNode>, };
 
 export type OutlineKind = "mode" | "router" | "common" | "step" | "prompt" | "api" | "tool" | "sql" | "action" | "param" | "html" | "route";
 
+/** A remedy that only the team's page can carry out: naming a step in its request. */
+export type PageRequest = { mode: string, step: string, when: RequestTime, };
+
 export type PlaceholderState = "builtin" | "supplied" | "unsupplied" | "literal";
+
+export type RequestTime = "later-turns" | "after-reply";
 
 /** The gravest sorts first. */
 export type Severity = "error" | "warning" | "hint";

@@ -4,6 +4,7 @@ export type * from './app';
 export type * from './chat';
 export type * from './debug';
 export type * from './debugger';
+export type * from './deploy';
 export type * from './editor';
 export type * from './engine';
 export type * from './extract';

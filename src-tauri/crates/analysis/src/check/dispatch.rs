@@ -4,7 +4,7 @@ use super::{AttributeCheck, Check, Context, ElementCheck, Rule};
 use crate::index::Place;
 use crate::schema::{ATTRIBUTES, TAG_COUNT, attribute_place};
 use crate::site::{Site, Use, sites};
-use crate::{Analysis, Diagnostic};
+use crate::{Analysis, Diagnostic, Severity};
 use mode_syntax::Element;
 use rayon::prelude::*;
 use std::sync::LazyLock;
@@ -53,6 +53,17 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 impl Analysis<'_> {
     /// In the order of the text, less what is silenced.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let mut found = self.run_rules();
+        if self.settings.is_profile_open {
+            for breaking in found.iter_mut().filter(|found| found.breaks_chat()) {
+                breaking.severity = breaking.severity.min(Severity::Warning);
+            }
+        }
+        self.drop_silenced(&mut found);
+        found
+    }
+
+    pub(crate) fn run_rules(&self) -> Vec<Diagnostic> {
         let count = self.document.elements().len();
         let batch = |number: usize| {
             let mut context =
@@ -66,12 +77,10 @@ impl Analysis<'_> {
             context.found
         };
         let batches = 0..count / BATCH + 1;
-        let mut found = match self.is_large() {
+        match self.is_large() {
             true => batches.into_par_iter().with_max_len(1).flat_map_iter(batch).collect(),
             false => batches.flat_map(batch).collect(),
-        };
-        self.drop_silenced(&mut found);
-        found
+        }
     }
 }
 

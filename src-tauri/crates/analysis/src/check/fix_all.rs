@@ -1,6 +1,6 @@
-//! Applies every safe fix, again and again until none is left.
+//! Applies every safe fix, or every fix of one rule, again and again until none is left.
 
-use crate::{Analysis, Diagnostic, Edit, Settings, apply};
+use crate::{Analysis, Diagnostic, Edit, Fix, Settings, apply};
 use mode_syntax::edge::Decoded;
 use mode_syntax::{Project, SourceFile, Span};
 use std::collections::BTreeMap;
@@ -10,25 +10,35 @@ const MAX_ROUNDS: usize = 32;
 
 /// The edits, of the file's present text, after which no safe fix remains.
 pub fn fix_all(file: &SourceFile, project: &Project, settings: &Settings) -> Vec<Edit> {
+    fix_until_settled(file, project, settings, |found| found.fixes.into_iter().find(|fix| fix.safe))
+}
+
+/// The edits after which `choose` picks no further fix.
+pub fn fix_until_settled(
+    file: &SourceFile,
+    project: &Project,
+    settings: &Settings,
+    choose: impl Fn(Diagnostic) -> Option<Fix>,
+) -> Vec<Edit> {
     let mut total = Vec::new();
     let mut fixed: Option<SourceFile> = None;
     for _ in 0..MAX_ROUNDS {
         let current = fixed.as_ref().unwrap_or(file);
-        let round = compatible_edits(Analysis::check(current, project, settings));
-        if round.is_empty() {
+        let round = compatible_edits(Analysis::check(current, project, settings).into_iter().filter_map(&choose));
+        let text = apply(current.document.text(), &round);
+        if text == current.document.text() {
             break;
         }
-        let text = apply(current.document.text(), &round);
         total = compose(&total, &round, &text);
         fixed = Some(SourceFile::new(&file.name, Decoded { text, format: file.format }));
     }
     total
 }
 
-/// The edits of each safe fix that touches no earlier one. The others wait for the next round.
-fn compatible_edits(diagnostics: Vec<Diagnostic>) -> Vec<Edit> {
+/// The edits of each fix that touches no earlier one. The others wait for the next round.
+fn compatible_edits(fixes: impl Iterator<Item = Fix>) -> Vec<Edit> {
     let mut taken = BTreeMap::<u32, (Span, Vec<Edit>)>::new();
-    for fix in diagnostics.into_iter().filter_map(|diagnostic| diagnostic.fixes.into_iter().find(|fix| fix.safe)) {
+    for fix in fixes {
         let Some(whole) = fix.edits.iter().map(|edit| edit.span).reduce(Span::cover) else { continue };
         if taken.range(..=whole.end).next_back().is_none_or(|(_, (earlier, _))| earlier.end < whole.start) {
             taken.insert(whole.start, (whole, fix.edits));

@@ -2,10 +2,13 @@
 
 mod dispatch;
 mod fix_all;
+mod harm;
 mod reference;
 mod silence;
 
-pub use fix_all::fix_all;
+pub use fix_all::{fix_all, fix_until_settled};
+pub use harm::Harm;
+pub(crate) use harm::led_by;
 pub use reference::rule_reference;
 pub(crate) use silence::directives;
 
@@ -28,9 +31,9 @@ pub struct Rule {
 
 #[derive(Clone, Copy)]
 pub enum Level {
-    Error,
-    Warning,
-    /// A hint under a profile that does what the file says, and otherwise a warning.
+    Error(Harm),
+    Warning(Harm),
+    /// A hint under `reference`, and a warning under the library's profile.
     Portability(Difference),
     Hint,
 }
@@ -71,9 +74,9 @@ impl Rule {
 
     pub fn severity(&self, profile: ProfileId) -> Severity {
         match self.level {
-            Level::Error => Severity::Error,
-            Level::Portability(difference) if !profile.has(difference) => Severity::Hint,
-            Level::Warning | Level::Portability(_) => Severity::Warning,
+            Level::Error(_) => Severity::Error,
+            Level::Portability(_) if profile == ProfileId::Reference => Severity::Hint,
+            Level::Warning(_) | Level::Portability(_) => Severity::Warning,
             Level::Hint => Severity::Hint,
         }
     }
@@ -100,7 +103,17 @@ impl<'a> Context<'a> {
 
     pub fn report(&mut self, span: Span, message: Msg) -> &mut Diagnostic {
         let severity = self.rule.severity(self.file.profile);
-        self.found.push_mut(Diagnostic { rule: self.rule.name, severity, span, message, fixes: Vec::new() })
+        let diagnostic = self.found.push_mut(Diagnostic::new(self.rule.name, severity, span, message));
+        match self.rule.level {
+            Level::Error(harm) | Level::Warning(harm) => diagnostic.harms(harm),
+            Level::Portability(difference) => diagnostic.causes(difference.consequence()),
+            Level::Hint => diagnostic,
+        }
+    }
+
+    /// A portability rule first says what the user will experience in production, and then why.
+    pub fn report_difference(&mut self, span: Span, experience: Msg, cause: Msg) -> &mut Diagnostic {
+        self.report(span, led_by(&experience, &cause))
     }
 }
 

@@ -12,7 +12,8 @@ const HEADINGS: [(&str, &str); 4] = [
     (
         "Portability",
         "The two profiles differ here. These are hints under `reference`. Under `emp-script-ai` they are warnings \
-         where the library would not do what the file says.",
+         where the library would not do what the file says. Until a workspace has chosen a profile, those that break \
+         the chat are warnings too, and [`modectl check --deploy`](deploying.md) makes them errors.",
     ),
     ("Hints", "The craft of prompts."),
 ];

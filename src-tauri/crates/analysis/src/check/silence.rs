@@ -43,7 +43,7 @@ fn reach(document: &Document, comment: Leaf) -> [Option<Span>; 2] {
 
 impl Analysis<'_> {
     /// Also sorts what is left.
-    pub(super) fn drop_silenced(&self, found: &mut Vec<Diagnostic>) {
+    pub(crate) fn drop_silenced(&self, found: &mut Vec<Diagnostic>) {
         found.sort_by_key(|diagnostic| (diagnostic.span.start, diagnostic.severity));
         let mut reaches: Vec<(Span, &str)> = Vec::new();
         reaches.extend(self.settings.allowed.iter().map(|name| (Span { start: 0, end: u32::MAX }, name.as_str())));

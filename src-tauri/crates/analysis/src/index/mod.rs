@@ -4,6 +4,7 @@ mod names;
 mod places;
 mod queries;
 mod supply;
+mod turns;
 
 pub(crate) use names::Reference;
 pub(crate) use places::Place;
@@ -42,6 +43,10 @@ pub(crate) struct Node {
     pub is_used: bool,
     /// It is a mode that a tool's `useMode` names.
     pub is_sub_mode: bool,
+    /// It is a query that a tool's `postSubmitSqlRef` names.
+    pub is_post_submit: bool,
+    /// It is a query that a prompt or an export runs, so the turn fails with it.
+    pub is_vital: bool,
     scope: u32,
     /// The element that looks for it: a prompt's `<prompts>`, or that block's step.
     holder: u32,

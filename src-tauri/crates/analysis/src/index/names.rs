@@ -2,7 +2,7 @@
 
 use super::{Analysis, Place};
 use crate::schema::{Symbol, Value, attribute_spec};
-use mode_syntax::{Attr, Element, Span, Tag, Text, same_name, split_list};
+use mode_syntax::{Attr, Element, Span, Step, Tag, Text, same_name, split_list};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
@@ -26,6 +26,19 @@ pub(crate) struct Reference<'a> {
     pub span: Span,
     /// Its declaration, if that is in this file.
     pub target: Option<Element<'a>>,
+}
+
+impl Reference<'_> {
+    /// The library carries on when what this names is missing or fails.
+    pub fn is_survivable(&self) -> bool {
+        match (self.element.tag(), self.symbol) {
+            (Tag::Step, Symbol::Api) | (Tag::ParamCheck | Tag::Tool, Symbol::Sql) | (Tag::Tool, Symbol::Api) => true,
+            // It never runs the query of a step with prompts.
+            (Tag::Step, Symbol::Sql) => Step(self.element).has_prompts(),
+            (Tag::Route, _) => true,
+            _ => false,
+        }
+    }
 }
 
 /// `within` is a scope, or for a prompt its block. `Tag::Modes` files a mode under any letter case.
@@ -80,6 +93,10 @@ impl<'a> Analysis<'a> {
                 let node = &mut self.nodes[target.index()];
                 node.is_used = true;
                 node.is_sub_mode |= reference.symbol == Symbol::Mode && reference.element.tag() == Tag::Tool;
+                if reference.symbol == Symbol::Sql {
+                    node.is_post_submit |= reference.element.tag() == Tag::Tool;
+                    node.is_vital |= !reference.is_survivable();
+                }
             }
         }
         self.names.references = references;

@@ -1,6 +1,7 @@
 //! A file's queries. Parsing them is most of the work of a check, so each text is parsed once, and only when asked for.
 
 use super::Analysis;
+use crate::Harm;
 use mode_sql::{Dialect, QueryShape};
 use mode_syntax::{Element, Msg, Span};
 use rayon::prelude::*;
@@ -40,6 +41,15 @@ impl Analysis<'_> {
     /// Of a live `<sql>`.
     pub(crate) fn query(&self, sql: Element<'_>) -> &Query {
         self.queries.get(self.node(sql).slot as usize, self.settings.dialect)
+    }
+
+    /// What it does to a chat in production if this `<sql>` fails.
+    pub(crate) fn harm_of_failing(&self, sql: Element<'_>) -> Harm {
+        match self.node(sql) {
+            node if node.is_vital => Harm::TurnFails,
+            node if node.is_used => Harm::WrongPrompt,
+            _ => Harm::Unnoticed,
+        }
     }
 
     /// The columns of a live `<sql>`, if its text tells.

@@ -6,6 +6,7 @@ mod errors;
 mod hints;
 mod portability;
 mod prelude;
+mod remedies;
 mod warnings;
 
 pub(crate) static GROUPS: [&[&crate::Rule]; 4] = [errors::RULES, warnings::RULES, portability::RULES, hints::RULES];

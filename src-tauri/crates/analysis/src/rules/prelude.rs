@@ -1,18 +1,18 @@
 //! What nearly every rule uses.
 
-pub(crate) use crate::check::{Check, Context, Level, Rule, name_span};
+pub(crate) use super::remedies::*;
+pub(crate) use crate::check::{Check, Context, Harm, Level, Rule, led_by, name_span};
 pub(crate) use crate::cues::Cues;
 pub(crate) use crate::edit::*;
 pub(crate) use crate::index::Place;
 pub(crate) use crate::schema::{Symbol, Value};
 pub(crate) use crate::site::{Site, SiteKind, Use};
 pub(crate) use crate::suggest::{is_respelling, nearest};
+pub(crate) use crate::{Fix, RequestTime};
 pub(crate) use mode_syntax::{
-    Api, Attr, Attribute, Builtin, Difference, Element, Method, Mode, Msg, Names, ParamCheck, ParamType, Prompt, Role,
-    Source, Span, Step, Tag, msg,
+    Api, Attr, Attribute, Builtin, Consequence, Difference, Element, Method, Mode, Msg, Names, ParamCheck, ParamType,
+    Prompt, Role, Source, Span, Step, Tag, msg,
 };
-
-use mode_syntax::{Plan, ProfileId, TurnStart, plan_steps};
 
 pub(crate) const APIS: &[Tag] = &[Tag::Api, Tag::Tool];
 pub(crate) const SNIPPETS: &[Tag] = &[Tag::Welcome, Tag::Complete];
@@ -46,9 +46,4 @@ pub(crate) fn data_source(prompt: Prompt<'_>) -> Option<Attribute<'_>> {
         Source::Sql(attribute) | Source::Api(attribute) => Some(attribute),
         Source::Action(_) | Source::Text => None,
     }
-}
-
-/// What the library runs on a chat's first turn, if the request names no step.
-pub(crate) fn first_turn_in_library(mode: Mode<'_>) -> Plan<'_> {
-    plan_steps(mode, TurnStart::new_chat(ProfileId::EmpScriptAi))
 }

@@ -1,6 +1,7 @@
 //! Tests of the rules, their fixes, the formatter and the editing help.
 
 mod completion;
+mod deploy;
 mod fixes;
 mod format;
 mod half_typed;

@@ -34,7 +34,8 @@ fn each_message_is_in_both_languages_and_underlines_something() {
 
 #[test]
 fn portability_is_a_hint_under_reference_and_names_both_profiles() {
-    let only_differs = ["action-input", "tool-check-repeats", "complete-may-not-fire"];
+    let only_differs =
+        ["tool-check-repeats", "complete-may-not-fire", "extraction-repeats", "fetch-repeats", "thinking-not-sent"];
     let mut rows = Vec::new();
     for rule in Rule::all() {
         let Level::Portability(difference) = rule.level else { continue };
@@ -48,6 +49,8 @@ fn portability_is_a_hint_under_reference_and_names_both_profiles() {
         }
     }
     // Which status an API answers with cannot be seen in a file.
+    rows.sort_unstable();
+    rows.dedup();
     assert_eq!(rows, (1..=18).filter(|&row| row != 13).collect::<Vec<_>>());
 }
 

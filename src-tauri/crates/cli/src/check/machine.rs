@@ -2,7 +2,8 @@
 
 use super::Checked;
 use crate::output::lang;
-use mode_analysis::{Diagnostic, Rule, Severity};
+use mode_analysis::{Diagnostic, PageRequest, Rule, Severity};
+use mode_syntax::Consequence;
 use mode_syntax::edge::{LineWalk, Position};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -11,7 +12,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 /// A diagnostic, with where it starts and ends. Lines and columns count characters, from 1.
-fn placed(all: &[Checked]) -> impl Iterator<Item = (&str, &Diagnostic, Position, Position)> {
+pub(super) fn placed(all: &[Checked]) -> impl Iterator<Item = (&str, &Diagnostic, Position, Position)> {
     let from_one = |Position { line, column }| Position { line: line + 1, column: column + 1 };
     all.iter().flat_map(move |checked| {
         let mut walk = LineWalk::new(checked.file.document.text());
@@ -22,7 +23,7 @@ fn placed(all: &[Checked]) -> impl Iterator<Item = (&str, &Diagnostic, Position,
     })
 }
 
-pub fn write_json(out: &mut impl Write, all: &[Checked]) -> io::Result<()> {
+pub fn write_json(out: &mut impl Write, all: &[Checked], is_for_deploy: bool) -> io::Result<()> {
     #[derive(Serialize)]
     struct Entry<'a> {
         file: &'a str,
@@ -31,13 +32,25 @@ pub fn write_json(out: &mut impl Write, all: &[Checked]) -> io::Result<()> {
         line: u32,
         column: u32,
         message: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        consequence: Option<Consequence>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        request: Option<String>,
     }
     let lang = lang();
     let mut separator = "[";
     for (file, found, Position { line, column }, _) in placed(all) {
         out.write_all(std::mem::replace(&mut separator, ",\n ").as_bytes())?;
-        let entry =
-            Entry { file, rule: found.rule, severity: found.severity, line, column, message: found.message.get(lang) };
+        let entry = Entry {
+            file,
+            rule: found.rule,
+            severity: found.severity,
+            line,
+            column,
+            message: found.message.get(lang),
+            consequence: found.consequence.filter(|_| is_for_deploy),
+            request: found.request.as_ref().filter(|_| is_for_deploy).map(PageRequest::address),
+        };
         serde_json::to_writer(&mut *out, &entry)?;
     }
     writeln!(out, "{}]", if separator == "[" { "[" } else { "" })

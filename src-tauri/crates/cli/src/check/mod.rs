@@ -1,11 +1,14 @@
 //! `modectl check`: what will go wrong when a file runs.
 
+mod deploy;
 mod machine;
 mod text;
 
 use crate::mode_files::{Selection, conclude, select};
-use mode_analysis::{Analysis, Diagnostic, Rule, Settings, Severity, fix_all};
-use mode_syntax::{Fault, ProfileId, SourceFile, Span};
+use mode_analysis::{
+    Analysis, Diagnostic, Rule, Settings, Severity, Verdict, check_for_deploy, fix_until_settled, unchecked,
+};
+use mode_syntax::{Fault, Msg, ProfileId, Project, SourceFile, Span};
 use rayon::prelude::*;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -20,6 +23,9 @@ pub struct Args {
     /// reference or emp-script-ai [default: the workspace's]
     #[arg(long)]
     profile: Option<ProfileId>,
+    /// Say whether the files are safe to deploy, with what would go wrong in production grouped by consequence
+    #[arg(long, conflicts_with = "profile")]
+    deploy: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// Short for --format=json
@@ -28,6 +34,9 @@ pub struct Args {
     /// Apply the fixes that involve no guess, then report what is left
     #[arg(long)]
     fix: bool,
+    /// Give every problem of a rule its first fix, even if that is a guess; may be repeated
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = known_rule)]
+    fix_all: Vec<String>,
     /// Leave a rule out; may be repeated
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = known_rule)]
     allow: Vec<String>,
@@ -39,7 +48,7 @@ pub struct Args {
     deny_warnings: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     /// Like a compiler, with the source
     Text,
@@ -60,30 +69,48 @@ struct Checked {
     path: String,
     file: Arc<SourceFile>,
     diagnostics: Vec<Diagnostic>,
+    /// What a verdict on deploying it takes on trust.
+    assumptions: Vec<Msg>,
     was_fixed: bool,
+}
+
+impl Checked {
+    fn new(path: String, file: Arc<SourceFile>, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { path, file, diagnostics, assumptions: Vec::new(), was_fixed: false }
+    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Fault> {
     let (mut selections, mut faults) = select(&args.paths);
     let mut all = Vec::new();
     for selection in &mut selections {
-        all.extend(check_surroundings(selection));
+        all.extend(check_surroundings(selection, &args));
         all.extend(check_modes(selection, &args, &mut faults));
     }
     if args.no_hints {
         all.iter_mut().for_each(|checked| checked.diagnostics.retain(|found| found.severity != Severity::Hint));
     }
     let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let written = match if args.json { Format::Json } else { args.format } {
+    // With a file left unread, "safe" would be a guess.
+    let verdict = (args.deploy && faults.is_empty()).then(|| {
+        let assumptions = all.iter().flat_map(|checked| checked.assumptions.clone()).collect();
+        Verdict::of(all.iter().flat_map(|checked| &checked.diagnostics), assumptions)
+    });
+    let format = if args.json { Format::Json } else { args.format };
+    let written = match format {
+        Format::Text if args.deploy => deploy::write(&mut out, &all, verdict.as_ref()),
         Format::Text if all.is_empty() => Ok(()),
         Format::Text => text::write(&mut out, &all),
-        Format::Json => machine::write_json(&mut out, &all),
+        Format::Json => machine::write_json(&mut out, &all, args.deploy),
         Format::Sarif => machine::write_sarif(&mut out, &all),
         Format::Github => machine::write_github(&mut out, &all),
     };
     // A reader such as `head` may stop early, which says nothing about the files.
     let error = written.and_then(|()| out.flush()).err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
     faults.extend(error.map(|error| Fault::io(Path::new("stdout"), error)));
+    if let Some(verdict) = verdict.filter(|_| format != Format::Text) {
+        anstream::eprint!("{}", deploy::conclusion(&verdict));
+    }
     let failing = if args.deny_warnings { Severity::Warning } else { Severity::Error };
     let fails = all.iter().flat_map(|checked| &checked.diagnostics).any(|found| found.severity <= failing);
     // The process is about to end, and freeing a large file piece by piece takes a while.
@@ -94,23 +121,23 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
 fn check_modes(selection: &mut Selection, args: &Args, faults: &mut Vec<Fault>) -> Vec<Checked> {
     let own = selection.workspace.analysis_settings();
     let allowed = [own.allowed.as_slice(), &args.allow].concat();
-    let settings = Settings { profile: args.profile.unwrap_or(own.profile), allowed, ..own };
+    let settings = Settings { allowed, ..own }.under(args.profile);
+    let settings = if args.deploy { settings.in_production() } else { settings };
     let mut project = selection.workspace.project().clone();
     let mut all: Vec<Checked> = Vec::new();
     for (path, file) in std::mem::take(&mut selection.files) {
-        let mut checked = Checked { path, file, diagnostics: Vec::new(), was_fixed: false };
-        let edits = if args.fix { fix_all(&checked.file, &project, &settings) } else { Vec::new() };
-        match (!edits.is_empty()).then(|| selection.rewrite(&checked.file, &edits)) {
-            Some(Ok(fixed)) => {
-                (checked.file, checked.was_fixed) = (Arc::new(fixed), true);
-                project.set(checked.file.clone());
-            }
-            Some(Err(fault)) => faults.push(fault),
-            None => {}
-        }
+        let mut checked = Checked::new(path, file, Vec::new());
+        faults.extend(fix(&mut checked, selection, &mut project, &settings, args).err());
         all.push(checked);
     }
-    let check = |checked: &mut Checked| checked.diagnostics = Analysis::check(&checked.file, &project, &settings);
+    let check = |checked: &mut Checked| {
+        if args.deploy {
+            let found = check_for_deploy(&checked.file, &project, &settings);
+            (checked.diagnostics, checked.assumptions) = (found.diagnostics, found.assumptions);
+        } else {
+            checked.diagnostics = Analysis::check(&checked.file, &project, &settings);
+        }
+    };
     match all.as_mut_slice() {
         [only] => check(only),
         several => several.par_iter_mut().for_each(check),
@@ -118,23 +145,45 @@ fn check_modes(selection: &mut Selection, args: &Args, faults: &mut Vec<Fault>) 
     all
 }
 
+/// Writes the fixes that were asked for.
+fn fix(
+    checked: &mut Checked,
+    selection: &Selection,
+    project: &mut Project,
+    settings: &Settings,
+    args: &Args,
+) -> Result<(), Fault> {
+    let choose = |found: Diagnostic| {
+        let is_named = args.fix_all.iter().any(|rule| rule == found.rule);
+        found.fixes.into_iter().find(|fix| is_named || args.fix && fix.safe)
+    };
+    let is_asked = args.fix || !args.fix_all.is_empty();
+    let edits = if is_asked { fix_until_settled(&checked.file, project, settings, choose) } else { Vec::new() };
+    if !edits.is_empty() {
+        checked.file = Arc::new(selection.rewrite(&checked.file, &edits)?);
+        checked.was_fixed = true;
+        project.set(checked.file.clone());
+    }
+    Ok(())
+}
+
 /// Broken settings and, when the whole workspace is checked, its templates.
-fn check_surroundings(selection: &Selection) -> Vec<Checked> {
+fn check_surroundings(selection: &Selection, args: &Args) -> Vec<Checked> {
     let workspace = &selection.workspace;
     let checked = |name: &str, text: &str, diagnostics| {
-        let file = Arc::new(SourceFile::from_text(name, text));
-        Checked { path: selection.shown(name), file, diagnostics, was_fixed: false }
+        Checked::new(selection.shown(name), Arc::new(SourceFile::from_text(name, text)), diagnostics)
     };
-    let error =
-        |rule, span, message| vec![Diagnostic { rule, severity: Severity::Error, span, message, fixes: Vec::new() }];
+    let error = |rule, span, message| Diagnostic::new(rule, Severity::Error, span, message);
     let broken = workspace.settings_error().map(|broken| {
         let text = workspace.files().read(&broken.loc.file).unwrap_or_default();
-        checked(&broken.loc.file, &text, error("bad-settings", broken.loc.span, broken.fault.message.clone()))
+        let found = error("bad-settings", broken.loc.span, broken.fault.message.clone());
+        checked(&broken.loc.file, &text, vec![if args.deploy { unchecked(found) } else { found }])
     });
-    let names = workspace.template_names().into_iter().filter(|_| selection.is_whole());
+    // Templates belong to stand-ins, which are not deployed.
+    let names = workspace.template_names().into_iter().filter(|_| selection.is_whole() && !args.deploy);
     let templates = names.map(|name| match workspace.files().read(name) {
         Ok(text) => checked(name, &text, workspace.template_diagnostics(name, &text)),
-        Err(fault) => checked(name, "", error("missing-template", Span::default(), fault.message)),
+        Err(fault) => checked(name, "", vec![error("missing-template", Span::default(), fault.message)]),
     });
     broken.into_iter().chain(templates).collect()
 }

@@ -100,7 +100,7 @@ impl Documents {
             is_mode_file: open.is_mode_file,
             workspace,
             project,
-            settings: Settings { profile: client.profile.unwrap_or(own.profile), ..own },
+            settings: own.under(client.profile),
             uris: beside.iter().map(|other| (&*other.file.name, &other.uri)).collect(),
             offsets: OnceCell::new(),
         })

@@ -15,14 +15,9 @@ pub fn diagnostics(view: &View<'_>) -> Vec<Diagnostic> {
         return Vec::new();
     }
     // The settings are in another file, but without them every result here may be off.
-    let settings =
-        view.workspace.and_then(|workspace| workspace.settings_error()).map(|broken| mode_analysis::Diagnostic {
-            rule: "bad-settings",
-            severity: Severity::Error,
-            span: Span::default(),
-            message: broken.fault.message.clone(),
-            fixes: Vec::new(),
-        });
+    let settings = view.workspace.and_then(|workspace| workspace.settings_error()).map(|broken| {
+        mode_analysis::Diagnostic::new("bad-settings", Severity::Error, Span::default(), broken.fault.message.clone())
+    });
     settings.iter().chain(&view.analysis().diagnostics()).map(|found| diagnostic(view, found)).collect()
 }
 

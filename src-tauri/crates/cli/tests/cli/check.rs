@@ -50,7 +50,7 @@ fn text_shows_the_source_and_never_a_secret() {
         assert!(shown.contains(part), "{part} in {shown}");
     }
     assert!(shown.contains("a.xml:8:22: hint[unused-declaration]") && !shown.contains("s3cr3t"), "{shown}");
-    assert!(shown.ends_with("Checked 1 file: 2 errors, 1 warning, 1 hint. --fix mends 1 of them.\n"), "{shown}");
+    assert!(shown.ends_with("Checked 1 file: 2 errors, 1 warning, 2 hints. --fix mends 1 of them.\n"), "{shown}");
 }
 
 #[test]

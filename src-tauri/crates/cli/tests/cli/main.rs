@@ -1,5 +1,6 @@
 //! Tests of modectl.
 
+mod deploy;
 mod extract;
 mod fmt;
 mod lsp;

@@ -141,9 +141,9 @@ impl Values {
             .filter(|v| !v.is_empty())
     }
 
-    pub(crate) fn switch(&self, name: &str) -> Option<bool> {
-        self.setting(name)
-            .map(|value| ["true", "1", "yes", "y", "on"].iter().any(|word| value.eq_ignore_ascii_case(word)))
+    /// A setting that is on or off.
+    pub fn switch(&self, name: &str) -> Option<bool> {
+        self.setting(name).and_then(mode_syntax::parse_switch)
     }
 
     /// Every parameter, with the strongest value of each name.

@@ -61,7 +61,7 @@ pub fn of_loading(desk: &Desk, workspace: &Workspace) -> Vec<FileProblems> {
     let problems = errors.map(|SettingsError { loc, fault }| {
         let text = desk.text(&loc.file).unwrap_or_default();
         let (severity, message) = (Severity::Error, fault.message.clone());
-        let diagnostic = Diagnostic { rule: "unreadable-file", severity, span: loc.span, message, fixes: Vec::new() };
+        let diagnostic = Diagnostic::new("unreadable-file", severity, loc.span, message);
         FileProblems::new(&loc.file, &Offsets::new(&text), vec![diagnostic])
     });
     problems.collect()

@@ -52,8 +52,8 @@ pub fn explain(
     let input = last.map(|turn| &turn.input);
     let named = input.and_then(|input| mode.step(input.step.as_deref()?));
     let is_new_chat = run.filter(|_| last.is_some()).is_none_or(|run| run.turns.len() == 1);
-    let answering =
-        |profile| plan_steps(mode, TurnStart { named, is_new_chat, ..TurnStart::new_chat(profile) }).answering();
+    let ai_stream = painter.values(name, run, None)?.switch("ai_stream");
+    let answering = |profile| plan_steps(mode, TurnStart { profile, named, is_new_chat, ai_stream }).answering();
     let streams = |profile| streamed.unwrap_or(answering(profile).is_none_or(|planned| planned.step.streams()));
     let is_question = last.is_some_and(|turn| turn.outcome.is_question && turn.outcome.reply.as_deref() == Some(reply));
     let test = element.attribute(Attr::Test).map(|attribute| attribute.text());

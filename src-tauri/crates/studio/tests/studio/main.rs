@@ -1,9 +1,11 @@
 //! Tests of mode-studio-core.
 
 mod commands;
+mod deploy;
 mod editor;
 mod files;
 mod map;
+mod predictions;
 mod preview;
 mod released;
 mod runs;

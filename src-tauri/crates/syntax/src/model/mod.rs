@@ -7,7 +7,8 @@ mod values;
 pub use mode::{Mode, Prompt, Router, Source, Step};
 pub use resources::{Action, Api, ParamCheck, Sql};
 pub use values::{
-    DataType, EnumOption, Method, ParamType, Role, parse_date, parse_number, parse_options, same_name, split_list,
+    DataType, EnumOption, Method, ParamType, Role, parse_date, parse_number, parse_options, parse_switch, same_name,
+    split_list,
 };
 
 use crate::{Attr, Document, Element, Tag};

@@ -94,3 +94,9 @@ pub fn same_name(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b)
         || (!a.is_ascii() && a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase)))
 }
+
+/// A request parameter that turns something on or off, such as `ai_stream`. `None` if it is blank.
+pub fn parse_switch(text: &str) -> Option<bool> {
+    let text = Some(text.trim()).filter(|text| !text.is_empty())?;
+    Some(["true", "1", "yes", "y", "on"].iter().any(|word| text.eq_ignore_ascii_case(word)))
+}

@@ -34,6 +34,8 @@ pub struct StageOptions {
     pub stand_ins: Arc<StandIns>,
     /// The values of `@ai_provider` and `@ai_model`, when a recording answers in their place.
     pub recorded_model: Option<(String, String)>,
+    /// The request is played as it was recorded, whatever step the page sends today.
+    pub is_recorded_request: bool,
     pub now: Option<ZonedDateTime>,
     pub uuid: Option<Uuid>,
     /// Scripted replies stream at so many characters a second; otherwise they arrive at once.
@@ -65,6 +67,7 @@ impl StageOptions {
             profile: self.profile.or(Some(profile)),
             host_base: self.host_base.or(Some(host_base)),
             recorded_model: Some((provider, model)),
+            is_recorded_request: true,
             now: Some(self.now.map_or_else(|| crate::parse_time(&turn.now), Ok)?),
             uuid: self.uuid.or(turn.uuid.parse().ok()),
             ..self

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "api-without-target",
-    level: Level::Error,
+    level: Level::Error(Harm::WrongCall),
     about: (
         "API 需要 url；工具需要 url、command 或 useMode 之一。",
         "An API needs a url. A tool needs a url, a command or a useMode.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "bad-boolean",
-    level: Level::Error,
+    level: Level::Error(Harm::WrongSetting),
     about: (
         "只有 true 才算真；yes、1 或拼错的写法都会被当成 false。",
         "Only true is true: yes, 1 or a misspelling is read as false.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "bad-complete-test",
-    level: Level::Error,
+    level: Level::Error(Harm::NoBanner),
     about: (
         "<complete> 的 test 是一个 SQL 条件；无法解析时，完成页永远不会出现。",
         "The test of <complete> is an SQL condition. If it does not parse, the snippet never shows.",

@@ -3,7 +3,7 @@ use crate::schema::attribute_spec;
 
 pub static RULE: Rule = Rule {
     name: "bad-keyword",
-    level: Level::Error,
+    level: Level::Error(Harm::WrongSetting),
     about: (
         "method、role、type、dataType 和 responseFormat 只接受几个固定的值。",
         "method, role, type, dataType and responseFormat each take one of a few words.",

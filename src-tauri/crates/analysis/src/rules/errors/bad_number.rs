@@ -4,7 +4,7 @@ use mode_syntax::parse_number;
 
 pub static RULE: Rule = Rule {
     name: "bad-number",
-    level: Level::Error,
+    level: Level::Error(Harm::WrongSetting),
     about: ("无法解析的数字会被悄悄换成默认值。", "A number that does not parse is silently replaced by the default."),
     bad: r#"<api name="rates" url="@EWA.HOST_BASE/rates.jsp" timeout="30s"/>"#,
     good: r#"<api name="rates" url="@EWA.HOST_BASE/rates.jsp" timeout="30000"/>"#,

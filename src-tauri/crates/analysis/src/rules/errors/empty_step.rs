@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "empty-step",
-    level: Level::Error,
+    level: Level::Error(Harm::TurnFails),
     about: (
         "步骤至少要有提示词、动作或要等待的参数，否则它无事可做。",
         "A step needs prompts, an action or parameters to wait for. Otherwise it has nothing to do.",

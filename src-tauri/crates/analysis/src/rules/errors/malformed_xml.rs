@@ -7,7 +7,7 @@ use mode_syntax::{Document, ErrorKind, SyntaxError};
 
 pub static RULE: Rule = Rule {
     name: "malformed-xml",
-    level: Level::Error,
+    level: Level::Error(Harm::NoLoad),
     about: (
         "文件不是格式正确的 XML，库会拒绝加载其中的所有模式。",
         "The file is not well-formed XML, so the library loads none of its modes.",

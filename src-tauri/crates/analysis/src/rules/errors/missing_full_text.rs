@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "missing-full-text",
-    level: Level::Error,
+    level: Level::Error(Harm::TurnFails),
     about: (
         "动作的输入来自 actionSqlRef 查询的 full_text 列。",
         "An action's input is the full_text column of the actionSqlRef query.",
@@ -15,6 +15,10 @@ pub static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &mut Context<'a>, step: Element<'a>, reference: Attribute<'a>) {
+    // The library never runs the query of a step with prompts.
+    if Step(step).has_prompts() && cx.file.profile.has(Difference::ActionInput) {
+        return;
+    }
     if let Some(columns) = cx.file.target(step, Attr::ActionSqlRef).and_then(|sql| cx.file.columns(sql))
         && !columns.iter().any(|column| column.eq_ignore_ascii_case("full_text"))
     {

@@ -3,7 +3,7 @@ use crate::schema::needs_name;
 
 pub static RULE: Rule = Rule {
     name: "missing-name",
-    level: Level::Error,
+    level: Level::Error(Harm::TurnFails),
     about: (
         "没有名称的元素无法被引用、选择或发送。",
         "An element without a name cannot be referred to, chosen or sent.",

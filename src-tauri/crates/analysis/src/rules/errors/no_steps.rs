@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "no-steps",
-    level: Level::Error,
+    level: Level::Error(Harm::TurnFails),
     about: ("没有步骤的模式，每一轮都会失败。", "Every turn of a mode without steps fails."),
     bad: r#"<mode name="chat" description="Small talk"/>"#,
     good: r#"<mode name="chat" description="Small talk">

@@ -4,7 +4,7 @@ use mode_syntax::parse_number;
 
 pub static RULE: Rule = Rule {
     name: "out-of-range",
-    level: Level::Error,
+    level: Level::Error(Harm::TurnFails),
     about: (
         "temperature 的范围是 0 到 2，topP 是 0 到 1；超出范围的请求会被服务商拒绝。",
         "temperature runs from 0 to 2, and topP from 0 to 1. Providers refuse a request with any other value.",

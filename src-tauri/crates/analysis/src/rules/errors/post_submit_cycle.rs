@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 
 pub static RULE: Rule = Rule {
     name: "post-submit-cycle",
-    level: Level::Error,
+    level: Level::Error(Harm::TurnFails),
     about: (
         "沿着 postSubmitApiRef 又回到了起点，调用永远不会结束。",
         "A chain of postSubmitApiRef comes back to where it began, so the calls never end.",

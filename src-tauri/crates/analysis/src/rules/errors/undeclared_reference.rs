@@ -1,10 +1,10 @@
 use crate::rules::prelude::*;
-use crate::{Analysis, index::Reference, schema::holders};
-use mode_syntax::{ErrorKind, same_name};
+use crate::{Analysis, Diagnostic, Severity, index::Reference, schema::holders};
+use mode_syntax::{ErrorKind, ProfileId, Router, same_name};
 
 pub static RULE: Rule = Rule {
     name: "undeclared-reference",
-    level: Level::Error,
+    level: Level::Error(Harm::TurnFails),
     about: (
         "引用的查询、API、动作、参数或模式没有声明，运行到这里会失败。",
         "A reference names a query, API, action, parameter or mode that is not declared, so the turn fails there.",
@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
 <sqls><sql name="cities">select CITY_NAME from CITY</sql></sqls>"#,
     good: r#"<step name="plan"><prompts><prompt name="data" role="user" sqlRef="cities"/></prompts></step>
 <sqls><sql name="cities">select CITY_NAME from CITY</sql></sqls>"#,
-    checks: &[Check::File(check)],
+    checks: &[Check::File(check), Check::Contents(&[Tag::Mode], check_page)],
 };
 
 /// Advice means searching the file, so only this many references get it.
@@ -33,20 +33,39 @@ fn check(cx: &mut Context<'_>) {
             && !(reference.symbol == Symbol::Mode && file.is_foreign_mode(&reference.name))
     });
     for (count, reference) in unresolved.enumerate() {
-        let (name, tag) = (&reference.name, reference.symbol.tag().name());
-        let message = msg!(
-            "没有声明名为 {name} 的 <{tag}>，运行到这里会失败",
-            "No <{tag}> named {name} is declared, so the turn fails here"
-        );
         if count < MAX_ADVISED {
-            advise(cx, reference, message);
+            advise(cx, reference);
         } else {
-            cx.report(reference.span, message);
+            report(cx, reference, undeclared(reference));
         }
     }
 }
 
-fn advise(cx: &mut Context<'_>, reference: &Reference<'_>, message: Msg) {
+fn undeclared(reference: &Reference<'_>) -> Msg {
+    let (name, tag) = (&reference.name, reference.symbol.tag().name());
+    msg!("没有声明名为 {name} 的 <{tag}>", "No <{tag}> named {name} is declared")
+}
+
+/// Only a warning where the active profile carries on without what is named.
+fn report<'c>(cx: &'c mut Context<'_>, reference: &Reference<'_>, fact: Msg) -> &'c mut Diagnostic {
+    let Msg { zh, en } = fact;
+    if cx.file.profile == ProfileId::Reference || !reference.is_survivable() || leaves_no_route(cx.file, reference) {
+        return cx.report(reference.span, msg!("{zh}，运行到这里会失败", "{en}, so the turn fails here"));
+    }
+    let message = msg!("{zh}，Java 库会跳过它继续运行", "{en}, so the library carries on without it");
+    let diagnostic = cx.report(reference.span, message).harms(Harm::WrongPrompt);
+    diagnostic.severity = Severity::Warning;
+    diagnostic
+}
+
+fn leaves_no_route(file: &Analysis<'_>, reference: &Reference<'_>) -> bool {
+    let router = file.scope_of(reference.element).filter(|_| reference.element.tag() == Tag::Route);
+    let exists =
+        |name: &str| file.resolve(reference.element, Symbol::Mode, name).is_some() || file.is_foreign_mode(name);
+    router.is_some_and(|router| !Router(router).routes().any(|(_, name)| exists(&name)))
+}
+
+fn advise(cx: &mut Context<'_>, reference: &Reference<'_>) {
     let (file, name, symbol) = (cx.file, &reference.name, reference.symbol);
     let scope = file.scope_of(reference.element).filter(|_| symbol != Symbol::Mode).or(file.document.root());
     // Broken markup can put a declaration anywhere.
@@ -66,14 +85,11 @@ fn advise(cx: &mut Context<'_>, reference: &Reference<'_>, message: Msg) {
         if unread.ancestors().any(|around| file.node(around).is_torn) {
             return;
         }
-        let message = msg!(
-            "{name} 声明在库不会读取的位置，运行到这里会失败",
-            "{name} is declared where the library does not read it, so the turn fails here"
-        );
-        cx.report(reference.span, message);
+        let fact = msg!("{name} 声明在库不会读取的位置", "{name} is declared where the library does not read it");
+        report(cx, reference, fact);
         return;
     }
-    let diagnostic = cx.report(reference.span, message);
+    let diagnostic = report(cx, reference, undeclared(reference));
     if let Some((first, _)) = name.split_once(['，', '、', ';', '；']).filter(|_| symbol == Symbol::Param) {
         let list = name.replace(['，', '、', ';', '；'], ",");
         diagnostic.suggest(&list, file.resolve(reference.element, symbol, first.trim()).is_some());
@@ -104,4 +120,17 @@ fn declaration(file: &Analysis<'_>, reference: &Reference<'_>) -> Option<Edit> {
         Some(block) => append_child(block, &lines),
         None => append_child(scope, &format!("<{0}>\n\t{lines}\n</{0}>", block.name())),
     })
+}
+
+/// The workspace declares that the page names a step which the mode does not have.
+fn check_page<'a>(cx: &mut Context<'a>, mode: Element<'a>) {
+    let Some(page) = cx.file.page_steps(Mode(mode)) else { return };
+    let declared = page.step_sent(false).into_iter().chain(page.requested_steps.iter().map(String::as_str));
+    for name in declared.filter(|name| Mode(mode).step(name).is_none()) {
+        let message = msg!(
+            "工作区声明页面会请求步骤 {name}，但这个模式没有它，那一轮会失败。请在上线检查里重新选择",
+            "The workspace declares that the page requests the step {name}, which this mode does not have, so that turn fails. Choose another in the Deploy pane"
+        );
+        cx.report(name_span(mode), message);
+    }
 }

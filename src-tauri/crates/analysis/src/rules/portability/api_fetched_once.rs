@@ -22,7 +22,11 @@ fn check<'a>(cx: &mut Context<'a>, prompt: Element<'a>) {
             "reference 每轮都调用这个 API；emp-script-ai 只调用一次，之后沿用旧的响应。请给步骤加上 cachedSeconds",
             "reference calls this API on every turn; emp-script-ai once, and then keeps the old response. Give the step a cachedSeconds"
         );
-        cx.report(api.span(), message)
+        let experience = msg!(
+            "之后几轮，用户得到的回答依据的是第一轮的旧数据",
+            "On later turns the user's answer rests on the first turn's data"
+        );
+        cx.report_difference(api.span(), experience, message)
             .guess(addition_of("cachedSeconds=\"1\""), [set_attribute(*step, Attr::CachedSeconds, "1")]);
     }
 }

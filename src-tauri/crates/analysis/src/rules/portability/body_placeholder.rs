@@ -21,6 +21,52 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
             "reference 会替换 @{name}；emp-script-ai 原样发送 <body>。请改用 <form> 或 parameters 传值",
             "reference replaces @{name}; emp-script-ai sends the <body> as written. Pass the value in a <form> or in parameters"
         );
-        cx.report(found.span_of(name), message);
+        let experience = msg!(
+            "用户得到的是错误的数据，因为接口收到的是“@{name}”这几个字",
+            "The user gets wrong data, because the endpoint is sent the text \"@{name}\""
+        );
+        let edits = as_form(found.site, cx.file.holder(found.site.element));
+        let diagnostic = cx.report_difference(found.span_of(name), experience, message);
+        if let Some(edits) = edits {
+            diagnostic
+                .guess(msg!("改用 <form>（接口须能读取表单）", "Send a <form> (the endpoint must read one)"), edits);
+        }
     }
+}
+
+/// The same request with a form, if the body is a flat JSON object or `a=1&b=2`.
+fn as_form(body: &Site<'_>, api: Element<'_>) -> Option<Vec<Edit>> {
+    let text = body.text.as_str();
+    if api.find(Tag::Form).is_some() || text.len() > MAX_REWRITTEN {
+        return None;
+    }
+    let fields = if text.starts_with('{') { json_fields(text)? } else { query_fields(text)? };
+    let lines = format!("\t{}\n</form>", fields.join("\n\t"));
+    let form = format!("<form>{}", indented(api.document(), indent_of(body.element), &lines));
+    let content_types = Api(api).headers().filter(|header| header.name().eq_ignore_ascii_case("content-type"));
+    Some(content_types.map(remove_element).chain([Edit::replace(body.element.span(), form)]).collect())
+}
+
+/// Each placeholder of a body is offered the rewrite, so a body of more bytes than this gets none.
+const MAX_REWRITTEN: usize = 4096;
+
+fn json_fields(text: &str) -> Option<Vec<String>> {
+    // `{"n": @n}` is JSON only once the placeholder has quotes.
+    let is_bare = |at: u32| text[..at as usize].replace("\\\"", "").matches('"').count().is_multiple_of(2);
+    let bare = mode_syntax::placeholders(text, Names::Exact).filter(|found| is_bare(found.span.start));
+    let quotes: Vec<Edit> = bare.map(|found| Edit::replace(found.span, format!("\"@{}\"", found.name))).collect();
+    let object: serde_json::Map<String, serde_json::Value> = serde_json::from_str(&apply(text, &quotes)).ok()?;
+    let as_field = |(name, value): (&String, &serde_json::Value)| match value {
+        serde_json::Value::String(text) if !text.contains(['\n', '\t']) => Some(field(name, text)),
+        serde_json::Value::Number(_) | serde_json::Value::Bool(_) => Some(field(name, &value.to_string())),
+        _ => None,
+    };
+    object.iter().map(as_field).collect()
+}
+
+fn query_fields(text: &str) -> Option<Vec<String>> {
+    if text.contains(['<', '%', '+']) || text.contains(char::is_whitespace) {
+        return None;
+    }
+    text.split('&').map(|pair| pair.split_once('=').map(|(name, value)| field(name, value))).collect()
 }

@@ -24,7 +24,11 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
                 "Under reference @text is the user's message; emp-script-ai does not define it, so it is empty. Use @prompt"
             );
             let span = found.span_of(name);
-            cx.report(span, message).fix(change_to("@prompt"), [Edit::replace(span, "@prompt")]);
+            let experience = msg!("用户的消息没有传到这里", "The user's message does not get here");
+            // In an address, `@prompt` has a fault of its own.
+            let is_safe = !APIS.contains(&found.site.element.tag());
+            let fix = Fix::new(change_to("@prompt"), [Edit::replace(span, "@prompt")], is_safe);
+            cx.report_difference(span, experience, message).offer(fix);
         }
         Builtin::Host if found.dotted() == name => {
             let message = msg!(
@@ -32,14 +36,17 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
                 "Under reference @{name} is a URL; under emp-script-ai it is a bare host name. Use @EWA.HOST_BASE"
             );
             let follows_scheme = found.site.text.as_str()[..found.at].ends_with("//");
-            cx.report(found.span_of(name), message).only_hint_if(follows_scheme);
+            let experience =
+                msg!("用户的请求或链接可能指向错误的地址", "The user's request or link may go to a wrong address");
+            cx.report_difference(found.span_of(name), experience, message).only_hint_if(follows_scheme);
         }
         Builtin::Month | Builtin::Day | Builtin::Hour | Builtin::Minute | Builtin::Second if kind != SiteKind::Test => {
             let message = msg!(
                 "reference 不给 @{name} 补零（6）；emp-script-ai 补足两位（06）。@EWA.DATE.STR 和 @EWA.DATE.TIME 在两者之下相同",
                 "reference does not pad @{name} (6); emp-script-ai does (06). @EWA.DATE.STR and @EWA.DATE.TIME are the same under both"
             );
-            cx.report(found.span_of(name), message).only_hint_if(true);
+            let experience = msg!("用户看到的日期数字带有前导零", "The user's dates have a leading zero");
+            cx.report_difference(found.span_of(name), experience, message).only_hint_if(true);
         }
         _ => {}
     }

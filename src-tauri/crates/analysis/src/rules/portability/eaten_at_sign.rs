@@ -39,7 +39,16 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
     let leaves = cx.file.document.leaves();
     let leaf = leaves.get(leaves.partition_point(|leaf| leaf.span.end <= at.start));
     let is_in_cdata = leaf.is_some_and(|leaf| leaf.kind == mode_syntax::LeafKind::CData && leaf.span.contains(at));
-    let diagnostic = cx.report(found.span_of(name), message);
+    let (experience, consequence) = match kind {
+        SiteKind::Html => {
+            (msg!("用户看到的页面里缺了 @{name}", "The user's page lacks @{name}"), Consequence::Cosmetic)
+        }
+        _ => (
+            msg!("用户得到的回答所依据的文字里缺了 @{name}", "The user's answer rests on a text that has lost @{name}"),
+            Difference::UndefinedPlaceholder.consequence(),
+        ),
+    };
+    let diagnostic = cx.report_difference(found.span_of(name), experience, message).causes(consequence);
     if let Some(instead) = instead {
         diagnostic
             .guess(change_to(instead), [Edit::replace(at, if is_in_cdata { instead.into() } else { escape(instead) })]);

@@ -29,5 +29,7 @@ fn check(cx: &mut Context<'_>) {
         ),
     };
     let first_tag = text.find(['>', '\n']).map_or(0, |end| end + usize::from(text[end..].starts_with('>')));
-    cx.report(Span::new(0, first_tag), message);
+    let experience =
+        msg!("用户无法开始对话，或者模型得到的是乱码", "The user cannot start a chat, or the model gets garbled text");
+    cx.report_difference(Span::new(0, first_tag), experience, message);
 }

@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &mut Context<'a>, step: Element<'a>, gate: Attribute<'a>) {
-    let is_checked = Step(step).is_inner() && Step(step).has_prompts();
+    let has_hidden_call = |mode| cx.file.first_turn(mode).steps.iter().any(|planned| planned.hidden);
+    let is_checked = Step(step).is_inner() && cx.file.mode_of(step).is_some_and(has_hidden_call);
     let message = match is_checked {
         true => msg!(
             "reference 每轮都检查这些参数及其类型；emp-script-ai 只在新对话里检查它们是否为空。请在提示词里也写明类型",
@@ -24,5 +25,17 @@ fn check<'a>(cx: &mut Context<'a>, step: Element<'a>, gate: Attribute<'a>) {
             "reference waits here for these values; emp-script-ai does not. Put validateParams on an innerCall step whose prompt returns them as JSON"
         ),
     };
-    cx.report(gate.name_span(), message).only_hint_if(is_checked);
+    let experience = match is_checked {
+        true => {
+            msg!("类型不对的值也会通过，用户不会被追问", "The user is not asked again about a value of the wrong type")
+        }
+        false => msg!(
+            "缺少这些值时，用户不会被追问，模型照样作答",
+            "The user is never asked for these values, and is answered without them"
+        ),
+    };
+    // The chat goes on, with less than the file asks for.
+    cx.report_difference(gate.name_span(), experience, message)
+        .only_hint_if(is_checked)
+        .causes(Consequence::ChangesPrompt);
 }

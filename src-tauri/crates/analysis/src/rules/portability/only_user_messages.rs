@@ -18,6 +18,9 @@ fn check<'a>(cx: &mut Context<'a>, step: Element<'a>, attribute: Attribute<'a>) 
             "reference 不发送模型之前的回复；emp-script-ai 照常发送，只在子对话里把之前的输入并入消息。去掉它，两者就一致了",
             "reference leaves out the model's earlier replies; emp-script-ai sends them, and only in a child chat folds earlier inputs into the message. Without it, the two agree"
         );
-        cx.report(attribute.span(), message).guess(removal_of(attribute.name()), [remove_attribute(step, attribute)]);
+        let experience =
+            msg!("用户得到的回答会受模型之前回复的影响", "The user's answer is swayed by the model's earlier replies");
+        cx.report_difference(attribute.span(), experience, message)
+            .guess(removal_of(attribute.name()), [remove_attribute(step, attribute)]);
     }
 }

@@ -19,6 +19,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         return;
     }
     let span = || found.span_of(run_on);
+    let rewritten = || msg!("用户得到的内容用的是改写过的值", "What the user gets is made from a changed value");
     if found.builtin.is_none()
         && let Some(builtin) = Builtin::find(run_on, Names::RunOn)
     {
@@ -30,7 +31,9 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
                 "emp-script-ai ignores letter case; reference does not know @{run_on}. Write @{name}"
             );
             let name = format!("@{name}");
-            cx.report(span(), message).only_hint_if(true).fix(change_to(&name), [Edit::replace(span(), &name)]);
+            cx.report_difference(span(), Harm::Unnoticed.experience(), message)
+                .only_hint_if(true)
+                .fix(change_to(&name), [Edit::replace(span(), &name)]);
         }
     } else if found.builtin.is_none() && found.looks_built_in() {
         // Misspelt, under both profiles.
@@ -39,13 +42,17 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
             "emp-script-ai 按 @{run_on} 的后缀改写值；reference 把后缀当作普通文字。请由调用方传入处理好的值",
             "emp-script-ai changes the value as the ending of @{run_on} says; reference takes the ending for text. Have the caller pass the finished value"
         );
-        cx.report(span(), message).only_hint_if(true);
+        cx.report_difference(span(), rewritten(), message).only_hint_if(true).causes(Consequence::ChangesPrompt);
     } else if run_on.len() > exact.len() {
         let message = msg!(
             "reference 读作 @{exact}；emp-script-ai 读作未定义的 @{run_on} 并删除它。请在名称后加一个空格或其他分隔符",
             "reference reads @{exact}; emp-script-ai reads @{run_on}, which is undefined, and removes it. Follow the name with a space or another separator"
         );
-        let diagnostic = cx.report(span(), message);
+        let experience = msg!(
+            "用户得到的内容里缺了 @{exact} 的值和它后面的文字",
+            "What the user gets lacks the value of @{exact} and the text after it"
+        );
+        let diagnostic = cx.report_difference(span(), experience, message);
         if site.kind.is_prose() {
             diagnostic.guess(msg!("添加空格", "Add a space"), [Edit::insert(found.span_of(exact).end, " ")]);
         }
@@ -54,7 +61,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
             "reference 原样传递 @{exact} 的值；emp-script-ai 会按名称的结尾重新格式化它。要保持原样，请换一个结尾",
             "reference passes @{exact} as it is; emp-script-ai reformats it because of the name's ending. To keep it as it is, end the name otherwise"
         );
-        cx.report(span(), message).only_hint_if(true);
+        cx.report_difference(span(), rewritten(), message).only_hint_if(true).causes(Consequence::ChangesPrompt);
     }
 }
 

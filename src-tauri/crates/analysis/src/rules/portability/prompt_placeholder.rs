@@ -40,5 +40,9 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         ),
         _ => return,
     };
-    cx.report(found.span_of(name), message).only_hint_if(!is_in_sub_mode);
+    let experience = match is_in_sub_mode {
+        true => msg!("用户得到的回答没有用到 @{name} 的值", "The user is answered without the value of @{name}"),
+        false => msg!("用户得到的回答用到了 @{name} 的值", "The user's answer has the value of @{name} to go by"),
+    };
+    cx.report_difference(found.span_of(name), experience, message).only_hint_if(!is_in_sub_mode);
 }

@@ -28,11 +28,11 @@ fn check_id<'a>(cx: &mut Context<'a>, api: Element<'a>, link: Attribute<'a>) {
         "reference 会在查询串里加上 request_id；emp-script-ai 只转发调用方的请求头。请在 parameters 里写上 {PAIR}",
         "reference adds request_id to the query; emp-script-ai only forwards the caller's headers. Put {PAIR} in parameters"
     );
-    let edit = match api.given(Attr::Parameters) {
-        Some(parameters) => Edit::insert(parameters.value_span().end, format!("&amp;{PAIR}")),
-        None => set_attribute(api, Attr::Parameters, PAIR),
-    };
-    cx.report(link.span(), message).guess(addition_of(PAIR), [edit]);
+    let experience = msg!(
+        "除非接口需要知道是哪次对话，否则用户察觉不到",
+        "The user notices nothing, unless the endpoint needs to know the chat"
+    );
+    cx.report_difference(link.span(), experience, message).guess(addition_of(PAIR), [add_parameter(api, PAIR)]);
 }
 
 fn check_key<'a>(cx: &mut Context<'a>, api: Element<'a>, key: Attribute<'a>) {
@@ -45,6 +45,9 @@ fn check_key<'a>(cx: &mut Context<'a>, api: Element<'a>, key: Attribute<'a>) {
         Some(headers) => append_child(headers, &header),
         None => append_child(api, &format!("<headers>\n\t{header}\n</headers>")),
     };
-    cx.report(key.name_span(), message)
+    let experience =
+        msg!("接口若需要这个密钥，用户就得不到它的数据", "The user gets no data from an endpoint that needs this key");
+    cx.report_difference(key.name_span(), experience, message)
+        .causes(Difference::ApiKey.consequence())
         .guess(msg!("改写成 <header>", "Make it a <header>"), [remove_attribute(api, key), added]);
 }

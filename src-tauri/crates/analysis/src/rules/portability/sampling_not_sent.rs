@@ -23,7 +23,8 @@ fn check_zero<'a>(cx: &mut Context<'a>, _: Element<'a>, attribute: Attribute<'a>
             "reference 会发送 {name}=0；emp-script-ai 不发送，于是服务商的默认值生效。请写成 0.01",
             "reference sends a {name} of 0; emp-script-ai leaves it out, and the provider's default applies. Write 0.01"
         );
-        cx.report(span, message).guess(change_to("0.01"), [Edit::replace(span, "0.01")]);
+        let experience = msg!("用户得到的回答比预期更随机", "The user's answers vary more than was meant");
+        cx.report_difference(span, experience, message).guess(change_to("0.01"), [Edit::replace(span, "0.01")]);
     }
 }
 
@@ -33,6 +34,7 @@ fn check_format<'a>(cx: &mut Context<'a>, mode: Element<'a>, format: Attribute<'
             "reference 会发送 responseFormat；emp-script-ai 只在模式被 useMode 调用时才发送。请靠提示词要求只输出 JSON",
             "reference sends responseFormat; emp-script-ai only when useMode calls the mode. Rely on a prompt that asks for JSON only"
         );
-        cx.report(format.span(), message);
+        let experience = msg!("用户得到的回复可能不是 JSON", "The user's reply may not be JSON");
+        cx.report_difference(format.span(), experience, message);
     }
 }

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "step-not-reached",
     level: Level::Portability(Difference::OneStep),
     about: (
-        "emp-script-ai 每轮只运行一个步骤，其余的只有在请求里点名才会运行。只写一个步骤，或在每次请求里指定步骤，两者就一致了。",
-        "emp-script-ai runs one step a turn, and the others only when a request names them. The profiles agree on a mode of one step, or when each request names its step.",
+        "emp-script-ai 每轮只运行一个步骤，其余的只有在请求里点名才会运行。让页面请求这个步骤，并在上线检查里声明。",
+        "emp-script-ai runs one step a turn, and the others only when a request names them. Have the page request the step, and declare in the Deploy pane that it does.",
     ),
     bad: r#"<step name="plan" action="draft"/>
 <step name="export" action="save"/>"#,
@@ -14,17 +14,37 @@ pub static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &mut Context<'a>, mode: Element<'a>) {
-    // A mode that serves as a tool sends the prompts of all its steps together.
-    if cx.file.node(mode).is_sub_mode {
+    let mode = Mode(mode);
+    if !cx.file.is_chat_mode(mode) {
         return;
     }
-    let first_turn = first_turn_in_library(Mode(mode));
-    // Later turns run the first step.
-    for step in Mode(mode).steps().skip(1).filter(|&step| !first_turn.runs(step)) {
-        let message = msg!(
-            "reference 每轮都运行这个步骤；emp-script-ai 只在请求点名时才运行。请在请求里指定步骤，或合并成一个步骤",
-            "reference runs this step on every turn; emp-script-ai only when a request names it. Name the step in each request, or merge the steps"
+    let turns = cx.file.turns(mode);
+    for step in mode.steps().filter(|&step| !turns.iter().any(|turn| turn.runs(step))) {
+        let name = step.name();
+        let experience = match step.value(Attr::Action) {
+            Some(action) => msg!(
+                "用户的结果不会保存或导出，因为动作 {action} 从不运行",
+                "The user's result is never saved or exported, because the action {action} never runs"
+            ),
+            None if step.is_inner() => {
+                msg!("用户得到的回答没有经过步骤 {name}", "The user is answered without the step {name}")
+            }
+            None if step.has_prompts() => {
+                msg!("用户永远得不到步骤 {name} 的回复", "The user never gets the reply of the step {name}")
+            }
+            // `gate-not-enforced` or `empty-step` has it.
+            None => continue,
+        };
+        let cause = msg!(
+            "reference 每轮都运行这个步骤；emp-script-ai 只在请求点名时才运行。请让页面用 step={name} 请求它",
+            "reference runs this step on every turn; emp-script-ai only when a request names it. Have the page request it with step={name}"
         );
-        cx.report(name_span(*step), message);
+        let diagnostic = cx.report_difference(name_span(*step), experience, cause);
+        if step.is_inner() && step.given(Attr::Action).is_none() {
+            // Requested by name, it would be shown to the user.
+            diagnostic.causes(Consequence::ChangesPrompt);
+        } else {
+            diagnostic.ask_page(mode, step, RequestTime::AfterReply);
+        }
     }
 }

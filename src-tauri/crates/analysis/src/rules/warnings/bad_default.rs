@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "bad-default",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongSetting),
     about: ("默认值必须符合参数自己的类型。", "A default must be of its parameter's own type."),
     bad: r#"<paramCheck name="people" des="Travellers" type="int" default="two"/>"#,
     good: r#"<paramCheck name="people" des="Travellers" type="int" default="2"/>"#,

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "bad-request-id",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongCall),
     about: (
         "后端靠 request_id 找到对话，所以传过去的必须正好是 @request_id 这个 UUID。",
         "The server finds the chat by its request id, so what is passed must be the UUID in @request_id, and nothing else.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "body-and-form",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongCall),
     about: ("同时有 <body> 和 <form> 时，只发送 <body>。", "With both a <body> and a <form>, only the body is sent."),
     bad: r#"<api name="book" url="/book" method="post"><body>{}</body><form><field name="id" value="@id"/></form></api>"#,
     good: r#"<api name="book" url="/book" method="post"><form><field name="id" value="@id"/></form></api>"#,

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-name",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongSetting),
     about: (
         "重名时只有一个生效：模式取最后一个，其余取第一个。除模式外，名称不区分大小写。",
         "Of two with one name only one counts: the last mode, or the first of anything else. Only a mode's name minds letter case.",
@@ -22,6 +22,10 @@ fn check(cx: &mut Context<'_>) {
             Tag::Step | Tag::Prompt => msg!(
                 "前面已有名为 {name} 的 <{tag}>，历史无法区分它们",
                 "An earlier <{tag}> is also named {name}, and the history cannot tell them apart"
+            ),
+            Tag::Tool if file.profile.has(Difference::DuplicateTools) => msg!(
+                "另有一个名为 {name} 的 <{tag}>，只有最后一个生效",
+                "Another <{tag}> is also named {name}, and only the last counts"
             ),
             _ if winner.index() > hidden.index() => msg!(
                 "后面还有一个名为 {name} 的 <{tag}>，它会取代这一个",

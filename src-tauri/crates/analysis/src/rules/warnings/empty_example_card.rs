@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 pub static RULE: Rule = Rule {
     name: "empty-example-card",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPage),
     about: (
         "点击示例卡片会把它的文字当作用户消息发送，所以文字要直接写在卡片元素里。",
         "A click on an example card sends its text as the user's message, so the text belongs directly in the card.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "empty-post",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongCall),
     about: (
         "没有请求体、表单和参数的 POST 什么数据也不发送。工具的参数只有通过占位符才会发出去。",
         "A POST with no body, form or parameters sends no data. A tool's arguments travel only through placeholders.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "empty-prompt",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "没有内容的提示词会被丢掉，它的 prefix 也不会发送。",
         "A prompt with no content is dropped, and its prefix goes with it.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "enum-without-fields",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongSetting),
     about: (
         "从查询取值的枚举，必须用 sqlValueField 和 sqlLabelField 指明两列。",
         "An enum that takes its values from a query must name two columns, with sqlValueField and sqlLabelField.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "enum-without-options",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongSetting),
     about: (
         "枚举需要 options 或 sqlRef，否则任何值都能通过。",
         "An enum needs options or an sqlRef. Without them any value passes.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "form-on-get",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongCall),
     about: (
         "GET 请求不发送 <form> 和 <body>，而 method 默认就是 get。",
         "A GET sends neither a <form> nor a <body>, and get is the default method.",

@@ -3,7 +3,7 @@ use mode_syntax::DataType;
 
 pub static RULE: Rule = Rule {
     name: "group-without-json",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: ("只有 JSON 格式的查询结果才能分组。", "Only rows that are written as JSON can be grouped."),
     bad: r#"<prompt name="data" role="user" sqlRef="services" dataGroupField="KIND"/>"#,
     good: r#"<prompt name="data" role="user" sqlRef="services" dataGroupField="KIND" dataType="json"/>"#,

@@ -3,7 +3,7 @@ use crate::schema::holds_only_text;
 
 pub static RULE: Rule = Rule {
     name: "ignored-block",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongSetting),
     about: (
         "同一种块只有第一个生效，后面的全部被忽略。",
         "Of each kind of block only the first counts. A second one is ignored, with all that it holds.",

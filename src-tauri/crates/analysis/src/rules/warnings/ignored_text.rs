@@ -3,7 +3,7 @@ use mode_syntax::LeafKind;
 
 pub static RULE: Rule = Rule {
     name: "ignored-text",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "直接写在模式、步骤或块里的文字不会发给任何人。",
         "Text that stands directly in a mode, a step or a block is sent to nobody.",

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "json-not-asked",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "使用 json_object 时，消息里必须出现“JSON”这个词，否则 OpenAI 兼容的服务商会拒绝请求。",
         "With json_object, the word \"JSON\" must occur in the messages, or OpenAI-compatible providers refuse the request.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "literal-placeholder",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "按 reference 的规定，提示词里只替换 @EWA… 内置值；请求参数会原样发给模型。",
         "Under reference only the @EWA… built-ins are replaced in a prompt. A request parameter reaches the model as written.",

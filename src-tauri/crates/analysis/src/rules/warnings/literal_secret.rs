@@ -3,7 +3,7 @@ use mode_syntax::{WrittenCredential, credentials_of, credentials_of_comments};
 
 pub static RULE: Rule = Rule {
     name: "literal-secret",
-    level: Level::Warning,
+    level: Level::Warning(Harm::Unnoticed),
     about: (
         "写在模式文件里的密钥，每个能读到文件或其历史的人都能看到。请改用由服务器提供的占位符。",
         "A secret that is written in a mode file is known to all who can read the file or its history. Use a placeholder that the server supplies.",

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "malformed-placeholder",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "占位符是 @ 紧跟一个名称：中间不能有空格，不能写两个 @，也不能嵌套。",
         "A placeholder is one @ and then a name: no space between, no second @, and no nesting.",

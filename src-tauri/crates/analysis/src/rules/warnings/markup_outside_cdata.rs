@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "markup-outside-cdata",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "正文里不在 CDATA 中的标签会被当成子元素，连同其中的文字一起丢掉。",
         "A tag in a text, outside CDATA, is a child element. It drops out of the text, with all that it holds.",

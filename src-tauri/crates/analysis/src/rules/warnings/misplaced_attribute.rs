@@ -3,7 +3,7 @@ use crate::schema::{attribute_spec, list_tags};
 
 pub static RULE: Rule = Rule {
     name: "misplaced-attribute",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongSetting),
     about: (
         "这个属性属于别的元素，写在这里会被忽略。",
         "The attribute belongs to another element, and is ignored where it is.",

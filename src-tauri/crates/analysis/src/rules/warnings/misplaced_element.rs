@@ -6,7 +6,7 @@ use crate::{
 
 pub static RULE: Rule = Rule {
     name: "misplaced-element",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongSetting),
     about: (
         "每个元素只在它所属的块里才会被读取，例如 <prompt> 必须在 <prompts> 里。",
         "An element is read only inside its own block: a <prompt> outside <prompts> is never sent.",

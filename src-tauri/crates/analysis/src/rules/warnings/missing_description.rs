@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "missing-description",
-    level: Level::Warning,
+    level: Level::Warning(Harm::Unnoticed),
     about: (
         "模式必须有 description。路由就是根据它来选择模式的。",
         "A mode must have a description. It is what a router chooses by.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "missing-role",
-    level: Level::Warning,
+    level: Level::Warning(Harm::Unnoticed),
     about: ("没有 role 的提示词会以用户的身份发送。", "A prompt without a role is sent as the user's words."),
     bad: r#"<prompt name="role">You plan trips.</prompt>"#,
     good: r#"<prompt name="role" role="system">You plan trips.</prompt>"#,

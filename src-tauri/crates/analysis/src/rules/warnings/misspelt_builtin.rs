@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "misspelt-builtin",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "内置占位符的名称必须一字不差，大小写也要一致（@ewa.cp 除外）。",
         "A built-in must be spelt exactly, letter case included (but @ewa.cp is fine).",

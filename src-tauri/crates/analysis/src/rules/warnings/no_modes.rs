@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "no-modes",
-    level: Level::Warning,
+    level: Level::Warning(Harm::NoLoad),
     about: ("文件里没有任何模式，也没有供模式共用的内容。", "The file holds no mode and no router."),
     bad: "<modes/>",
     good: r#"<modes><mode name="chat" description="Small talk"/></modes>"#,

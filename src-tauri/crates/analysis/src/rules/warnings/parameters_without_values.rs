@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "parameters-without-values",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongCall),
     about: ("parameters 是查询串，不是参数名的列表。", "parameters is a query string, not a list of names."),
     bad: r#"<api name="hotels" url="/hotels" parameters="city,day"/>"#,
     good: r#"<api name="hotels" url="/hotels" parameters="city=@city&amp;day=@day"/>"#,

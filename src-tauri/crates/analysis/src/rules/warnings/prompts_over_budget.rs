@@ -3,7 +3,7 @@ use mode_syntax::estimate_tokens;
 
 pub static RULE: Rule = Rule {
     name: "prompts-over-budget",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "步骤的提示词本身就超过了历史的上限，之后每一轮都会丢掉之前的对话。",
         "A step's prompts alone exceed the history's budget, so every later turn loses the chat so far.",

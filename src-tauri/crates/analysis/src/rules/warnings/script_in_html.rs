@@ -3,7 +3,7 @@ use mode_extract::TagTree;
 
 pub static RULE: Rule = Rule {
     name: "script-in-html",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPage),
     about: (
         "页面用 innerHTML 插入片段，其中的 <script> 不会运行；onclick 之类的内联事件可以。",
         "The page inserts a snippet through innerHTML, so its <script> never runs. Inline handlers such as onclick do.",

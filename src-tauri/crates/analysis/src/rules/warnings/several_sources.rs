@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "several-sources",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "提示词只有一个来源，依次取 sqlRef、action、api、正文，其余的会被忽略。",
         "A prompt has one source: the first of sqlRef, action, api and its text. The others are ignored.",

@@ -4,7 +4,7 @@ use mode_extract::special_tag;
 
 pub static RULE: Rule = Rule {
     name: "special-output-tag",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPage),
     about: (
         "回复是按 HTML 解析的，而 source、link、title、input、image 等名称在 HTML 里有特殊含义，取不到想要的文字。",
         "A reply is read as HTML, where names such as source, link, title, input and image are special and do not give the text inside them.",

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "tag-never-asked",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "完成条件或提取规则在等一个标签，却没有任何提示词要求模型输出它。",
         "A complete test, or an action's extraction rule, waits for a tag that no prompt asks the model to write.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "thinking-with-json",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongSetting),
     about: (
         "有些服务商不允许同时开启推理和 JSON 模式，另一些会把推理混进 JSON。",
         "Some providers refuse reasoning together with JSON mode, and others mix the reasoning into the JSON.",

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "unbalanced-html",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPage),
     about: (
         "片段里的标签没有配对，浏览器会按自己的规则修补，显示结果可能与预期不同。",
         "A snippet's tags do not pair up. The browser mends them by its own rules, and the page may not look as meant.",

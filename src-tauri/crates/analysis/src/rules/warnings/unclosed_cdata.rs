@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 pub static RULE: Rule = Rule {
     name: "unclosed-cdata",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "漏写 ]]> 时文件可能仍然合法：这段 CDATA 会一直延续到下一段的结尾，吞掉中间的元素。",
         "A file that lacks a ]]> can still be well-formed: the section runs on to the end of the next one, and swallows the elements between.",

@@ -3,7 +3,7 @@ use crate::schema::attributes_of;
 
 pub static RULE: Rule = Rule {
     name: "unknown-attribute",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongSetting),
     about: (
         "库会忽略不认识的属性。属性名区分大小写。",
         "The library ignores an attribute that it does not know. Letter case counts.",

@@ -3,7 +3,7 @@ use mode_syntax::same_name;
 
 pub static RULE: Rule = Rule {
     name: "unknown-column",
-    level: Level::Warning,
+    level: Level::Warning(Harm::WrongPrompt),
     about: (
         "dataGroupField、sqlValueField 和 sqlLabelField 必须是查询结果里的列。",
         "dataGroupField, sqlValueField and sqlLabelField must name columns of the query.",

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "unknown-rule",
-    level: Level::Warning,
+    level: Level::Warning(Harm::Unnoticed),
     about: (
         "allow 注释里的名称不是任何一条规则，所以什么也没有关闭。",
         "An allowing comment names no rule, so it silences nothing.",

@@ -3,7 +3,7 @@ use crate::tool_names::listed_tools;
 
 pub static RULE: Rule = Rule {
     name: "unknown-tool",
-    level: Level::Warning,
+    level: Level::Warning(Harm::TurnFails),
     about: (
         "工具检查里列出的工具没有声明；模型一旦选了它，本轮就会失败。",
         "A tool check lists a tool that is not declared. The turn fails as soon as the model picks it.",

@@ -1,0 +1,34 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { REPOSITORY, windowTest } from './harness/index.ts';
+
+const TEAM_FILE = readFileSync(join(REPOSITORY, 'tests/team-file/travelAgent.xml'), 'utf8');
+
+const breaking = (rule: string) => `[data-consequence=breaks-chat] [data-rule=${rule}]`;
+
+windowTest(
+  "the offered remedies bring a team's file to safe, and the form takes one back",
+  { files: { 'travelAgent.xml': TEAM_FILE, 'studio.toml': 'profile = "reference"\n' } },
+  async (app) => {
+    await app.action('deploy.check');
+    await app.waitForText('[data-testid=verdict]', 'Not safe to deploy');
+    assert.match(await app.text('[data-testid=deploy]'), /provider key/);
+
+    for (const [rule, button] of [
+      ['stream-mismatch', 'remedy'],
+      ['inner-call-reply', 'declare-request'],
+      ['step-not-reached', 'declare-request'],
+      ['body-placeholder', 'remedy-all'],
+      ['complete-may-not-fire', 'remedy-all'],
+    ] as const) {
+      await app.click(`${breaking(rule)} [data-testid=${button}]`);
+      await app.waitForGone(breaking(rule));
+    }
+    await app.waitForText('[data-testid=verdict][data-safe=true]', 'step=createEnqJny');
+    assert.doesNotMatch(await app.editor.text(), /<complete test/);
+
+    await app.click('[data-testid=page-steps] input:checked');
+    await app.find(breaking('step-not-reached'));
+  },
+);

@@ -1,0 +1,24 @@
+// Rewrites that the verdict offers. Each is one step of undo in each file, and none saves.
+import { remedyAll, remedyAt } from '../api/deploy';
+import type { Consequence, DeployKind, DeployProblem, EditorChange, Msg } from '../api/types';
+import { t } from '../app';
+import { select } from '../editor/api';
+import { documents } from '../editor/documents.svelte';
+import { toast } from '../kit';
+
+/** Shows the first change, so that the author sees what was done. */
+async function rewrite(file: string, ask: () => Promise<EditorChange[]>) {
+  const document = await documents.load(file);
+  const changes = await document.unlessEdited(ask());
+  const first = changes?.[0];
+  if (!changes || !first) return toast(t(`${file} 刚有改动，请再试一次`, `${file} has just changed. Try again`));
+  document.apply(changes);
+  await select(file, { from: first.from, to: first.from + first.insert.length }, false);
+}
+
+export const remedy = ({ file, from }: DeployProblem, rule: string, title: Msg) =>
+  rewrite(file, () => remedyAt(file, from, rule, title.en));
+
+export async function remedyKind({ rule, fixableFiles }: DeployKind, consequence: Consequence) {
+  for (const file of fixableFiles) await rewrite(file, () => remedyAll(file, rule, consequence));
+}
