@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REPOSITORY, windowTest } from './harness/index.ts';
@@ -9,13 +10,20 @@ const breaking = (rule: string) => `[data-consequence=breaks-chat] [data-rule=${
 
 windowTest(
   "the offered remedies bring a team's file to safe, and the form takes one back",
-  { files: { 'travelAgent.xml': TEAM_FILE, 'studio.toml': 'profile = "reference"\n' } },
+  { files: { 'travelAgent.xml': `\ufeff${TEAM_FILE}`, 'studio.toml': 'profile = "reference"\n' } },
   async (app) => {
     await app.action('deploy.check');
     await app.waitForText('[data-testid=verdict]', 'Not safe to deploy');
     assert.match(await app.text('[data-testid=deploy]'), /provider key/);
 
+    const modectl = join(REPOSITORY, 'target/debug/modectl');
+    const { stdout } = spawnSync(modectl, ['check', '--deploy', '--lang=en', app.root], { encoding: 'utf8' });
+    const headings = [...stdout.matchAll(/^== (.*) ==$/gm)].map(([, heading]) => heading);
+    assert.deepEqual(await app.texts('[data-consequence] > header'), headings);
+    assert.ok(stdout.endsWith(`${await app.text('[data-testid=verdict]')}\n`), stdout);
+
     for (const [rule, button] of [
+      ['file-encoding', 'remedy'],
       ['stream-mismatch', 'remedy'],
       ['inner-call-reply', 'declare-request'],
       ['step-not-reached', 'declare-request'],

@@ -5,7 +5,7 @@
   import { copyText, say, t } from '../app';
   import { select } from '../editor/api';
   import { Button, Icon } from '../kit';
-  import { remedy, remedyKind } from './remedies';
+  import { remedy, remedyKind, saveAsUtf8 } from './remedies';
 
   const { kind, consequence }: { kind: DeployKind; consequence: Consequence } = $props();
 
@@ -30,6 +30,11 @@
           <Icon icon={WandSparkles} size={12} />{say(title)}
         </button>
       {/each}
+      {#if kind.rule === 'file-encoding'}
+        <button class="link" data-testid="remedy" onclick={() => saveAsUtf8(problem.file)}>
+          <Icon icon={WandSparkles} size={12} />{t('保存为不带 BOM 的 UTF-8', 'Save as UTF-8 without a BOM')}
+        </button>
+      {/if}
     </div>
     {#if problem.request}
       {const { instruction, address, request } = $derived(problem.request)}

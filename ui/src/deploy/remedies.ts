@@ -1,9 +1,10 @@
-// Rewrites that the verdict offers. Each is one step of undo in each file, and none saves.
+// The remedies that the verdict offers. A rewrite is one step of undo in each file, and does not save.
 import { remedyAll, remedyAt } from '../api/deploy';
 import type { Consequence, DeployKind, DeployProblem, EditorChange, Msg } from '../api/types';
 import { t } from '../app';
 import { select } from '../editor/api';
 import { documents } from '../editor/documents.svelte';
+import { convert, save } from '../editor/saving';
 import { toast } from '../kit';
 
 /** Shows the first change, so that the author sees what was done. */
@@ -21,4 +22,11 @@ export const remedy = ({ file, from }: DeployProblem, rule: string, title: Msg) 
 
 export async function remedyKind({ rule, fixableFiles }: DeployKind, consequence: Consequence) {
   for (const file of fixableFiles) await rewrite(file, () => remedyAll(file, rule, consequence));
+}
+
+/** An encoding exists only on disk, so this remedy has to save. */
+export async function saveAsUtf8(file: string) {
+  const document = await documents.load(file);
+  await convert(document, 'UTF-8', false, document.status.format.crlf);
+  await save(document);
 }

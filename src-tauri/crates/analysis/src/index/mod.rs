@@ -28,6 +28,8 @@ pub struct Analysis<'a> {
     common: Option<u32>,
     /// The fingerprints of the placeholders in `common`.
     read_in_common: OnceLock<FxHashSet<u64>>,
+    /// The fingerprints of the modes that a router in the project leads to.
+    routed_modes: OnceLock<FxHashSet<u64>>,
     names: names::Names<'a>,
     queries: queries::Queries<'a>,
 }
@@ -100,6 +102,7 @@ impl<'a> Analysis<'a> {
             scopes: vec![Scope::default()],
             common: None,
             read_in_common: OnceLock::new(),
+            routed_modes: OnceLock::new(),
             names: names::Names::default(),
             queries: queries::Queries::default(),
         };

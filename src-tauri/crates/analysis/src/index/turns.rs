@@ -1,7 +1,9 @@
 //! The turns that the library plays with a mode, given what the workspace says of its page.
 
 use super::Analysis;
-use mode_syntax::{Attr, Mode, PageSteps, Plan, ProfileId, Step, TurnStart, plan_steps, same_name};
+use super::names::fingerprint;
+use mode_syntax::{Attr, Mode, PageSteps, Plan, ProfileId, Step, TurnStart, plan_steps};
+use rustc_hash::FxHashSet;
 
 impl<'a> Analysis<'a> {
     pub(crate) fn page_steps(&self, mode: Mode<'_>) -> Option<&'a PageSteps> {
@@ -36,12 +38,15 @@ impl<'a> Analysis<'a> {
 
     /// A page that talks to a router does not know which mode will answer, so it cannot name a step with each message.
     pub(crate) fn is_routed_to(&self, mode: Mode<'_>) -> bool {
-        let name = mode.name();
-        let mut routers = self.project.files.iter().flat_map(|file| file.document.routers());
-        routers.any(|router| {
-            let mut targets = router.routes().map(|(_, target)| target).chain(router.value(Attr::Default));
-            targets.any(|target| same_name(&target, &name))
-        })
+        let collect = || {
+            let mut routed = FxHashSet::default();
+            for router in self.project.files.iter().flat_map(|file| file.document.routers()) {
+                let targets = router.routes().map(|(_, target)| target).chain(router.value(Attr::Default));
+                routed.extend(targets.map(|target| fingerprint(&target)));
+            }
+            routed
+        };
+        self.routed_modes.get_or_init(collect).contains(&fingerprint(&mode.name()))
     }
 
     /// No chat runs the steps of a mode that serves as a tool: all its prompts are sent together.

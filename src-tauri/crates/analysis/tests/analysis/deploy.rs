@@ -194,3 +194,11 @@ fn what_fails_only_in_the_library_is_found_and_mended() {
     let declares = library(r#"<sql name="q">declare @x int = 1 select @x</sql>"#);
     assert_eq!(declares.underlined("sql-at-sign"), ["@x"]);
 }
+
+#[test]
+fn a_template_needs_no_rewrite_to_be_deployed() {
+    for template in mode_analysis::templates() {
+        let found = deployed(&Fixture::new(&template.new_file("m"))).diagnostics;
+        assert!(found.iter().all(|found| !found.breaks_chat() || found.request.is_some()), "{found:?}");
+    }
+}
