@@ -38,10 +38,15 @@
 >
   <KeyValue {rows} style="padding: 0; overflow: auto" />
   <Banner>
-    {t(
-      '密钥、Cookie 和机密请求头不会被导出，写在 XML 里的也一样。上面的其他数据会原样带出。',
-      'Keys, cookies and secret headers are left out, even those written in the XML. The data above goes as it is.',
-    )}
+    {contents.masked.length > 0
+      ? t(
+          '“已遮盖”一栏的值，在文件里出现的每一处都只留下名字。其余内容原样导出，请先确认其中没有不该外传的数据。',
+          'Each value under Masked is replaced by its name, wherever it occurs in the file. Everything else goes as it is, so look for anything that should not leave.',
+        )
+      : t(
+          '没有识别出密钥，所以没有遮盖任何内容。以上内容原样导出，请先确认其中没有不该外传的数据。',
+          'No credential was recognised, so nothing is masked. All of this goes as it is, so look for anything that should not leave.',
+        )}
   </Banner>
   {#snippet footer()}
     <Button onclick={() => close()}>{t('取消', 'Cancel')}</Button>

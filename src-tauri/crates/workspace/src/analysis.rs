@@ -39,9 +39,8 @@ impl Workspace {
         if builtin.is_some_and(|builtin| builtin.group() == BuiltinGroup::Chat && builtin != Builtin::Mode) {
             return None;
         }
-        let chosen = self.settings().environments.get(environment).cloned().unwrap_or_default();
-        let is_from_environment = chosen.params.keys().any(|known| same_name(known, name));
-        let options = StageOptions { host_base: chosen.host_base, params: chosen.params, ..Default::default() };
+        let options = StageOptions::offline_in(self, environment);
+        let is_from_environment = options.params.keys().any(|known| same_name(known, name));
         let stage = Stage::new(self, options, None).ok()?;
         let input = stage.shown_input(TurnInput { mode: mode.to_owned(), ..TurnInput::default() }).ok()?;
         let now = jiff::ZonedDateTime::now();

@@ -7,6 +7,7 @@ mod lsp;
 
 mod check;
 mod conformance;
+mod generated;
 mod hard_to_break;
 #[path = "../../../world/tests/world/loopback.rs"]
 #[allow(dead_code)]

@@ -61,6 +61,15 @@ impl Sandbox {
         self.root().join(name)
     }
 
+    /// Those of the folder and of the store.
+    pub fn all_files(&self) -> Vec<PathBuf> {
+        fn files_under(folder: &Path) -> Vec<PathBuf> {
+            let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+            paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+        }
+        [self.root(), self.store()].into_iter().flat_map(files_under).collect()
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), contents).unwrap();

@@ -52,6 +52,8 @@ pub struct Desk {
     pub store: Arc<Store>,
     /// The paths that the server was asked for.
     pub calls: Arc<Mutex<Vec<String>>>,
+    /// The same with their queries.
+    pub request_lines: Arc<Mutex<Vec<String>>>,
     /// The model and the endpoints are the server.
     pub is_live: bool,
     pub pace: Option<u32>,
@@ -60,7 +62,7 @@ pub struct Desk {
     folder: TempDir,
 }
 
-fn serve(listener: TcpListener, calls: &Mutex<Vec<String>>) {
+fn serve(listener: TcpListener, calls: &Mutex<Vec<String>>, request_lines: &Mutex<Vec<String>>) {
     for stream in listener.incoming().flatten() {
         let mut reader = BufReader::new(stream);
         let head: Vec<String> =
@@ -70,6 +72,7 @@ fn serve(listener: TcpListener, calls: &Mutex<Vec<String>>) {
         reader.read_exact(&mut body).unwrap();
         let path = head[0].split([' ', '?']).nth(1).unwrap();
         calls.lock().push(path.into());
+        request_lines.lock().push(head[0].clone());
         let number = calls.lock().len();
         let said = match String::from_utf8_lossy(&body).contains("Pick a tool") {
             true => r#"[{"tool": "order", "args": {"tea": "green"}}]"#.into(),
@@ -88,11 +91,12 @@ impl Desk {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = format!("http://{}", listener.local_addr().unwrap());
         let (calls, changed) = (Arc::new(Mutex::new(Vec::new())), Arc::new(Notify::new()));
-        let (served, notified) = (calls.clone(), changed.clone());
-        std::thread::spawn(move || serve(listener, &served));
+        let request_lines = Arc::new(Mutex::new(Vec::new()));
+        let (served, lines, notified) = (calls.clone(), request_lines.clone(), changed.clone());
+        std::thread::spawn(move || serve(listener, &served, &lines));
         let session = Arc::new(Session::new(move |_: Notice| notified.notify_one()));
         let (store, folder) = (Arc::new(Store::in_memory()), TempDir::new().unwrap());
-        let desk = Self { session, store, calls, is_live: false, pace: None, address, changed, folder };
+        let desk = Self { session, store, calls, request_lines, is_live: false, pace: None, address, changed, folder };
         files.iter().for_each(|(name, text)| desk.write(name, text));
         desk
     }
@@ -108,6 +112,12 @@ impl Desk {
 
     pub fn live_shop() -> Self {
         Self { is_live: true, ..Self::shop(SHOP_SETTINGS) }
+    }
+
+    /// A new session, which knows only what the store and the files hold.
+    pub fn restart(&mut self) {
+        let notified = self.changed.clone();
+        self.session = Arc::new(Session::new(move |_: Notice| notified.notify_one()));
     }
 
     pub fn write(&self, name: &str, text: &str) {

@@ -1,4 +1,5 @@
 //! Tests of mode-debugger.
+mod credentials;
 mod desk;
 mod forking;
 mod prompts;

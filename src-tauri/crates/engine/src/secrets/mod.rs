@@ -17,7 +17,6 @@ pub use texts::Texts;
 
 use mask::{Mask, splice};
 use mode_syntax::{Fault, is_starred_out, msg};
-use regex::Regex;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
@@ -28,13 +27,15 @@ use std::sync::Arc;
 pub const NEEDS_SECRET: &str = "needs-secret";
 /// Stands where a value is hidden for good, with no name to restore it by.
 pub const BLOT: &str = "***";
-/// The names of an environment's secret headers begin with this.
-pub const LOGIN: &str = "login/";
+/// The names of an environment's secret headers begin with this. Those of a file begin with the name of their API.
+pub const LOGIN: &str = "/login/";
 
 /// Masking anything shorter would garble every text, and hide nothing that cannot be guessed.
 const SHORTEST: usize = 3;
 /// A shorter value, such as `admin` or `1234`, is masked only where it is not part of a longer word or number.
 const SHORTEST_DISTINCT: usize = 8;
+/// A shorter beginning, such as `sk-proj-`, is shared by other values and gives little away.
+const SHORTEST_CUT: usize = 16;
 
 /// The credentials that are known. It cannot be serialised, and prints only their names.
 #[derive(Clone, Default)]
@@ -47,7 +48,7 @@ pub struct Secrets {
 struct Known {
     mask: Mask,
     value: String,
-    pattern: Option<Regex>,
+    escaped: Option<spelling::Escaped>,
 }
 
 impl Known {
@@ -61,14 +62,28 @@ impl Known {
     }
 
     fn places_in(&self, text: &str) -> Vec<Range<usize>> {
-        let mut places: Vec<_> = match &self.pattern {
-            Some(pattern) => pattern.find_iter(text).map(|found| found.range()).collect(),
+        let mut places: Vec<_> = match &self.escaped {
+            Some(escaped) => escaped.whole.find_iter(text).map(|found| found.range()).collect(),
             None => text.match_indices(&self.value).map(|(at, found)| at..at + found.len()).collect(),
         };
         if self.value.len() < SHORTEST_DISTINCT {
             places.retain(|place| stands_alone(text, place));
         }
+        places.extend(self.cut_places_in(text));
         places
+    }
+
+    /// Where the first half of the value or more stands, as when an error quotes the beginning of a text.
+    fn cut_places_in(&self, text: &str) -> Vec<Range<usize>> {
+        let half = &self.value[..self.value.floor_char_boundary(SHORTEST_CUT.max(self.value.len() / 2))];
+        if half.len() == self.value.len() || is_starred_out(half) {
+            return Vec::new();
+        }
+        let place = |(start, _): (usize, &str)| {
+            let common = text[start..].chars().zip(self.value.chars()).take_while(|(found, own)| found == own);
+            start..start + common.map(|(character, _)| character.len_utf8()).sum::<usize>()
+        };
+        text.match_indices(half).map(place).collect()
     }
 }
 
@@ -90,7 +105,7 @@ impl Secrets {
         if is_latest || value.chars().count() < SHORTEST || Mask::whole(value).is_some() {
             return;
         }
-        self.push(Arc::new(Known { mask, value: value.into(), pattern: spelling::pattern(value) }));
+        self.push(Arc::new(Known { mask, value: value.into(), escaped: spelling::Escaped::of(value) }));
     }
 
     fn push(&mut self, new: Arc<Known>) {
@@ -161,7 +176,7 @@ impl Secrets {
     fn changed_by_mask(&self, text: &str) -> Option<String> {
         let masked = |Hit { place, known }: Hit<'_>| {
             let steps = spelling::steps_to(&known.value, &text[place.clone()]);
-            (place, steps.into_iter().fold(known.mask.clone(), Mask::then).to_string())
+            (place, steps.iter().fold(known.mask.clone(), |mask, step| mask.then(step)).to_string())
         };
         let hits = self.hits(text);
         (!hits.is_empty()).then(|| splice(text, hits.into_iter().map(masked)))

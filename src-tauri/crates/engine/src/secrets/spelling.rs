@@ -24,35 +24,47 @@ pub(super) fn apply(step: &str, text: &str) -> String {
     }
 }
 
-/// The one or two escapes that turn a value into the text that was found. With none known, it is restored unescaped.
-pub(super) fn steps_to(value: &str, found: &str) -> Vec<&'static str> {
+/// The cut, or the one or two escapes, that turn a value into the text that was found. With none known, it is restored unescaped.
+pub(super) fn steps_to(value: &str, found: &str) -> Vec<String> {
     if value == found {
         return Vec::new();
+    } else if value.starts_with(found) {
+        return vec![found.chars().count().to_string()];
     }
     let once = ESCAPES.into_iter().map(|escape| vec![escape]);
     let twice = ESCAPES.into_iter().flat_map(|first| ESCAPES.map(|second| vec![first, second]));
     let gives_it = |steps: &Vec<&str>| steps.iter().fold(value.to_owned(), |text, step| apply(step, &text)) == found;
-    once.chain(twice).find(gives_it).unwrap_or_default()
+    once.chain(twice).find(gives_it).into_iter().flatten().map(String::from).collect()
 }
 
 fn is_never_escaped(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '-' | '_' | '.')
 }
 
-/// Matches a value with each of its characters written in any of the ways that servers escape one.
-/// With none, the value is looked for as it is.
-pub(super) fn pattern(value: &str) -> Option<Regex> {
-    if value.chars().all(is_never_escaped) || is_starred_out(value) {
-        return None;
-    }
-    let mut pattern = String::new();
-    for character in value.chars() {
-        match is_never_escaped(character) {
-            true => pattern += &regex::escape(character.encode_utf8(&mut [0; 4])),
-            false => pattern += &any_escape(character),
+/// Finds a value with each of its characters written in any of the ways that servers escape one.
+pub(super) struct Escaped {
+    pub whole: Regex,
+    /// A beginning of it that runs to the end of a text, which may end within an escape.
+    pub unfinished: Regex,
+}
+
+impl Escaped {
+    /// With none, the value is looked for as it is.
+    pub fn of(value: &str) -> Option<Self> {
+        if value.chars().all(is_never_escaped) || is_starred_out(value) {
+            return None;
         }
+        let (mut whole, mut unfinished) = (String::new(), String::new());
+        for character in value.chars() {
+            let (spelt, cut) = match is_never_escaped(character) {
+                true => (regex::escape(character.encode_utf8(&mut [0; 4])), "$"),
+                false => (any_escape(character), r"(?:[%&\\][%#\\0-9A-Za-z]{0,12})?$"),
+            };
+            whole += &spelt;
+            let _ = write!(unfinished, "(?:{spelt}|{cut})");
+        }
+        Some(Self { whole: Regex::new(&whole).ok()?, unfinished: Regex::new(&(unfinished + "$")).ok()? })
     }
-    Regex::new(&pattern).ok()
 }
 
 fn any_escape(character: char) -> String {

@@ -1,6 +1,6 @@
 //! Masks text that arrives in pieces, where a credential may be split between two.
 
-use super::Secrets;
+use super::{Known, Secrets};
 
 /// Holds back an ending that may be the start of a credential, until the next piece tells.
 #[derive(Default)]
@@ -35,10 +35,17 @@ impl Secrets {
 
     /// The length of a text, less any ending with which a credential begins.
     fn length_before_unfinished(&self, text: &str) -> usize {
-        let longest = self.known.iter().map(|known| known.value.len()).max().unwrap_or(0);
-        let begins_credential = |at: &usize| {
-            text.get(*at..).is_some_and(|ending| self.known.iter().any(|known| known.value.starts_with(ending)))
+        self.known.iter().filter_map(|known| known.unfinished_in(text)).min().unwrap_or(text.len())
+    }
+}
+
+impl Known {
+    /// Where the ending of a text begins that may be the beginning of the value.
+    fn unfinished_in(&self, text: &str) -> Option<usize> {
+        let Some(escaped) = &self.escaped else {
+            let begins_value = |at: &usize| text.get(*at..).is_some_and(|ending| self.value.starts_with(ending));
+            return (text.len().saturating_sub(self.value.len())..text.len()).find(begins_value);
         };
-        (text.len().saturating_sub(longest)..text.len()).find(begins_credential).unwrap_or(text.len())
+        escaped.unfinished.find(text).map(|ending| ending.start())
     }
 }

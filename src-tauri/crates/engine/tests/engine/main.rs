@@ -2,5 +2,6 @@
 
 mod control;
 mod findings;
+mod secrets;
 mod support;
 mod text_stays_text;

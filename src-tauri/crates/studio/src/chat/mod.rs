@@ -53,8 +53,7 @@ pub(crate) fn run(studio: &Arc<Studio>, id: &str) -> Result<Run, Fault> {
 /// The chosen environment's host and parameters, with nothing live. It does not touch the keychain.
 pub(crate) fn offline_options(studio: &Studio, workspace: &Workspace) -> Result<StageOptions, Fault> {
     let active = environments::active(studio.store(), workspace.root())?.unwrap_or_default();
-    let environment = workspace.settings().environments.get(&active).cloned().unwrap_or_default();
-    Ok(StageOptions { host_base: environment.host_base, params: environment.params, ..StageOptions::default() })
+    Ok(StageOptions::offline_in(workspace, &active))
 }
 
 fn setup(studio: &Studio, is_attended: bool, starts_paused: bool) -> Result<Setup, Fault> {

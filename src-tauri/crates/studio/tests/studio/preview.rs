@@ -155,6 +155,7 @@ fn a_reply_that_the_library_loses_is_explained_in_its_place() {
         let played = bench.call("preview.play_offline", json!(["m", ["hello"], null])).unwrap();
         let bubbles = &played["page"]["bubbles"];
         assert_eq!(each(bubbles, "kind"), json!(["user", kind]));
-        assert_eq!(bubbles[1]["label"]["en"].as_str().unwrap().contains("loses the reply of say"), kind == "failure");
+        let label = bubbles[1]["label"]["en"].as_str().unwrap();
+        assert_eq!(label.contains("loses the reply of say"), kind == "failure", "{label}");
     }
 }

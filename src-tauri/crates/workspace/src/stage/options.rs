@@ -1,5 +1,6 @@
 //! What a run is played with, besides its workspace.
 
+use crate::environments::Environment;
 use crate::trust::{Permit, Trust};
 use crate::{Store, Workspace, connections, environments};
 use indexmap::IndexMap;
@@ -58,6 +59,13 @@ impl StageOptions {
     /// The same host, parameters, data and stand-ins, with nothing live: no model, endpoint or command.
     pub fn offline(&self) -> Self {
         Self { provider: None, trust: Trust::default(), prefer_live: false, login: None, ..self.clone() }
+    }
+
+    /// An environment's host and parameters, with nothing live. So its login is not read.
+    pub fn offline_in(workspace: &Workspace, environment: &str) -> Self {
+        let Environment { host_base, params, .. } =
+            workspace.settings().environments.get(environment).cloned().unwrap_or_default();
+        Self { host_base, params, ..Self::default() }
     }
 
     /// Takes from a recorded turn whatever is not set yet: its clock, UUID, profile, host and model names.

@@ -114,7 +114,7 @@ async fn an_echoed_cookie_comes_back_whole_and_is_known_for_a_credential() {
 
     let mut secrets = mode_engine::secrets::Secrets::default();
     login(&server).teach(&mut secrets);
-    assert_eq!(secrets.mask(&echo), "[secret:login/Cookie] | id [secret:login/Cookie.JSESSIONID] | zhangsan");
+    assert_eq!(secrets.mask(&echo), "[secret:/login/Cookie] | id [secret:/login/Cookie.JSESSIONID] | zhangsan");
 }
 
 #[tokio::test]

@@ -17,11 +17,6 @@ const MODES: &str = r#"<modes><mode name="m">
   <tools><tool name="variables" command="env" timeout="60000"/></tools>
 </mode></modes>"#;
 
-fn files_under(folder: &std::path::Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
-
 #[tokio::test(flavor = "multi_thread")]
 async fn no_key_reaches_the_store_an_export_a_report_or_the_terminal() {
     let sandbox = Sandbox::with_files(&[("modes.xml", MODES), ("scenarios/one.toml", "[[turns]]\nmessage = \"hi\"\n")]);
@@ -66,9 +61,7 @@ async fn no_key_reaches_the_store_an_export_a_report_or_the_terminal() {
     assert!(model.seen()[0].body.contains("MODE_STUDIO_LANG=en"), "the command should have listed its variables");
 
     let mut leaks = Vec::new();
-    for path in
-        [sandbox.root(), sandbox.store()].into_iter().flat_map(files_under).filter(|p| !p.ends_with("modes.xml"))
-    {
+    for path in sandbox.all_files().into_iter().filter(|path| !path.ends_with("modes.xml")) {
         let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
         leaks.extend(
             [KEY, &COOKIE[4..], TOKEN, FILE_KEY].into_iter().filter(|s| text.contains(s)).map(|s| (path.clone(), s)),
