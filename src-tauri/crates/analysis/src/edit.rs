@@ -130,3 +130,13 @@ pub(crate) fn keep_markup_as_text(holder: Element<'_>) -> (Msg, Vec<Edit>) {
     let edits = tags.map(|tag| Edit::replace(tag.slice(Span::new(0, 1)), "&lt;")).collect();
     (msg!("转义这些标签", "Escape the tags"), edits)
 }
+
+/// Ends a CDATA section whose text stops at `end`. A `]]>` that is nearly there is mended, or it would stay in the text.
+pub(crate) fn close_cdata(text: &str, end: u32) -> (Msg, Edit) {
+    let last = text[..end as usize].trim_ascii_end().len();
+    let misses = crate::repair::near_misses(text, Span::new(last.saturating_sub(6), last), "]]>");
+    match misses.into_iter().find(|miss| miss.written.end as usize == last) {
+        Some(miss) => (change_to("]]>"), miss.edit),
+        None => (addition_of("]]>"), Edit::insert(end, "]]>")),
+    }
+}

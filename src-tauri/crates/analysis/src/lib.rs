@@ -9,6 +9,7 @@ mod format;
 mod help;
 mod index;
 mod map;
+mod repair;
 mod rules;
 mod schema;
 mod settings;

@@ -91,7 +91,8 @@ impl<'a> Analysis<'a> {
         self.nodes.len() > 1024
     }
 
-    fn placed(file: &'a SourceFile, project: &'a Project, settings: &'a Settings) -> Self {
+    /// Knows only which elements the library reads.
+    pub(crate) fn placed(file: &'a SourceFile, project: &'a Project, settings: &'a Settings) -> Self {
         let mut analysis = Self {
             file,
             document: &file.document,

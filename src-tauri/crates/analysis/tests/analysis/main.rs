@@ -7,6 +7,7 @@ mod format;
 mod half_typed;
 mod navigation;
 mod reference;
+mod repairs;
 mod rules;
 mod support;
 mod verdicts;

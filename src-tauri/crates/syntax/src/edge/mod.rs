@@ -1,5 +1,6 @@
 //! The one place where bytes, line endings and UTF-16 offsets are converted. Inside, text is UTF-8 with LF.
 
+mod declared;
 mod offsets;
 mod splice;
 
@@ -65,6 +66,9 @@ fn starts_with_crlf(text: &str) -> bool {
 
 /// The encoding, the length of the BOM, and the text with its line endings as they are.
 fn read(bytes: &[u8]) -> Result<(&'static Encoding, usize, Cow<'_, str>), Fault> {
+    if let Some((encoding, text)) = declared::read_as_declared(bytes) {
+        return Ok((encoding, 0, text));
+    }
     let marked = Encoding::for_bom(bytes);
     if let (None, Ok(text)) = (marked, simdutf8::basic::from_utf8(bytes)) {
         return Ok((UTF_8, 0, text.into()));

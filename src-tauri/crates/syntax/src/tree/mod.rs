@@ -3,6 +3,7 @@
 //! Nodes are spans in flat arrays, in document order, so an element's descendants are a slice.
 
 mod characters;
+mod declaration;
 mod error;
 mod node;
 mod parser;

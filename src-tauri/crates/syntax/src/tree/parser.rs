@@ -1,13 +1,14 @@
 //! Builds the tree. Tags are read here, since they need spans and recovery; quick-xml reads comments and declarations.
 
 use super::characters::{Reference, forbidden_characters, is_space, leading_name, read_reference};
+use super::declaration::is_valid_declaration;
 use super::recovery::{comment_runs_on, is_misspelling};
 use super::start_tag::Ending;
 use super::{Document, ElementData, ErrorKind, Leaf, LeafKind, MAX_DEPTH, MAX_ERRORS, SyntaxError};
 use crate::{Span, Tag};
 use memchr::memmem::Finder;
 use quick_xml::Reader;
-use quick_xml::events::{BytesDecl, Event};
+use quick_xml::events::Event;
 use std::sync::LazyLock;
 
 pub(super) struct Parser<'t> {
@@ -241,8 +242,8 @@ impl Parser<'_> {
                 }
                 LeafKind::Comment
             }
-            Event::Decl(declaration) => {
-                self.check_declaration(declaration, token);
+            Event::Decl(_) => {
+                self.check_declaration(token);
                 LeafKind::Declaration
             }
             Event::PI(_) if is_instruction(written) => LeafKind::Instruction,
@@ -257,17 +258,12 @@ impl Parser<'_> {
         self.leaf(kind, token)
     }
 
-    fn check_declaration(&mut self, declaration: &BytesDecl<'_>, token: Span) {
+    fn check_declaration(&mut self, token: Span) {
         if !self.document.elements.is_empty() {
             self.error(ErrorKind::BadMarkup, token);
         } else if token.start > 0 {
             self.error(ErrorKind::BeforeDeclaration, Span::new(0, token.start as usize));
-        } else if !declaration.version().is_ok_and(|version| matches!(&*version, "1.0" | "1.1"))
-            || declaration.encoding().is_some_and(|encoding| encoding.is_err())
-            || quick_xml::events::attributes::Attributes::new(declaration, 3).any(|attribute| {
-                !attribute.is_ok_and(|found| matches!(found.key.0, "version" | "encoding" | "standalone"))
-            })
-        {
+        } else if !is_valid_declaration(&self.text[token.range()]) {
             self.error(ErrorKind::BadDeclaration, token);
         }
     }

@@ -62,3 +62,26 @@ fn reading_stops_at_the_limits() {
     let broken = Document::parse(format!("<a>{}", "< ".repeat(100_000)));
     assert_eq!(broken.errors().len(), MAX_ERRORS + 1);
 }
+
+#[test]
+fn a_declaration_is_held_to_its_grammar() {
+    let errors = |inside: &str| {
+        let document = Document::parse(format!("<?xml {inside}?><modes/>"));
+        document.errors().iter().map(|error| error.kind).collect::<Vec<_>>()
+    };
+    for good in ["version='1.0'", "version = \"1.1\"\n encoding='utf-8' standalone='no' "] {
+        assert_eq!(errors(good), [], "{good}");
+    }
+    for bad in [
+        "version='1.0'encoding='UTF-8'",
+        "version='1.0' encoding='UTF-8'standalone='no'",
+        "version='1.0' standalone='no' encoding='UTF-8'",
+        "version='1.0' standalone='maybe'",
+        "version='1.0' encoding=''",
+        "version='1.0' encoding='UTF 8'",
+        "version='1.0' version='1.0'",
+        "encoding='UTF-8'",
+    ] {
+        assert_eq!(errors(bad), [ErrorKind::BadDeclaration], "{bad}");
+    }
+}

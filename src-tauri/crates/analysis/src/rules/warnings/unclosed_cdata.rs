@@ -13,8 +13,11 @@ pub static RULE: Rule = Rule {
 <prompt name="format" role="user"><![CDATA[Use a list.]]></prompt>"#,
     good: r#"<prompt name="role" role="system"><![CDATA[Be brief.]]></prompt>
 <prompt name="format" role="user"><![CDATA[Use a list.]]></prompt>"#,
-    checks: &[Check::Contents(&[Tag::Prompt, Tag::Sql, Tag::Body], check)],
+    checks: &[Check::Contents(HOLDERS, check)],
 };
+
+const HOLDERS: &[Tag] =
+    &[Tag::Prompt, Tag::Sql, Tag::Body, Tag::Api, Tag::Tool, Tag::Reminder, Tag::Welcome, Tag::Complete];
 
 static OPENING: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("<![CDATA["));
 
@@ -30,9 +33,11 @@ fn check<'a>(cx: &mut Context<'a>, element: Element<'a>) {
                 "这段 CDATA 没有自己的 ]]>，吞掉了后面的元素",
                 "This CDATA section has no ]]> of its own, and swallows the elements after it"
             );
-            let closing = if text[end..].starts_with("</") { "]]>".into() } else { format!("]]></{tag}>") };
+            let (title, edit) = close_cdata(document.text(), content.start + end as u32);
+            let end_tag = (!text[end..].starts_with("</")).then(|| format!("</{tag}>"));
+            let edits = [Some(edit), end_tag.map(|tag| Edit::insert(content.start + end as u32, tag))];
             cx.report(Span { start: leaf.span.start, end: content.start }, message)
-                .guess(addition_of(&closing), [Edit::insert(content.start + end as u32, &closing)]);
+                .guess(title, edits.into_iter().flatten());
         }
     }
 }
