@@ -125,3 +125,38 @@ windowTest('nothing is redrawn, and no key is taken, while an input method compo
   app.pressNatively('Return');
   await app.waitForText('[data-testid=quick-pick]', '深色');
 });
+
+windowTest('undo takes back a replacement, and Find in all files keeps its query', { files }, async (app) => {
+  await app.press('Mod-h');
+  await app.type('[name=search]', 'goods');
+  await app.type('[name=replace]', '商品\n');
+  await app.editor.waitForText('商品');
+  await app.press('Mod-z');
+  await app.editor.waitForText(SHOP);
+  await app.clickText('Replace all');
+  await app.editor.waitForText('FROM 商品');
+  await app.press('Mod-z');
+  await app.editor.waitForText(SHOP);
+
+  await app.press('Mod-Shift-f');
+  await app.type('[data-testid=quick-pick] input', 'price\n');
+  await app.until(async () => (await app.editor.selectedText()) === 'price');
+  await app.press('Mod-Shift-f');
+  await app.waitForText('[data-testid=quick-pick]', 'modes.xml:11');
+  await app.press('Escape');
+});
+
+const page = { 'modes.xml': SHOP.replace('欢迎', '\n<p>欢迎</p>\n'), 'a.html': '<p>一</p>' };
+
+windowTest('Ctrl+/ comments a line of HTML, in a mode file or its own', { files: page }, async (app) => {
+  await app.waitForText('.cm-line span', /^class$/m);
+  await app.editor.placeAfter('欢迎');
+  await app.press('Mod-/');
+  await app.editor.waitForText('\n<!-- <p>欢迎</p> -->\n');
+
+  await app.click('[data-testid=files] [data-node="a.html"]');
+  await app.editor.placeAfter('<p>一');
+  await app.waitForText('.editor-host:not([inert]) .cm-line span', /^p$/m);
+  await app.press('Mod-/');
+  await app.editor.waitForText('<!-- <p>一</p> -->');
+});

@@ -184,3 +184,19 @@ windowTest(
     assert.deepEqual(readdirSync(app.root), ['modes.xml']);
   },
 );
+
+windowTest('F2 in the tree renames the file, which keeps its ending and its unsaved text', { files }, async (app) => {
+  await app.editor.placeAfter('你是导购');
+  await app.editor.type('小明');
+  await app.click('[data-testid=files] [data-node="modes.xml"]');
+  await app.press('F2');
+  await app.waitForText('dialog', 'Rename modes.xml');
+  await app.press('Escape');
+  await app.find('[data-file-tab="modes.xml"][data-edited=true]');
+
+  await app.press('F2');
+  await app.type('dialog input', '订单\n');
+  await app.find('[data-file-tab="订单.xml"][data-edited=true]');
+  await app.editor.waitForText('你是导购小明');
+  assert.equal(app.read('订单.xml'), SHOP);
+});

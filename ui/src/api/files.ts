@@ -63,7 +63,7 @@ export const declarationEdit = (file: string) =>
 export const saveDocument = (file: string) =>
   call<SaveOutcome>('files.save_document', [file]);
 
-/** Asks where, and writes UTF-8, which holds any text. */
+/** Asks where. */
 export const saveCopy = (file: string) =>
   call<null>('files.save_copy', [file]);
 
@@ -82,16 +82,17 @@ export const catchUpEdits = (file: string) =>
 export const keepMine = (file: string, fingerprint: string) =>
   call<DocumentStatus>('files.keep_mine', [file, fingerprint]);
 
+/** Gives its name. A file from a template is a mode file, so that ends in `.xml`. */
 export const createFile = (file: string, template: string | null) =>
-  call<null>('files.create_file', [file, template]);
+  call<string>('files.create_file', [file, template]);
 
 /** Asks where to put a new mode file, and writes it. */
 export const pickNewFile = (template: string) =>
   call<string | null>('files.pick_new_file', [template]);
 
-/** A folder too. */
+/** A folder too. Open files keep their unsaved text. Gives the new name. */
 export const renameFile = (file: string, to: string) =>
-  call<null>('files.rename_file', [file, to]);
+  call<string>('files.rename_file', [file, to]);
 
 /** A folder too. Where the trash will not take it, the fault is `no-trash` and nothing has changed. */
 export const trashFile = (file: string) =>

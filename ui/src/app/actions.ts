@@ -34,6 +34,9 @@ export function handleShortcut(event: KeyboardEvent) {
   // A web view would reload the page on these.
   if (matches('F5', event) || matches('Mod-r', event)) event.preventDefault();
   if (document.querySelector('dialog[open]')) return;
+  // An element may keep a key for itself, as the file tree does F2.
+  const ownKeys = document.activeElement?.closest<HTMLElement>('[data-own-keys]')?.dataset.ownKeys;
+  if (ownKeys && matches(ownKeys, event)) return;
   const bound = [...registry.actions.values()].filter((action) => keysOf(action).some((keys) => matches(keys, event)));
   const action = bound.find(isEnabled);
   if (!action) return;

@@ -1,9 +1,11 @@
 <script lang="ts">
+  import { undo } from '@codemirror/commands';
   import * as search from '@codemirror/search';
   import type { EditorState } from '@codemirror/state';
   import { type EditorView, runScopeHandlers } from '@codemirror/view';
   import { ArrowDown, ArrowUp, CaseSensitive, Regex, Replace, WholeWord, X } from 'lucide';
   import { isComposing, t } from '../app';
+  import { matches } from '../app/keys';
   import { Button, Input } from '../kit';
 
   const { view }: { view: EditorView } = $props();
@@ -12,6 +14,7 @@
   let text = $state.raw<EditorState['doc']>();
   let selectionStart = $state(0);
   let replacing = $state(false);
+  let hasReplaced = false;
   let field: Input;
 
   export function follow(current: search.SearchQuery, state: EditorState) {
@@ -52,7 +55,17 @@
     if (match) view.dispatch({ selection: { anchor: match.value.from, head: match.value.to }, scrollIntoView: true });
   }
 
+  function replaceAll() {
+    hasReplaced = search.replaceAll(view);
+    view.focus();
+  }
+
   function onkeydown(event: KeyboardEvent) {
+    // Until a box is typed in again, undo means the replacement.
+    if (hasReplaced && matches('Mod-z', event)) {
+      event.preventDefault();
+      undo(view);
+    }
     if (!isComposing(event) && runScopeHandlers(view, event, 'search-panel')) event.preventDefault();
   }
 
@@ -64,7 +77,7 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_element_interactions -->
-<div role="search" data-testid="search" {onkeydown}>
+<div role="search" data-testid="search" {onkeydown} oninput={() => (hasReplaced = false)}>
   <Input
     mono
     name="search"
@@ -95,11 +108,11 @@
       name="replace"
       placeholder={t('替换为', 'Replace with')}
       bind:value={() => query.replace, (replace) => change({ replace })}
-      onenter={() => search.replaceNext(view)}
+      onenter={() => (hasReplaced = search.replaceNext(view))}
     />
     <div class="row replace">
-      <Button small onclick={() => search.replaceNext(view)}>{t('替换', 'Replace')}</Button>
-      <Button small onclick={() => search.replaceAll(view)}>{t('全部替换', 'Replace all')}</Button>
+      <Button small onclick={() => (hasReplaced = search.replaceNext(view))}>{t('替换', 'Replace')}</Button>
+      <Button small onclick={replaceAll}>{t('全部替换', 'Replace all')}</Button>
     </div>
   {/if}
 </div>

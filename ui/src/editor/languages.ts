@@ -25,12 +25,14 @@ const prose = StreamLanguage.define({
   },
 });
 
+const HTML_DATA = { commentTokens: { block: { open: '<!--', close: '-->' } } };
+
 /** Loaded on first use, to keep them out of start-up. */
 const LOADERS = {
   sql: () => import('@codemirror/lang-sql').then(({ MSSQL }) => MSSQL.language),
   json: () => import('@codemirror/lang-json').then(({ jsonLanguage }) => jsonLanguage),
   // The bare grammar: CodeMirror's HTML package would bring the CSS and JavaScript ones along.
-  html: () => import('@lezer/html').then(({ parser }) => LRLanguage.define({ parser })),
+  html: () => import('@lezer/html').then(({ parser }) => LRLanguage.define({ parser, languageData: HTML_DATA })),
   js: () => import('@codemirror/lang-javascript').then(({ javascriptLanguage }) => javascriptLanguage),
   css: () => import('@codemirror/lang-css').then(({ cssLanguage }) => cssLanguage),
   toml: () => import('@codemirror/legacy-modes/mode/toml').then(({ toml }) => StreamLanguage.define(toml)),

@@ -45,9 +45,12 @@ export async function findReferences({ file, cursor }: OpenDocument) {
   await quickPick(t(`共 ${places.length} 处`, `References: ${places.length}`), places.map(choiceOf));
 }
 
+/** What was last looked for in all files. */
+export const fileSearch = { query: '' };
+
 export function searchInFiles() {
-  const search = async (text: string) => (await searchFiles(text)).map(choiceOf);
-  return quickPick(t('在所有文件中查找', 'Find text in all files'), search);
+  const search = async (text: string) => (await searchFiles((fileSearch.query = text))).map(choiceOf);
+  return quickPick(t('在所有文件中查找', 'Find text in all files'), search, fileSearch.query);
 }
 
 export function goToSymbol({ file }: OpenDocument) {

@@ -3,7 +3,7 @@ import { EditorSelection } from '@codemirror/state';
 import { declarationEdit, keepMine, saveDocument, setFormat } from '../api/files';
 import { t } from '../app/appearance.svelte';
 import { holdingCalls } from '../app/ipc';
-import { ask, openDialog } from '../kit';
+import { ask, openDialog, toast } from '../kit';
 import type { OpenDocument } from './document.svelte';
 import { documents } from './documents.svelte';
 
@@ -14,6 +14,16 @@ export async function save(document: OpenDocument): Promise<boolean> {
   switch (outcome.kind) {
     case 'saved':
       document.recovered = false;
+      return true;
+    case 'redeclared':
+      document.recovered = false;
+      toast(
+        t(
+          `${document.file} 的实际编码是 ${outcome.encoding}，已相应地更正 XML 声明`,
+          `${document.file} is in ${outcome.encoding}, so its XML declaration now says so`,
+        ),
+        { tone: 'warning' },
+      );
       return true;
     case 'conflict':
       return resolveConflict(document, true);

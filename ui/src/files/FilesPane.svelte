@@ -15,6 +15,9 @@
   const files = $derived(workspace.current?.files ?? []);
   const nodes = $derived(files.map(({ path, folder }) => ({ id: path, folder, depth: path.split('/').length - 1 })));
 
+  /** A click leaves the focus in the tree, so that F2 and Delete mean the file. Enter goes on to the editor. */
+  let isPointing = false;
+
   function menuOf({ id, folder }: (typeof nodes)[number]): MenuItem[] {
     const fixed = workspace.current?.lone;
     return [
@@ -22,7 +25,7 @@
       { label: t('复制路径', 'Copy the path'), run: () => copyText(id) },
       { label: t('在文件管理器中显示', 'Show in the file manager'), run: () => revealFile(id) },
       'separator',
-      { label: t('重命名…', 'Rename…'), disabled: fixed, run: () => rename(id) },
+      { label: t('重命名…', 'Rename…'), keys: 'F2', disabled: fixed, run: () => rename(id) },
       { label: t('删除…', 'Delete…'), disabled: fixed, danger: true, run: () => remove(id) },
     ];
   }
@@ -39,9 +42,12 @@
     current={editor.file}
     startsCollapsed={({ id }) => files.length > FEW_FILES && !editor.file?.startsWith(`${id}/`)}
     isContainer={({ folder }) => folder}
-    onactivate={({ id }) => editor.open(id)}
+    onactivate={({ id }) => documents.show(id, !isPointing)}
+    onpointerdown={() => (isPointing = true)}
+    onkeydowncapture={() => (isPointing = false)}
     onmenu={(node, event) => showMenu(event, menuOf(node))}
     ondelete={({ id }) => !workspace.current?.lone && remove(id)}
+    onrename={({ id }) => !workspace.current?.lone && rename(id)}
     aria-label={t('文件', 'Files')}
     data-testid="files"
   >
@@ -57,6 +63,9 @@
       {#if documents.find(id)?.status.edited}<i title={t('未保存', 'Unsaved')}></i>{/if}
     {/snippet}
   </Tree>
+  {#if workspace.current?.hasMoreFiles}
+    <p class="muted">{t('文件太多，较深的文件没有列出', 'There are too many files to list the deeper ones')}</p>
+  {/if}
 {/snippet}
 
 {#snippet outline()}
@@ -81,6 +90,10 @@
     color: var(--text-muted);
     font-size: var(--text-sm);
     font-weight: 600;
+  }
+  p {
+    margin: 4px 12px;
+    font-size: var(--text-sm);
   }
   small {
     font-size: 11px;

@@ -6,19 +6,25 @@ import { failedWith } from '../app/ipc';
 import { workspace } from '../app/workspace.svelte';
 import { documents } from '../editor/documents.svelte';
 import { pickTemplate } from '../editor/refactoring';
-import { settleUnsaved } from '../editor/saving';
 import { ask, askText } from '../kit';
+import { folderOf } from './names';
 import { openPath } from './opening';
 
+/** What typing replaces: the folder stays, and Rust adds the ending back if it is left out. */
+const nameIn = (path: string) => ({ from: folderOf(path).length, to: path.length });
+
 async function create(folder: string, template: string | null) {
-  const file = await askText({
+  const value = folder + (template ? `${template}.xml` : '');
+  let file = '';
+  await askText({
     title: t('新建文件', 'New file'),
     label: t('文件名', 'File name'),
     hint: t('名称中含 / 时会同时创建文件夹。', 'A / in the name makes a folder too.'),
-    value: folder + (template ? `${template}.xml` : ''),
-    apply: (name) => createFile(name, template),
+    value,
+    selected: nameIn(value),
+    apply: async (name) => (file = await createFile(name, template)),
   });
-  if (file) await documents.show(file.replaceAll('\\', '/'));
+  if (file) await documents.show(file);
 }
 
 /** With no folder open, the new file may go anywhere, and is then opened by itself. */
@@ -36,19 +42,21 @@ export function newFile(folder = '') {
 /** The open documents that are this file, or are in this folder. */
 const openUnder = (entry: string) => documents.all.filter(({ file }) => `${file}/`.startsWith(`${entry}/`));
 
+/** Open files keep their unsaved text, under their new names. */
 export async function rename(entry: string) {
   const [open, front] = [openUnder(entry), documents.active];
-  if (!(await settleUnsaved(open))) return;
-  const renamed = await askText({
+  let renamed = '';
+  await askText({
     title: t(`重命名 ${entry}`, `Rename ${entry}`),
     label: t('新名称', 'New name'),
     value: entry,
-    apply: (to) => renameFile(entry, to),
+    selected: nameIn(entry),
+    apply: async (to) => (renamed = await renameFile(entry, to)),
   });
   if (!renamed) return;
   for (const document of open) {
-    if (documents.all.includes(document)) await documents.discard(document);
-    const file = renamed.replaceAll('\\', '/').replace(/\/+$/, '') + document.file.slice(entry.length);
+    documents.forget(document);
+    const file = renamed + document.file.slice(entry.length);
     await (document === front ? documents.show(file) : documents.load(file));
   }
 }

@@ -3,6 +3,8 @@
     title: string;
     label: string;
     value?: string;
+    /** The part of the value that typing replaces: all of it unless given. */
+    selected?: { from: number; to: number };
     hint?: string;
     /** Runs before the dialog closes; what it throws is shown, and the user can try again. */
     apply?: (text: string) => Promise<unknown>;
@@ -17,13 +19,21 @@
   import Field from './Field.svelte';
   import Input from './Input.svelte';
 
-  const { title, label, value = '', hint, apply, close }: TextQuestion & { close: (text?: string) => void } = $props();
+  const {
+    title,
+    label,
+    value = '',
+    selected,
+    hint,
+    apply,
+    close,
+  }: TextQuestion & { close: (text?: string) => void } = $props();
   let text = $derived(value);
   let error = $state('');
   let busy = $state(false);
   let input: Input;
 
-  onMount(() => input.focus());
+  onMount(() => input.focus(selected));
 
   async function submit() {
     if (busy || !text.trim()) return;

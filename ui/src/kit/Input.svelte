@@ -14,9 +14,10 @@
   let { value = $bindable(), onenter, onkeydown, mono, icon, class: extra, style, ...rest }: Props = $props();
   let element: HTMLInputElement;
 
-  export function focus() {
+  export function focus(selected?: { from: number; to: number }) {
     element.focus();
-    element.select();
+    if (selected) element.setSelectionRange(selected.from, selected.to);
+    else element.select();
   }
 </script>
 

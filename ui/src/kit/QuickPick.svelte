@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { onMount } from 'svelte';
   import { t } from '../app/appearance.svelte';
   import { latest } from '../app/latest';
   import Icon from './Icon.svelte';
@@ -8,11 +9,19 @@
   import type { Choice, Choices } from './quickPick';
   import VirtualList from './VirtualList.svelte';
 
-  const { placeholder, choices, close }: { placeholder: string; choices: Choices; close: (chosen?: Choice) => void } =
-    $props();
+  interface Props {
+    placeholder: string;
+    choices: Choices;
+    /** The query to begin with. Typing replaces it. */
+    initial: string;
+    close: (chosen?: Choice) => void;
+  }
+
+  const { placeholder, choices, initial, close }: Props = $props();
   const id = $props.id();
   const ROW_HEIGHT = 28;
-  let query = $state('');
+  let query = $derived(initial);
+  let input: Input;
   let found = $state.raw<Choice[]>([]);
   let selected = $state(0);
   let searching: Promise<void>;
@@ -33,6 +42,8 @@
     found = Array.isArray(choices) ? filter(choices) : await choices(query);
     selected = 0;
   });
+
+  onMount(() => input.focus());
 
   $effect(() => {
     void query;
@@ -64,6 +75,7 @@
       aria-expanded="true"
       aria-controls={id}
       aria-activedescendant={found[selected] && `${id}-${selected}`}
+      bind:this={input}
       bind:value={query}
       {placeholder}
       {onenter}

@@ -17,6 +17,7 @@
     onactivate: (node: Node) => unknown;
     onmenu?: (node: Node, at: MouseEvent) => unknown;
     ondelete?: (node: Node) => unknown;
+    onrename?: (node: Node) => unknown;
     row: Snippet<[Node]>;
   }
 
@@ -28,6 +29,7 @@
     onactivate,
     onmenu,
     ondelete,
+    onrename,
     row: content,
     ...rest
   }: Props = $props();
@@ -62,11 +64,13 @@
     else if (row.node.depth > 0 && event.key === 'ArrowLeft')
       selected = visible.rows.slice(0, selected).findLastIndex(({ node }) => node.depth < row.node.depth);
     else if (event.key === 'Delete') ondelete?.(row.node);
+    else if (event.key === 'F2') onrename?.(row.node);
   }
 </script>
 
 <VirtualList
   role="tree"
+  data-own-keys={onrename && 'F2'}
   items={visible.rows}
   placeOf={({ node, hasChildren, collapsed }) => ({
     depth: node.depth,

@@ -15,7 +15,7 @@ export interface Choice {
 /** A list is filtered as the user types; a function does its own searching. */
 export type Choices = Choice[] | ((query: string) => Choice[] | Promise<Choice[]>);
 
-export async function quickPick(placeholder: string, choices: Choices) {
-  const chosen = await openDialog(QuickPick, { placeholder, choices });
+export async function quickPick(placeholder: string, choices: Choices, initial = '') {
+  const chosen = await openDialog(QuickPick, { placeholder, choices, initial });
   await chosen?.run();
 }

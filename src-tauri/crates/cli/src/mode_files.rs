@@ -28,7 +28,7 @@ impl Selection {
         show(path.strip_prefix(here).unwrap_or(&path))
     }
 
-    /// Changes only the bytes that the edits cover.
+    /// Changes only the bytes that the edits cover, and a declaration that names the wrong encoding.
     pub fn rewrite(&self, file: &SourceFile, edits: &[Edit]) -> Result<SourceFile, Fault> {
         let path = self.workspace.root().join(&*file.name);
         let bytes = std::fs::read(&path).map_err(|error| Fault::io(&path, error))?;
@@ -40,7 +40,10 @@ impl Selection {
                 "{path} has just changed, so it was not written"
             ));
         }
-        let changed = edge::splice(&bytes, edits.iter().map(|edit| (edit.span, edit.text.as_str())))?;
+        let mut changed = edge::splice(&bytes, edits.iter().map(|edit| (edit.span, edit.text.as_str())))?;
+        if let Some(span) = file.format.misdeclared(&mode_analysis::apply(file.document.text(), edits)) {
+            changed = edge::splice(&changed, [(span, file.format.label())])?;
+        }
         write_atomically(&path, &changed)?;
         Ok(SourceFile::new(&file.name, edge::decode(changed)?))
     }

@@ -2,6 +2,8 @@
 
 use crate::settings::SETTINGS_FILE;
 use mode_syntax::{Document, Tag};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
@@ -38,6 +40,18 @@ pub fn is_mode_file(document: &Document) -> bool {
     document.root().is_some_and(|root| matches!(root.tag(), Tag::Modes | Tag::Mode))
         || document.routers().next().is_some()
         || document.modes().any(|mode| mode.steps().next().is_some())
+}
+
+/// For a file that cannot be read as text: whether it begins like a mode file. One that cannot be opened may be one.
+pub(crate) fn may_be_mode_file(path: &Path) -> bool {
+    const BEGINNING: u64 = 64 << 10;
+    let mut bytes = Vec::new();
+    if File::open(path).and_then(|file| file.take(BEGINNING).read_to_end(&mut bytes)).is_err() {
+        return true;
+    }
+    // Without its zeros, the markup of UTF-16 reads as ASCII too.
+    bytes.retain(|&byte| byte != 0);
+    is_mode_file(&Document::parse(String::from_utf8_lossy(&bytes)))
 }
 
 /// A path inside `root`, as the workspace names it.

@@ -20,7 +20,7 @@ pub mod trust;
 mod used_files;
 mod workspace;
 
-pub use atomic::write_atomically;
+pub use atomic::{remove_if_abandoned, write_atomically};
 pub use discovery::{find_workspaces, is_mode_file};
 pub use editing::{Rewrite, SettingsOwner};
 pub use run::{Run, RunKind, Source, parse_time};

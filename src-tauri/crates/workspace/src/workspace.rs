@@ -1,7 +1,7 @@
 //! A snapshot of a workspace: its parsed mode files, settings and stand-ins. Opening one runs and fetches nothing.
 
 use crate::Source;
-use crate::discovery::{files_in, has_settings, is_mode_file, name_in};
+use crate::discovery::{files_in, has_settings, is_mode_file, may_be_mode_file, name_in};
 use crate::editing::SettingsOwner;
 use crate::settings::{SETTINGS_FILE, Settings, SettingsError};
 use mode_engine::secrets::Secrets;
@@ -121,6 +121,7 @@ impl Workspace {
                     }
                 }
                 Ok(_) => {}
+                Err(_) if listed.is_none() && !may_be_mode_file(&self.root().join(&name)) => {}
                 Err(fault) => self.unreadable.push(SettingsError::of(&name, fault)),
             }
         }
@@ -152,7 +153,8 @@ impl Workspace {
             Self { files: self.files.with_text(name, text.clone()), derived: Arc::default(), ..self.clone() };
         let known = self.project.file(name);
         if known.is_some() || name.to_ascii_lowercase().ends_with(".xml") {
-            let format = known.map(|file| file.format).unwrap_or_default();
+            let (format, before) = known.map(|file| (file.format, file.document.text())).unwrap_or_default();
+            let format = format.following(before, &text);
             let file = SourceFile::new(name, Decoded { text: text.to_string(), format });
             if known.is_some() || is_mode_file(&file.document) {
                 changed.project.set(Arc::new(file));

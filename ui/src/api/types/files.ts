@@ -36,7 +36,7 @@ firstFile: string | null, };
 
 export type RecentEntry = { name: string, path: string, folder: boolean, };
 
-export type SaveOutcome = { "kind": "saved" } | { "kind": "conflict" } | { "kind": "unencodable", character: string, from: number, to: number, };
+export type SaveOutcome = { "kind": "saved" } | { "kind": "redeclared", encoding: string, } | { "kind": "conflict" } | { "kind": "unencodable", character: string, from: number, to: number, };
 
 /** A form has changed studio.toml in the editor, and did not save it, because it has other unsaved text. */
 export type SettingsLeftUnsaved = null;
@@ -48,4 +48,6 @@ export type WorkspaceChanged = { view: WorkspaceView, };
 
 export type WorkspaceView = { 
 /** What was opened: the root, or a lone file in it. */
-path: string, root: string, name: string, lone: boolean, files: Array<FileEntry>, modes: Array<ModeEntry>, defaultMode: string | null, profile: ProfileId, profileChosen: boolean, };
+path: string, root: string, name: string, lone: boolean, files: Array<FileEntry>, 
+/** The folder holds more than the tree can list. */
+hasMoreFiles: boolean, modes: Array<ModeEntry>, defaultMode: string | null, profile: ProfileId, profileChosen: boolean, };

@@ -290,8 +290,8 @@ fn is_in_value(text: &str, attribute: Attribute<'_>, offset: usize) -> bool {
 
 fn attributes(element: Element<'_>, word: Span) -> Vec<CompletionItem> {
     let has_value = element.document().text()[word.end as usize..].starts_with('=');
-    let is_free =
-        |spec: &&AttributeSpec| element.attribute(spec.attr).is_none_or(|written| written.name_span() == word);
+    let is_absent = |attr| element.attribute(attr).is_none_or(|written| written.name_span() == word);
+    let is_free = |spec: &&AttributeSpec| is_absent(spec.attr) && synonym_of(spec.attr).is_none_or(is_absent);
     let item = |spec: &AttributeSpec| {
         let name = spec.attr.name();
         let item = CompletionItem::word(CompletionKind::Attribute, name, say(spec.doc));
@@ -302,6 +302,17 @@ fn attributes(element: Element<'_>, word: Span) -> Vec<CompletionItem> {
         }
     };
     schema::attributes_of(element.tag()).filter(is_free).map(item).collect()
+}
+
+/// An element needs only one of the two.
+fn synonym_of(attr: Attr) -> Option<Attr> {
+    match attr {
+        Attr::Api => Some(Attr::Tool),
+        Attr::Tool => Some(Attr::Api),
+        Attr::ApisCheck => Some(Attr::ToolsCheck),
+        Attr::ToolsCheck => Some(Attr::ApisCheck),
+        _ => None,
+    }
 }
 
 fn cdata() -> CompletionItem {

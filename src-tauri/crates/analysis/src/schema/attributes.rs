@@ -85,7 +85,7 @@ pub(crate) static ATTRIBUTES: &[AttributeSpec] = &[
     spec(Attr::Api, &[Step], Reference(Symbol::Api), "", (
         "调用这个 API，把响应接在提示词之后。",
         "An API whose response follows the step's prompts.")),
-    alias(Attr::Tool, &[Step, Prompt, Reminder], Reference(Symbol::Api), "", (
+    spec(Attr::Tool, &[Step, Prompt, Reminder], Reference(Symbol::Api), "", (
         "api 的另一种写法。",
         "Another spelling of api.")),
     spec(Attr::CachedSeconds, &[Step], Integer, "", (
@@ -118,7 +118,7 @@ pub(crate) static ATTRIBUTES: &[AttributeSpec] = &[
     spec(Attr::ApisCheck, &[Prompt], Boolean, "false", (
         "把它作为单独的请求，让模型用 JSON 选择要调用的工具。",
         "Sends it as a request of its own, in which the model picks tools, as JSON.")),
-    alias(Attr::ToolsCheck, &[Prompt], Boolean, "false", (
+    spec(Attr::ToolsCheck, &[Prompt], Boolean, "false", (
         "apisCheck 的另一种写法。",
         "Another spelling of apisCheck.")),
     spec(Attr::AppendToolCheck, &[Prompt], Boolean, "false", (

@@ -71,7 +71,7 @@ pub(crate) struct AttributeSpec {
     pub value: Value,
     /// Empty when there is none.
     pub default: &'static str,
-    /// Another spelling of an attribute, which completion does not offer.
+    /// A misspelling that the library accepts, which completion does not offer.
     pub is_alias: bool,
     pub doc: Words,
 }

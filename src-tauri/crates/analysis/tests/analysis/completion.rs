@@ -55,6 +55,17 @@ fn attributes_that_are_not_yet_given() {
 }
 
 #[test]
+fn both_spellings_of_an_attribute_until_one_is_given() {
+    let spellings = |part, typed| {
+        let (_, labels) = offered(&Fixture::edited(part, typed));
+        let wanted = ["api", "tool", "apisCheck", "toolsCheck"];
+        labels.split(' ').filter(|label| wanted.contains(label)).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(spellings("name=\"note\"", "name=\"note\" tool|"), "tool api apisCheck toolsCheck");
+    assert_eq!(spellings("apisCheck=\"true\"", "apisCheck=\"true\" |"), "tool api");
+}
+
+#[test]
 fn values_and_references() {
     offers("stream=\"false\"", "stream=\"f|a\"", "fa", "true false");
     offers("method=\"post\"", "method=\"|\"", "", "get post put delete patch");

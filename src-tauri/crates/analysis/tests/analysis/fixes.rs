@@ -17,7 +17,7 @@ fn check_fixes(fixture: &Fixture) {
             assert!(after.errors().len() <= errors || errors > 0 && !fix.safe, "{found:?}\n{}", after.text());
         }
     }
-    let fixed = Fixture::verbatim(&fixture.fixed()).under(fixture.settings.profile);
+    let fixed = fixture.retyped(fixture.fixed());
     assert_eq!(fix_all(fixed.file(), &fixed.project, &fixed.settings), [], "{}", fixed.text());
     assert!(fixed.file().document.errors().len() <= errors, "{}", fixed.text());
 }

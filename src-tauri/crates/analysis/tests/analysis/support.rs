@@ -66,6 +66,12 @@ impl Fixture {
         Self { project: Project::of(file), settings: Settings::default(), cursor }
     }
 
+    /// Another text, in the same encoding and under the same profile.
+    pub fn retyped(&self, text: String) -> Self {
+        let file = SourceFile::new("a.xml", edge::Decoded { text, format: self.file().format });
+        Self::of(file, 0).under(self.settings.profile)
+    }
+
     pub fn under(mut self, profile: ProfileId) -> Self {
         self.settings.profile = profile;
         self

@@ -152,3 +152,26 @@ fn the_examples_have_no_warning_and_the_reference_cases_no_error() {
     let cases = check("tests/conformance/reference", &[]);
     assert!(cases.status == 0 && cases.stdout.contains("Checked 30 files"), "{}", cases.stdout);
 }
+
+#[test]
+fn xml_that_is_no_mode_file_may_be_huge_or_binary() {
+    let sandbox = Sandbox::with_example("travel");
+    sandbox.write("icon.xml", b"\x03\x00\x08\x00\xFF\xFF\x81\x00\xFF");
+    sandbox.write("dump.xml", "<project><modelVersion>4</modelVersion>");
+    std::fs::File::options().write(true).open(sandbox.path("dump.xml")).unwrap().set_len(65 << 20).unwrap();
+    assert_eq!(sandbox.run(&["check"]).status, 0);
+
+    sandbox.write("broken.xml", b"\xEF\xBB\xBF<modes>\xFF</modes>");
+    assert_eq!(sandbox.run(&["check"]).status, 2);
+}
+
+#[test]
+fn rewriting_a_file_leaves_its_declaration_true_and_no_temporary_file() {
+    let file = |encoding, indent| {
+        format!("<?xml version=\"1.0\" encoding=\"{encoding}\"?>\n<modes>\n{indent}<mode name=\"行程\"/>\n</modes>\n")
+    };
+    let sandbox = Sandbox::with_files(&[("a.xml", &file("GBK", "")), (".mode-studio-aB3dE9", "half")]);
+    assert_eq!(sandbox.run(&["fmt"]).status, 0);
+    assert_eq!(sandbox.read("a.xml"), file("UTF-8", "    "));
+    assert!(!sandbox.path(".mode-studio-aB3dE9").exists());
+}

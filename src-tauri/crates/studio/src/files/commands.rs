@@ -19,6 +19,27 @@ fn from_template(template: &str, path: &Path) -> Result<String, Fault> {
     Ok(crate::editor::template(template)?.new_file(&path.file_stem().unwrap_or_default().to_string_lossy()))
 }
 
+/// A name as it was typed, in the workspace's own spelling.
+fn tidy(typed: &str) -> String {
+    typed.replace('\\', "/").trim_end_matches('/').into()
+}
+
+fn as_mode_file(name: &str) -> String {
+    if name.to_ascii_lowercase().ends_with(".xml") { name.into() } else { format!("{name}.xml") }
+}
+
+/// A new name that has no ending keeps the old one's. In `订单 v1.2`, the `2` is none.
+fn with_ending_of(old: &str, new: &str) -> String {
+    let ending = |name: &str| {
+        let ending = Path::new(name).extension()?.to_str()?;
+        (ending.is_ascii() && ending.starts_with(char::is_alphabetic)).then(|| ending.to_owned())
+    };
+    match (ending(old), ending(new)) {
+        (Some(kept), None) => format!("{new}.{kept}"),
+        _ => new.into(),
+    }
+}
+
 /// Refuses a name that is taken, and makes the folders on the way.
 fn make_room(path: &Path) -> Result<(), Fault> {
     if path.symlink_metadata().is_ok() {
@@ -135,20 +156,18 @@ commands!(
 
     /// What brings the XML declaration into line with the encoding that was just set.
     async fn declaration_edit(studio: &Arc<Studio>, file: String) -> Result<Option<TextEdit>, Fault> {
-        studio
-            .desk()?
-            .with_document(&file, |document| edits::declare_encoding(&document.text, document.format.encoding))
+        studio.desk()?.with_document(&file, |document| document.declaration_edit())
     }
 
     async fn save_document(studio: &Arc<Studio>, file: String) -> Result<SaveOutcome, Fault> {
         studio.desk()?.save(studio, &file)
     }
 
-    /// Asks where, and writes UTF-8, which holds any text.
+    /// Asks where.
     async fn save_copy(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {
-        let text = studio.desk()?.text(&file)?;
+        let bytes = studio.desk()?.with_document(&file, |document| document.bytes_of_copy())?;
         let path = studio.native().pick_save_path(file.rsplit('/').next().unwrap_or(&file));
-        path.map_or(Ok(()), |path| write_atomically(&path, text.as_bytes()))
+        path.map_or(Ok(()), |path| write_atomically(&path, &bytes))
     }
 
     async fn text_on_disk(studio: &Arc<Studio>, file: String) -> Result<Option<String>, Fault> {
@@ -181,31 +200,40 @@ commands!(
         })
     }
 
-    async fn create_file(studio: &Arc<Studio>, file: String, template: Option<String>) -> Result<(), Fault> {
+    /// Gives its name. A file from a template is a mode file, so that ends in `.xml`.
+    async fn create_file(studio: &Arc<Studio>, file: String, template: Option<String>) -> Result<String, Fault> {
+        let file = if template.is_some() { as_mode_file(&tidy(&file)) } else { tidy(&file) };
         let path = studio.desk()?.path_of(&file)?;
         let text = template.map(|template| from_template(&template, &path)).transpose()?.unwrap_or_default();
         make_room(&path)?;
         write_atomically(&path, text.as_bytes())?;
-        relist(studio, |files| files.extend((!text.is_empty()).then_some(file)))
+        relist(studio, |files| files.extend((!text.is_empty()).then(|| file.clone())))?;
+        Ok(file)
     }
 
     /// Asks where to put a new mode file, and writes it.
     async fn pick_new_file(studio: &Arc<Studio>, template: String) -> Result<Option<PathBuf>, Fault> {
-        let Some(path) = studio.native().pick_save_path(&format!("{template}.xml")) else { return Ok(None) };
+        let Some(picked) = studio.native().pick_save_path(&format!("{template}.xml")) else { return Ok(None) };
+        let path = picked.with_file_name(as_mode_file(&picked.file_name().unwrap_or_default().to_string_lossy()));
+        // The dialog has asked about replacing only the file that was picked.
+        if path != picked {
+            make_room(&path)?;
+        }
         write_atomically(&path, from_template(&template, &path)?.as_bytes())?;
         Ok(Some(path))
     }
 
-    /// A folder too.
-    async fn rename_file(studio: &Arc<Studio>, file: String, to: String) -> Result<(), Fault> {
+    /// A folder too. Open files keep their unsaved text. Gives the new name.
+    async fn rename_file(studio: &Arc<Studio>, file: String, to: String) -> Result<String, Fault> {
         let desk = studio.desk()?;
+        let to = if desk.path_of(&file)?.is_dir() { tidy(&to) } else { with_ending_of(&file, &tidy(&to)) };
         let (old, new) = (desk.path_of(&file)?, desk.path_of(&to)?);
         if new != old && new.starts_with(&old) {
             return Err(fault!("inside-itself", "不能把 {file} 移到它自己里面", "{file} cannot be moved into itself"));
         }
         make_room(&new)?;
-        fs::rename(&old, &new).map_err(|error| Fault::io(&old, error))?;
-        let new_name = |name: &str| Some(format!("{}{}", to.trim_end_matches('/'), rest_after(name, &file)?));
+        let new_name = |name: &str| Some(format!("{to}{}", rest_after(name, &file)?));
+        desk.move_documents(new_name, || fs::rename(&old, &new).map_err(|error| Fault::io(&old, error)))?;
         relist(studio, |files| {
             for name in files {
                 if let Some(new) = new_name(name) {
@@ -213,7 +241,8 @@ commands!(
                 }
             }
         })?;
-        studio.workspace()?.move_kept_answers(new_name)
+        studio.workspace()?.move_kept_answers(new_name)?;
+        Ok(to)
     }
 
     /// A folder too. Where the trash will not take it, the fault is `no-trash` and nothing has changed.

@@ -105,12 +105,14 @@ impl Desk {
 
     pub fn view(&self) -> WorkspaceView {
         let workspace = self.workspace();
+        let files = self.snapshots.lock().files.clone();
         WorkspaceView {
             path: self.path.clone(),
             root: self.root.clone(),
             name: workspace.name(),
             lone: self.is_lone(),
-            files: self.snapshots.lock().files.clone(),
+            has_more_files: listing::is_cut(&files),
+            files,
             modes: ModeEntry::list(workspace.project()),
             default_mode: workspace.default_mode().ok(),
             profile: workspace.profile(),
@@ -130,7 +132,8 @@ impl Desk {
                 studio.emit(&DiskChanged { file: file.clone() });
             }
         }
-        if is_stale || listing::list(&snapshots.on_disk) != snapshots.files {
+        // A listing that was cut short cannot show that nothing has changed.
+        if is_stale || listing::is_cut(&snapshots.files) || listing::list(&snapshots.on_disk) != snapshots.files {
             self.reread(studio, snapshots);
         }
     }
@@ -152,7 +155,7 @@ impl Desk {
         let files = listing::list(&snapshots.on_disk);
         // If it was removed or cannot be read just now, open files say so, and the last snapshot stays usable.
         let workspace = snapshots.on_disk.reopen().unwrap_or_else(|_| Workspace::clone(&snapshots.on_disk));
-        let files = if self.is_lone() { listing::list(&workspace) } else { files };
+        let files = if self.is_lone() || listing::is_cut(&files) { listing::list(&workspace) } else { files };
         *snapshots = Snapshots::new(workspace, files);
         drop(snapshots);
         self.drafts.write(self, studio);
@@ -188,6 +191,22 @@ impl Desk {
     pub fn close_document(&self, studio: &Studio, file: &str) {
         self.documents.lock().remove(file);
         self.drafts.write(self, studio);
+    }
+
+    /// Runs a renaming on disk, and gives the open files their new names. Nothing sees the one without the other.
+    pub fn move_documents(
+        &self,
+        new_name: impl Fn(&str) -> Option<String>,
+        rename: impl FnOnce() -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let mut documents = self.documents.lock();
+        rename()?;
+        for (file, mut document) in std::mem::take(&mut *documents) {
+            let file = new_name(&file).unwrap_or(file);
+            document.move_to(self.root.join(&file));
+            documents.insert(file, document);
+        }
+        Ok(())
     }
 
     pub fn change(

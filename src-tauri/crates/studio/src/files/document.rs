@@ -55,6 +55,10 @@ pub struct DocumentStatus {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum SaveOutcome {
     Saved,
+    /// Saved, with the XML declaration changed to name the encoding that the file has.
+    Redeclared {
+        encoding: &'static str,
+    },
     /// Nothing was written, because the file on disk is no longer the one that was edited.
     Conflict,
     /// Nothing was written. The range is that of the first such character.
@@ -98,12 +102,11 @@ impl Document {
     /// A draft that was typed over the contents with this fingerprint.
     pub fn recover(path: PathBuf, text: Arc<str>, fingerprint: String) -> Self {
         let unknown = Contents { fingerprint, ..Contents::default() };
-        let base = match read(&path, "") {
-            Ok(Some(found)) if found.fingerprint == unknown.fingerprint => found,
-            Ok(Some(found)) => Contents { format: found.format, ..unknown },
-            Ok(None) | Err(_) => unknown,
-        };
-        let mut document = Self { path, text, format: base.format, base, disk: Disk::Same, behind: None };
+        let found = read(&path, "").ok().flatten().unwrap_or_default();
+        let format = found.format.following(found.text.as_deref().unwrap_or_default(), &text);
+        let is_base = found.fingerprint == unknown.fingerprint;
+        let base = if is_base { found } else { Contents { format: found.format, ..unknown } };
+        let mut document = Self { path, text, format, base, disk: Disk::Same, behind: None };
         document.look_at_disk();
         document
     }
@@ -142,6 +145,7 @@ impl Document {
     /// Takes the editor's text.
     pub fn replace(&mut self, text: String) {
         let shown: Arc<str> = text.into();
+        self.format = self.format.following(self.shown(), &shown);
         match self.behind.take() {
             None => self.text = shown,
             Some(behind) => {
@@ -241,6 +245,11 @@ impl Document {
             Disk::Changed(_) | Disk::Unreadable(_) => return Ok(SaveOutcome::Conflict),
             Disk::Same | Disk::Missing => {}
         }
+        let mut outcome = SaveOutcome::Saved;
+        if self.format.misdeclared(&self.text).is_some() {
+            self.set_ahead(self.format.declaring(&self.text).into());
+            outcome = SaveOutcome::Redeclared { encoding: self.format.label() };
+        }
         let bytes = match edge::encode(&self.text, self.format) {
             Ok(bytes) => self.spliced().unwrap_or(bytes),
             Err(edge::Unencodable { character, offset }) => {
@@ -252,7 +261,25 @@ impl Document {
         mode_workspace::write_atomically(&self.path, &bytes)?;
         self.base = Contents { fingerprint: fingerprint(&bytes), text: Some(self.text.clone()), format: self.format };
         self.disk = Disk::Same;
-        Ok(SaveOutcome::Saved)
+        Ok(outcome)
+    }
+
+    /// In the file's own format, or in UTF-8 if that cannot hold the text. The declaration says which.
+    pub fn bytes_of_copy(&self) -> Vec<u8> {
+        let encode = |format: FileFormat| edge::encode(&format.declaring(&self.text), format);
+        let utf8 = FileFormat { crlf: self.format.crlf, ..FileFormat::default() };
+        encode(self.format).or_else(|_| encode(utf8)).unwrap_or_default()
+    }
+
+    /// What brings the XML declaration into line with the format.
+    pub fn declaration_edit(&self) -> Option<TextEdit> {
+        let span = self.format.misdeclared(&self.text)?;
+        Some(TextEdit::new(&Offsets::new(&self.text), span, self.format.label()))
+    }
+
+    /// The file has been renamed.
+    pub fn move_to(&mut self, path: PathBuf) {
+        self.path = path;
     }
 
     /// Encoding afresh would alter lines that were not edited if, say, their endings are mixed. These bytes do not.

@@ -93,11 +93,3 @@ pub fn merge(base: &str, yielding: &str, winning: &str) -> Merged {
     }
     Merged { text, has_conflict: !lost.is_empty() }
 }
-
-/// Makes an XML declaration name this encoding, or other tools would misread the converted file.
-pub fn declare_encoding(text: &str, encoding: &str) -> Option<TextEdit> {
-    let pattern = regex::Regex::new(r#"^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"'>]*)"#).expect("a valid pattern");
-    let name = encoding.trim_end_matches("LE").trim_end_matches("BE");
-    let declared = pattern.captures(text)?.get(1).filter(|declared| !declared.as_str().eq_ignore_ascii_case(name))?;
-    Some(TextEdit::new(&Offsets::new(text), Span::new(declared.start(), declared.end()), name))
-}

@@ -18,6 +18,8 @@ pub struct WorkspaceView {
     pub name: String,
     pub lone: bool,
     pub files: Vec<FileEntry>,
+    /// The folder holds more than the tree can list.
+    pub has_more_files: bool,
     pub modes: Vec<ModeEntry>,
     pub default_mode: Option<String>,
     pub profile: ProfileId,

@@ -3,6 +3,7 @@
 mod commands;
 mod deploy;
 mod editor;
+mod encodings;
 mod files;
 mod map;
 mod predictions;
@@ -12,3 +13,4 @@ mod runs;
 mod settings_file;
 mod support;
 mod tags;
+mod tree;

@@ -42,3 +42,32 @@ proptest! {
         }
     }
 }
+
+fn declaring(label: &str, text: &str) -> String {
+    format!("<?xml version=\"1.0\" encoding='{label}'?>\n<modes><!--{text}--></modes>")
+}
+
+#[test]
+fn a_declaration_that_fits_the_bytes_is_believed() {
+    // The first two are valid UTF-8 as well.
+    for (label, encoding, text) in
+        [("GBK", "GBK", "plain"), ("gb2312", "GBK", "签证"), ("Big5", "Big5", "簽證"), ("latin1", "windows-1252", "é")]
+    {
+        let (text, format) = (declaring(label, text), FileFormat { encoding, ..FileFormat::default() });
+        let decoded = decode(encode(&text, format).unwrap()).unwrap();
+        assert_eq!((&decoded.text, decoded.format, format.misdeclared(&text)), (&text, format, None));
+    }
+}
+
+#[test]
+fn a_declaration_that_does_not_fit_is_not() {
+    // In UTF-8, the first is valid GBK as well.
+    for (label, encoding, text) in
+        [("GBK", "UTF-8", "行程"), ("latin1", "UTF-8", "é"), ("UTF-16", "UTF-8", "a"), ("UTF-8", "GBK", "规划一次旅行")]
+    {
+        let format = FileFormat { encoding, ..FileFormat::default() };
+        let decoded = decode(encode(&declaring(label, text), format).unwrap()).unwrap();
+        assert_eq!((&decoded.text, decoded.format), (&declaring(label, text), format));
+        assert_eq!(format.declaring(&decoded.text), declaring(encoding, text));
+    }
+}

@@ -1,6 +1,7 @@
-//! The craft of prompts.
+//! The craft of prompts, and what does no harm in a chat.
 
 mod data_in_system_message;
+mod declared_encoding;
 mod long_tool_list;
 mod no_data_guard;
 mod round_limit_revealed;
@@ -20,4 +21,5 @@ pub(super) static RULES: &[&crate::Rule] = &[
     &round_limit_revealed::RULE,
     &long_tool_list::RULE,
     &unlimited_query::RULE,
+    &declared_encoding::RULE,
 ];

@@ -19,6 +19,8 @@ fn check(cx: &mut Context<'_>) {
     let encoding = format.encoding;
     let message = match (format.is_utf8(), format.bom) {
         (true, false) => return,
+        // These bytes are the same in UTF-8.
+        (false, false) if text.is_ascii() => return,
         (true, true) => msg!(
             "文件以 BOM 开头：reference 能读取，emp-script-ai 无法加载。请保存为不带 BOM 的 UTF-8",
             "The file starts with a BOM: reference reads it, but emp-script-ai fails to load it. Save it as UTF-8 without a BOM"
