@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { type App, windowTest } from './harness/index.ts';
+import { runBatch } from './batches.ts';
+import { windowTest } from './harness/index.ts';
 import { connectModel, piece, serve } from './servers.ts';
 
 const id = (name: string) => `[data-testid=${name}]`;
@@ -11,17 +12,6 @@ const MODES = `<modes>
 </modes>
 `;
 const base = { 'modes.xml': MODES, 'studio.toml': 'profile = "reference"\n' };
-
-/** Starts a batch, and waits until its results are the ones on show. */
-async function runBatch(app: App, start: () => Promise<unknown>) {
-  const shown = () =>
-    app.browser.execute(
-      () => document.querySelector<HTMLElement>('[data-batch][data-busy=false]')?.dataset.batch ?? null,
-    );
-  const before = await shown();
-  await start();
-  await app.until(async () => ![before, null].includes(await shown()), 'the batch to end');
-}
 
 windowTest('a chat is saved as a scenario, which notices a changed prompt', { example: 'travel' }, async (app) => {
   await app.showPane('timeline');
@@ -39,7 +29,7 @@ windowTest('a chat is saved as a scenario, which notices a changed prompt', { ex
   await app.press('Mod-3');
   await runBatch(app, () => app.click(`[data-node="scenarios/${name}.toml"] ${id('run-node')}`));
   await app.waitForText(id('miss'), /The prompt of plan differs.*anything goes/s);
-  await runBatch(app, () => app.click(id('update-snapshots')));
+  await app.click(id('accept-case'));
   await app.find(result('passed'));
   assert.match(app.read(`scenarios/snapshots/${name}/1-3.txt`), /anything goes/);
 });

@@ -72,3 +72,25 @@ windowTest(
     assert.equal(csv, '\uFEFFrq,id_list.id,id_list.num\r\n2026-12-20,7,2\r\n2026-12-20,8,3\r\n,,\r\n');
   },
 );
+
+windowTest(
+  'checks that are made from a bad reply show its invented id and its missing day',
+  {
+    files: {
+      'modes.xml': `<modes><mode name="m"><step name="plan"><prompts><prompt name="p" sqlRef="services"/></prompts></step>
+        <sqls><sql name="services">SELECT 101 AS SER_ID</sql></sqls></mode></modes>`,
+      'studio.toml': `profile = "reference"
+        replies = [{ text = "<day><rq>2027-04-10</rq><id>101</id></day><day><rq>2027-04-12</rq><id>10077</id></day>" }]`,
+    },
+  },
+  async (app) => {
+    await app.showPane('timeline');
+    await app.type('[data-testid=message]', 'Three days\n');
+    await app.showPane('tags');
+    await app.waitForText(REPLY, /10077<\/id>\s*<\/day>/);
+    await app.click('[data-testid=tags] [data-tab=checks]');
+    await app.clickText('Make them from this reply');
+    await app.type('dialog[open] input', '\n');
+    await app.waitForText('[data-testid=checks]', /10077 is not in.*2027-04-11 is missing/s);
+  },
+);

@@ -12,7 +12,7 @@ export const inspectReply = (reply: string, selector: string, whole: boolean) =>
 export const checkReply = (reply: string, name: string | null, run: string | null) =>
   call<ReplyCheckReport>('tags.check_reply', [reply, name, run]);
 
-/** Writes to studio.toml the checks that this reply passes. */
+/** Writes to studio.toml the checks that suit this reply, those that it fails included. */
 export const addChecks = (name: string, reply: string, run: string | null) =>
   call<null>('tags.add_checks', [name, reply, run]);
 

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { Camera, FileText, Play } from 'lucide';
+  import { Check, FileText, Play } from 'lucide';
   import { caseAttempts } from '../api/suites';
   import { t } from '../app';
   import { Button } from '../kit';
   import AttemptView from './AttemptView.svelte';
-  import { revealCase } from './authoring';
+  import { acceptChanges, revealCase } from './authoring';
   import { suites } from './suites.svelte';
   import { shortName } from './words';
 
@@ -12,28 +12,32 @@
 
   /** Of many repeats, those that did not pass say most. */
   const MOST_SHOWN = 20;
-  const attempts = $derived(caseAttempts(batch, order));
+  const attempts = $derived.by(() => {
+    // Accepting a change, or resuming, gives a case new results in the same batch.
+    void suites.shown;
+    return caseAttempts(batch, order);
+  });
 </script>
 
 <div class="scroll" data-testid="case-details">
   {#await attempts then all}
     {const [first] = $derived(all)}
     {#if first}
-      {const subject = $derived({ kind: 'cases' as const, ids: [first.case] })}
       {const telling = $derived(all.toSorted((a, b) => Number(a.status === 'passed') - Number(b.status === 'passed')))}
       <header class="row">
         <strong class="grow ellipsis" title="{first.case}&#10;{first.message}">
           {shortName(first.case)} <span class="muted">{first.message}</span>
         </strong>
-        {#if all.some(({ misses }) => misses.some(({ snapshot }) => snapshot))}
+        {#if suites.changed.includes(first.case)}
           <Button
             small
-            icon={Camera}
+            icon={Check}
+            title={t('让这个用例期望它现在的行为', 'Make this case expect what it now does')}
             disabled={suites.busy}
-            data-testid="update-snapshots"
-            onclick={() => suites.run(subject, { updateSnapshots: true, repeat: 1 })}
+            data-testid="accept-case"
+            onclick={() => acceptChanges([first.case])}
           >
-            {t('更新快照', 'Update snapshots')}
+            {t('接受改动', 'Accept')}
           </Button>
         {/if}
         <Button small icon={FileText} title={t('编辑用例', 'Edit the case')} onclick={() => revealCase(first)} />
@@ -42,7 +46,7 @@
           icon={Play}
           title={t('重跑', 'Rerun')}
           disabled={suites.busy}
-          onclick={() => suites.run(subject)}
+          onclick={() => suites.rerun([first.case])}
         />
       </header>
       {#each telling.slice(0, MOST_SHOWN) as attempt (attempt.repeat)}

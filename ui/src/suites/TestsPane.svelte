@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { Ellipsis, FlaskConical, History, Play, Search, SlidersHorizontal } from 'lucide';
+  import { CheckCheck, Ellipsis, FlaskConical, History, Play, Search, SlidersHorizontal } from 'lucide';
   import { untrack } from 'svelte';
   import { SvelteSet } from 'svelte/reactivity';
   import { deleteBatch } from '../api/suites';
   import type { TestBatchInfo, TestStatus } from '../api/types';
   import { ActionButton, layout, say, t, workspace } from '../app';
   import { Badge, Banner, Bar, Button, EmptyState, Input, type MenuItem, showMenu, Split, Tabs } from '../kit';
-  import { chooseOptions, exportReport } from './authoring';
+  import { acceptChanges, chooseOptions, exportReport } from './authoring';
   import CaseDetails from './CaseDetails.svelte';
   import Progress from './Progress.svelte';
   import ResultGrid from './ResultGrid.svelte';
@@ -39,6 +39,8 @@
   });
   const detailed = $derived(chosen ?? suites.unpassed[0]?.order ?? null);
   const left = $derived(shown?.tally ? shown.tally.notRun + shown.tally.errors : 0);
+  /** The ticked cases that have a change, or with none ticked, all that have one. */
+  const toAccept = $derived(ticked.size > 0 ? suites.changed.filter((id) => ticked.has(id)) : suites.changed);
   const isLive = $derived(suites.choices.model || suites.choices.endpoints);
 
   $effect(() => {
@@ -125,13 +127,25 @@
     {#if progress}
       <Progress {progress} />
     {:else}
+      {#if toAccept.length > 0}
+        <Button
+          small
+          icon={CheckCheck}
+          title={t('让这些用例期望它们现在的行为', 'Make these cases expect what they now do')}
+          disabled={suites.busy}
+          data-testid="accept-changes"
+          onclick={() => acceptChanges(toAccept)}
+        >
+          {t(`接受 ${toAccept.length} 个`, `Accept ${toAccept.length}`)}
+        </Button>
+      {/if}
       {#if ticked.size > 0}
         <Button
           small
           icon={Play}
           disabled={suites.busy}
           data-testid="rerun-selected"
-          onclick={() => suites.run({ kind: 'cases', ids: [...ticked] })}
+          onclick={() => suites.rerun([...ticked])}
         >
           {t(`重跑所选的 ${ticked.size} 个`, `Rerun ${ticked.size} selected`)}
         </Button>

@@ -1,20 +1,56 @@
 // Making suites and comparisons, and the ways from a result to its source and its trace.
-import { chooseGoldenSet, exportBatch, importGoldenSet, locateCase, saveScenario } from '../api/suites';
+import { chooseGoldenSet, exportBatch, importGoldenSet, locateCase, reviewChat, saveScenario } from '../api/suites';
 import type { TestAttempt } from '../api/types';
-import { layout, t, workspace } from '../app';
+import { layout, say, t, workspace } from '../app';
 import { chat } from '../chat';
 import { editor } from '../editor';
-import { openDialog, toast } from '../kit';
+import { ask, openDialog, toast } from '../kit';
 import { suites } from './suites.svelte';
+
+let isSaving = false;
 
 /** The new scenario runs at once, on its own stand-ins, to show that it holds. */
 export async function saveChat(run: string) {
-  const file = await saveScenario(run);
-  const action = { label: t('打开', 'Open'), run: () => editor.open(file) };
-  toast(t(`已保存为 ${file}`, `Saved as ${file}`), { tone: 'success', action });
-  layout.show('scenarios');
-  await suites.run({ kind: 'file', file }, { model: false, endpoints: false, repeat: 1 });
+  if (isSaving) return;
+  isSaving = true;
+  try {
+    const handlings = await askAboutFlaws(run);
+    if (!handlings) return;
+    const file = await saveScenario(run, handlings);
+    const action = { label: t('打开', 'Open'), run: () => editor.open(file) };
+    toast(t(`已保存为 ${file}`, `Saved as ${file}`), { tone: 'success', action });
+    layout.show('scenarios');
+    await suites.run({ kind: 'file', file }, { model: false, endpoints: false, repeat: 1 });
+  } finally {
+    isSaving = false;
+  }
 }
+
+async function askAboutFlaws(run: string) {
+  const initial = await reviewChat(run, {});
+  if (initial.flaws.length + initial.leftOut.length === 0) return {};
+  return openDialog((await import('./SaveDialog.svelte')).default, { run, initial });
+}
+
+/** Several cases at once are confirmed first, since their changes are not all on screen. */
+export async function acceptChanges(ids: string[]) {
+  if (ids.length > 1 && !(await confirmAccepting(ids.length))) return;
+  const acceptance = await suites.accept(ids);
+  if (!acceptance) return;
+  const [first, ...others] = acceptance.notices;
+  const more = others.length > 0 ? t(`（另有 ${others.length} 处）`, ` (and ${others.length} more)`) : '';
+  if (first) toast(say(first) + more, { tone: 'warning' });
+}
+
+const confirmAccepting = (count: number) =>
+  ask({
+    title: t(`接受 ${count} 个用例的改动？`, `Accept the changes of ${count} cases?`),
+    message: t(
+      '它们的文件和快照会改为期望现在的行为。新出现的警告会被允许，不再通过的检查会被去掉。',
+      'Their files and snapshots will expect what they now do. A new warning is allowed, and a check that now fails is dropped.',
+    ),
+    choices: [{ value: 'accept', label: t('接受', 'Accept'), variant: 'primary' }],
+  });
 
 export async function importSet() {
   const sheet = await chooseGoldenSet();

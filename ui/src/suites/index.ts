@@ -1,7 +1,17 @@
-import { FileInput, FlaskConical, ListChecks, RotateCcw, Save, Scale, SlidersHorizontal, Square } from 'lucide';
+import {
+  CheckCheck,
+  FileInput,
+  FlaskConical,
+  ListChecks,
+  RotateCcw,
+  Save,
+  Scale,
+  SlidersHorizontal,
+  Square,
+} from 'lucide';
 import { register, t, workspace } from '../app';
 import { chat } from '../chat';
-import { chooseOptions, compare, importSet, saveChat } from './authoring';
+import { acceptChanges, chooseOptions, compare, importSet, saveChat } from './authoring';
 import { suites } from './suites.svelte';
 import TestButton from './TestButton.svelte';
 
@@ -50,7 +60,14 @@ register.action({
   title: () => t('重跑未通过的', 'Rerun failed'),
   icon: RotateCcw,
   enabled: () => canRun() && suites.unpassed.length > 0,
-  run: () => suites.run({ kind: 'cases', ids: suites.unpassed.map((row) => row.case) }),
+  run: () => suites.rerun(suites.unpassed.map((row) => row.case)),
+});
+register.action({
+  id: 'tests.acceptAll',
+  title: () => t('接受全部改动', 'Accept all changes'),
+  icon: CheckCheck,
+  enabled: () => canRun() && suites.changed.length > 0,
+  run: () => acceptChanges(suites.changed),
 });
 register.action({
   id: 'tests.stop',

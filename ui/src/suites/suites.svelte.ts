@@ -1,5 +1,6 @@
 // The batch that is running, and the results on show.
 import {
+  acceptChanges,
   batchRequest,
   estimateSuite,
   listBatches,
@@ -9,8 +10,8 @@ import {
   testResults,
 } from '../api/suites';
 import type { SuiteChoices, SuiteProgress, SuiteRequest, SuiteSubject, TestBatchInfo, TestRow } from '../api/types';
-import { layout, remembered, workspace } from '../app';
-import { openDialog } from '../kit';
+import { failedWith, layout, remembered, say, t, workspace } from '../app';
+import { ask, openDialog } from '../kit';
 
 export const isComparison = (info: TestBatchInfo) => info.sides.length > 1;
 
@@ -27,6 +28,8 @@ class Suites {
   rows = $state.raw<TestRow[]>([]);
   batches = $state.raw<TestBatchInfo[]>([]);
   unpassed = $derived(this.rows.filter((row) => row.status !== 'passed'));
+  /** The ids of the cases on show that have a change to accept. */
+  changed = $derived(this.unpassed.filter((row) => row.acceptable).map((row) => row.case));
   /** Live calls are chosen anew for each workspace and each start, so that none is made by habit. */
   #live = $state({ model: false, endpoints: false });
   #root: string | undefined;
@@ -66,22 +69,52 @@ class Suites {
   }
 
   run(subject: SuiteSubject, { updateSnapshots = false, ...choices }: Partial<SuiteChoices> & Updating = {}) {
-    return this.#start({ subject, choices: { ...this.choices, ...choices }, updateSnapshots }, false);
+    return this.#start({ subject, choices: { ...this.choices, ...choices }, updateSnapshots, toolbar: null }, null);
   }
 
   async again(batch: number, { resume }: { resume: boolean }) {
-    await this.#start(await batchRequest(batch), resume);
+    await this.#start(await batchRequest(batch, null), resume ? batch : null);
+  }
+
+  /** Runs some of the cases on show as they ran then. If that cannot be done, it says why, and offers today's options. */
+  async rerun(ids: string[]) {
+    if (!this.shown) return;
+    try {
+      await this.#start(await batchRequest(this.shown.id, ids), null);
+    } catch (error) {
+      if (!failedWith(error, 'not-repeatable')) throw error;
+      const label = t('用现在的选项运行', 'Run with the current options');
+      const title = t('无法按原样重跑', 'It cannot be rerun as it was');
+      const choices = [{ value: 'current', label }];
+      if (await ask({ title, message: say(error.fault.message), choices })) await this.run({ kind: 'cases', ids });
+    }
+  }
+
+  /** The cases get their new results in their places, among the others. */
+  async accept(ids: string[]) {
+    const batch = this.shown;
+    if (this.busy || !batch) return;
+    this.busy = true;
+    try {
+      const acceptance = await acceptChanges(batch.id, ids);
+      this.batches = await listBatches();
+      await this.show(batch);
+      return acceptance;
+    } finally {
+      this.busy = false;
+    }
   }
 
   stop = stopSuite;
 
-  async #start(request: SuiteRequest, resume: boolean) {
+  /** `resume` is the batch to go on with. */
+  async #start(request: SuiteRequest, resume: number | null) {
     if (this.busy || !(await workspace.ensureProfile())) return;
     const root = this.#root;
     const unlisten = onSuiteProgress((progress) => root === this.#root && this.#advance(progress));
     this.busy = true;
     try {
-      if (!(await confirmLive(request, resume))) return;
+      if (!(await confirmLive(request, resume !== null))) return;
       const id = await runSuite(request, resume);
       unlisten();
       this.batches = await listBatches();

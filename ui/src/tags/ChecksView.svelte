@@ -50,8 +50,8 @@
     icon={ListChecks}
     title={t('还没有检查', 'No checks yet')}
     hint={t(
-      '检查写在 studio.toml 里：必需的标签、真实存在的 ID、成对的标签等。可以从一段正确的回复开始。',
-      'Checks live in studio.toml: required tags, ids that exist, pairs that line up. Start from a sound reply.',
+      '检查能发现缺少的标签、编造的 ID、漏掉的日期等。可以从任何一段回复生成；这段回复自己的问题会标成红色。',
+      'Checks find missing tags, invented ids and skipped days. Make them from any reply: its own faults show in red.',
     )}
   >
     <Button disabled={!reply.text} onclick={create}>{t('从这段回复生成', 'Make them from this reply')}</Button>

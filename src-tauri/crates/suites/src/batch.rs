@@ -102,8 +102,16 @@ impl Batch {
 
     /// The latest batch of this very plan, on files that have not changed since, less what erred in it.
     pub fn resume(plan: &Plan, store: &Store) -> Result<Option<Self>, Fault> {
+        history::latest_of(store, plan)?.map_or(Ok(None), |id| Self::resume_one(plan, store, id))
+    }
+
+    /// That batch, if it is one of this very plan, less what erred in it.
+    pub fn resume_one(plan: &Plan, store: &Store, id: u32) -> Result<Option<Self>, Fault> {
         plan.validate()?;
-        history::matching(store, plan)?.map(|batch| batch.reopen(store)).transpose()
+        if !history::is_current(store, id, plan)? {
+            return Ok(None);
+        }
+        history::load(store, id)?.reopen(store).map(Some)
     }
 
     /// Forgets the attempts that have to be played again, and sets aside those that only lack a verdict.

@@ -1,75 +1,135 @@
 //! Turns a chat into a scenario: its turns, what answered them, and what it did as what to expect.
 
 use crate::format::*;
+use crate::review::{Flaw, FlawKind, Handling, Handlings, Review, Verdict};
+use crate::snapshot::Marks;
 use crate::suite::SCENARIOS_FOLDER;
-use crate::trace;
-use crate::writing::{free_name, to_toml, write_inside};
-use indexmap::{IndexMap, IndexSet};
+use crate::writing::{names_for, to_toml, write_inside};
+use crate::{edits, observed, trace};
+use indexmap::IndexSet;
 use mode_engine::secrets::Secrets;
-use mode_engine::{Answerer, Detail, Effect, Event, Purpose, STOPPED, TurnRecord, argument_text};
-use mode_extract::{CheckStatus, TagTree};
+use mode_engine::{Answerer, Detail, Effect, Event, TurnRecord};
+use mode_extract::TagTree;
 use mode_syntax::{Fault, fault};
 use mode_workspace::{Run, Workspace};
 use mode_world::database::RunDatabase;
-use mode_world::stand_ins::{Asked, StandIns};
+use mode_world::stand_ins::{Asked, Scope, StandIns};
 
-/// A longer reply is held to its beginning, its tags and its checks.
+/// A longer reply is kept in a snapshot.
 const LONGEST_QUOTED: usize = 200;
 
-/// Writes the scenario and the snapshots of its prompts, and gives its file's name.
-pub fn save_scenario(workspace: &Workspace, run: &Run) -> Result<String, Fault> {
-    let is_whole = |turn: &&TurnRecord| {
-        turn.events.first().is_some_and(|event| event.elapsed_ms.is_some())
-            && turn.outcome.error.as_ref().is_none_or(|fault| fault.code != STOPPED)
-            && trace::outside_failure(turn).is_none()
-    };
-    let turns: Vec<_> = run.turns.iter().take_while(is_whole).collect();
-    let first = turns.first().ok_or_else(|| {
-        fault!("nothing-to-save", "这个对话还没有完整的一轮", "This chat has no turn yet that ran to its end")
-    })?;
-    let name = free_name(workspace, SCENARIOS_FOLDER, &first.input.message);
-    let mut capture = Capture { workspace, run, name: &name, scenario: Scenario::default(), snapshots: Vec::new() };
-    for (number, turn) in (1..).zip(&turns) {
-        capture.add_turn(number, turn, first)?;
-        turn.events.iter().try_for_each(|event| capture.add_stand_in(turn, event))?;
+/// Writes the turns that `Review::of` keeps, with their snapshots, and gives the scenario's file. A chat that is saved
+/// twice in the same way has one file.
+pub fn save_scenario(workspace: &Workspace, run: &Run, handlings: &Handlings) -> Result<String, Fault> {
+    // Between choosing a name and writing it, another save would choose the next.
+    static SAVING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+    let _saving = SAVING.lock();
+    let review = Review::of(workspace, run, handlings);
+    let Some(first) = run.turns.first().filter(|_| review.kept > 0) else { return Err(nothing_to_save(&review)) };
+    let mut names = names_for(&first.input.message);
+    loop {
+        let name = names.next().unwrap_or_default();
+        let files = Capture::files(workspace, run, &review, handlings, &name)?;
+        let file = format!("{SCENARIOS_FOLDER}/{name}.toml");
+        let path = |file: &str| workspace.root().join(file);
+        if files.iter().all(|(file, text)| std::fs::read(path(file)).is_ok_and(|kept| kept == text.as_bytes())) {
+            return Ok(file);
+        }
+        if !path(&file).exists() && !path(&snapshots_folder(&name)).exists() {
+            files.iter().try_for_each(|(file, text)| write_inside(workspace, file, text))?;
+            return Ok(file);
+        }
     }
-    let Capture { scenario, snapshots, .. } = capture;
-    let scenario = Scenario {
-        version: Some(VERSION),
-        mode: Some(first.input.mode.clone()),
-        profile: Some(first.deployment.profile),
-        request_id: Some(run.chat.request_id.clone()),
-        ..scenario
+}
+
+fn nothing_to_save(review: &Review) -> Fault {
+    let Some(first) = review.left_out.first() else {
+        return fault!("nothing-to-save", "这个对话还没有任何一轮", "This chat has no turn yet");
     };
-    let (file, text) = (format!("{SCENARIOS_FOLDER}/{name}.toml"), to_toml(&scenario)?);
-    snapshots.iter().try_for_each(|(file, text)| write_inside(workspace, file, text))?;
-    write_inside(workspace, &file, &text)?;
-    Ok(file)
+    let heading =
+        fault!("nothing-to-save", "没有保存，因为第 1 轮无法保留", "Nothing was saved, since turn 1 cannot be kept");
+    Fault { message: heading.message.because(&first.reason), ..heading }
+}
+
+fn snapshots_folder(name: &str) -> String {
+    format!("{SCENARIOS_FOLDER}/snapshots/{name}")
 }
 
 struct Capture<'c> {
     workspace: &'c Workspace,
     run: &'c Run,
+    review: &'c Review,
+    handlings: &'c Handlings,
     name: &'c str,
+    marks: Marks,
     scenario: Scenario,
-    snapshots: Vec<(String, String)>,
+    /// Each with its text.
+    files: Vec<(String, String)>,
 }
 
-impl Capture<'_> {
-    fn add_turn(&mut self, number: u32, turn: &TurnRecord, first: &TurnRecord) -> Result<(), Fault> {
-        let standing = &self.workspace.settings().params;
-        let params = turn.input.params.clone().into_iter().filter(|(name, value)| standing.get(name) != Some(value));
+impl<'c> Capture<'c> {
+    /// The snapshots, and then the scenario.
+    fn files(
+        workspace: &'c Workspace,
+        run: &'c Run,
+        review: &'c Review,
+        handlings: &'c Handlings,
+        name: &'c str,
+    ) -> Result<Vec<(String, String)>, Fault> {
+        let turns = &run.turns[..review.kept as usize];
+        let scenario = Scenario {
+            version: Some(VERSION),
+            mode: Some(turns[0].input.mode.clone()),
+            profile: Some(turns[0].deployment.profile),
+            request_id: Some(run.chat.request_id.clone()),
+            ..Scenario::default()
+        };
+        let marks = Marks::of(turns);
+        let mut capture = Self { workspace, run, review, handlings, name, marks, scenario, files: Vec::new() };
+        for (number, turn) in (1..).zip(turns) {
+            capture.add_turn(number, turn)?;
+            turn.events.iter().try_for_each(|event| capture.add_stand_in(turn, event))?;
+        }
+        capture.files.push((format!("{SCENARIOS_FOLDER}/{name}.toml"), to_toml(&capture.scenario)?));
+        Ok(capture.files)
+    }
+
+    fn add_turn(&mut self, number: u32, turn: &TurnRecord) -> Result<(), Fault> {
+        let (index, review) = (number as usize - 1, self.review);
+        let settings = self.workspace.settings();
+        // The workspace's own parameters stay its own, unless the choice of an environment could change them.
+        let is_standing = |name: &String, value: &String| {
+            settings.params.get(name) == Some(value)
+                && settings.environments.values().all(|environment| !environment.params.contains_key(name))
+        };
+        let params = turn.input.params.clone().into_iter().filter(|(name, value)| !is_standing(name, value));
+        // A turn that is to fail its case until it goes through has no checks: nothing else is known of it.
+        let expect = review.checks.get(index).map(|verdicts| self.expect(number, turn, verdicts)).transpose()?;
         let spec = TurnSpec {
-            mode: Some(turn.input.mode.clone()).filter(|mode| *mode != first.input.mode),
+            mode: Some(turn.input.mode.clone()).filter(|mode| Some(mode) != self.scenario.mode.as_ref()),
             step: turn.input.step.clone(),
             now: Some(Scalar(turn.now.clone())),
             uuid: Some(turn.uuid.clone()),
+            deployment: self.deployment(index),
             params: params.collect(),
-            expect: Some(Box::new(self.expect(number, turn)?)),
+            edits: edits::edits_of(turn),
+            expect: expect.map(Box::new),
             ..TurnSpec::of(Scalar(turn.input.message.clone()))
         };
         self.scenario.turns.push(spec);
         Ok(())
+    }
+
+    /// For the first turn, and for any that differs from the one before.
+    fn deployment(&self, index: usize) -> Option<DeploymentSpec> {
+        let spec_of = |turn: &TurnRecord| DeploymentSpec {
+            profile: Some(turn.deployment.profile).filter(|&profile| Some(profile) != self.scenario.profile),
+            host_base: Some(turn.deployment.host_base.clone()),
+            provider: Some(turn.deployment.provider.clone()),
+            model: Some(turn.deployment.model.clone()),
+        };
+        let before = self.run.turns[..index].last().map(spec_of);
+        Some(spec_of(&self.run.turns[index])).filter(|spec| Some(spec) != before.as_ref())
     }
 
     /// Sample data and actions stay the workspace's, so that a broken query or rule shows.
@@ -86,91 +146,87 @@ impl Capture<'_> {
         }
         // A call that failed or was skipped has no answer to keep.
         let Ok(stand_ins) = StandIns::keeping(asked, &answer.output) else { return Ok(()) };
+        let has_fault = trace::faulty_placeholders(event).next().is_some();
         for mut kept in stand_ins.kept {
-            self.snapshots.extend(kept.set_apart()?.map(|file| (file.name, file.text)));
+            // `requests` notices an edit to an API, as a change that can be accepted, rather than by failing the turn.
+            if matches!(effect, Effect::Http(_)) {
+                kept.asked.declaration = None;
+                // Mending the placeholder will give it a value.
+                if has_fault {
+                    kept.scope = Scope::AnyValue;
+                }
+            }
+            self.files.extend(kept.set_apart()?.map(|file| (file.name, file.text)));
             self.scenario.kept.push(kept);
         }
         Ok(())
     }
 
-    fn expect(&mut self, number: u32, turn: &TurnRecord) -> Result<Expect, Fault> {
+    fn expect(&mut self, number: u32, turn: &TurnRecord, verdicts: &[Verdict]) -> Result<Expect, Fault> {
         let outcome = &turn.outcome;
         let has = |kind: fn(&Detail) -> bool| turn.events.iter().any(|event| kind(&event.detail));
-        let tools = trace::tools(turn).map(|(event, args)| ToolExpect {
-            name: event.name.clone(),
-            args: args.iter().map(|(name, value)| (name.clone(), argument_text(value))).collect(),
-        });
-        let findings =
-            turn.findings().filter(|(_, finding)| !finding.hypothetical).map(|(_, finding)| finding.code.clone());
+        let findings = |handling| self.handled(FlawKind::Finding, observed::finding_codes(turn), &[handling]);
+        let repeats = |handlings| self.handled(FlawKind::RepeatedCall, observed::repeated_tools(turn), handlings);
+        let tools = observed::tools(turn, &repeats(&[Handling::Allow, Handling::Forbid]));
         let mut expect = Expect {
             route: outcome.mode.clone().filter(|_| has(|detail| matches!(detail, Detail::Route { .. }))),
-            steps: Some(trace::steps(turn).map(|event| event.name.clone()).collect()),
-            tools: has(|detail| matches!(detail, Detail::ToolCheck { .. } | Detail::Tool { .. }))
-                .then(|| tools.collect()),
+            steps: Some(observed::steps(turn)),
+            tools: has(|detail| matches!(detail, Detail::ToolCheck { .. } | Detail::Tool { .. })).then_some(tools),
+            allowed_repeats: repeats(&[Handling::Allow]),
             asks: outcome.is_question.then_some(true),
             complete: has(|detail| matches!(detail, Detail::Complete(_))).then_some(outcome.complete_html.is_some()),
             error: outcome.error.as_ref().map(|fault| fault.code.to_string()),
-            findings: Some(findings.collect::<IndexSet<_>>().into_iter().collect()),
-            reply: outcome.reply.as_ref().map(|reply| self.reply(number, reply)),
-            prompts: self.prompts(number, turn),
-            requests: requests(turn),
+            findings: Some(findings(Handling::Expect)),
+            allowed_findings: findings(Handling::Allow),
+            requests: observed::requests(turn),
             ..Expect::default()
         };
+        for (index, mut prompt) in (1..).zip(observed::prompts(turn)) {
+            prompt.expect.text.snapshot = Some(self.add_snapshot(&format!("{number}-{index}"), &prompt.text));
+            expect.prompts.push(prompt.expect);
+        }
+        expect.reply = outcome.reply.as_ref().map(|reply| self.reply(number, reply, verdicts));
         // A run keeps its parameters and its database only as they are at its end.
         if number as usize == self.run.turns.len() {
             expect.params =
                 self.run.chat.params.iter().map(|param| (param.name.clone(), param.value.clone())).collect();
             expect.written = self.written()?;
+            // A doubled call or a bad reply may have written rows that a mended one will not.
+            let writes = |flaw: &Flaw| matches!(flaw.kind, FlawKind::RepeatedCall | FlawKind::FailedCheck);
+            if self.review.flaws.iter().any(writes) {
+                let some_rows = expect.written.iter_mut().filter(|written| written.number.count != Some(0));
+                some_rows.for_each(|written| written.number = Count::default());
+            }
         }
         Ok(expect)
     }
 
-    fn prompts(&mut self, number: u32, turn: &TurnRecord) -> Vec<PromptExpect> {
-        let requests = turn.events.iter().filter_map(|event| Some((event.effect()?.0, event.model_request()?)));
-        // The wording of the other kinds is the studio's own, and may change with its version.
-        let authored = requests.filter(|(_, request)| !matches!(request.purpose, Purpose::Route | Purpose::Params));
-        let last: IndexMap<_, _> =
-            authored.map(|(key, request)| ((&key.step, request.purpose, &request.name), request)).collect();
-        let expect = |(index, ((step, kind, name), request)): (u32, ((&String, Purpose, &String), _))| {
-            let file = format!("{SCENARIOS_FOLDER}/snapshots/{}/{number}-{index}.txt", self.name);
-            self.snapshots.push((file.clone(), trace::prompt_text(request)));
-            let is_own = kind != Purpose::Reply;
-            let text = TextExpect { snapshot: Some(file), ..TextExpect::default() };
-            PromptExpect {
-                step: Some(step.clone()),
-                kind: is_own.then_some(kind),
-                name: is_own.then(|| name.clone()),
-                text,
-            }
-        };
-        (1..).zip(last).map(expect).collect()
+    /// Those of these flaws that are to be handled in one of these ways.
+    fn handled(&self, kind: FlawKind, names: IndexSet<String>, wanted: &[Handling]) -> Vec<String> {
+        names.into_iter().filter(|name| wanted.contains(&self.handlings.of(kind, name))).collect()
     }
 
-    fn reply(&self, number: u32, reply: &str) -> ReplyExpect {
-        let mut expect = ReplyExpect::default();
-        match reply.chars().count() <= LONGEST_QUOTED {
-            true => expect.text.equals = Some(Scalar(reply.trim().into())),
-            false => {
-                expect.text.contains.0.extend(reply.trim().lines().next().map(|line| line.chars().take(60).collect()))
-            }
-        }
-        let Ok(tree) = TagTree::parse(reply) else { return expect };
-        let outermost =
-            tree.written().filter(|tag| tag.is_custom() && tag.parent().is_none_or(|parent| !parent.is_custom()));
-        let select = |name: &str| {
-            let number = Count { count: Some(tree.select(name).ok()?.len()), ..Count::default() };
-            Some(SelectExpect { select: name.into(), number, ..SelectExpect::default() })
+    /// Gives the file's name.
+    fn add_snapshot(&mut self, name: &str, text: &str) -> String {
+        let file = format!("{}/{name}.txt", snapshots_folder(self.name));
+        self.files.push((file.clone(), self.marks.snapshot(text)));
+        file
+    }
+
+    fn reply(&mut self, number: u32, reply: &str, verdicts: &[Verdict]) -> ReplyExpect {
+        let is_held = |verdict: &&Verdict| {
+            verdict.failure.is_none() || self.handlings.of(FlawKind::FailedCheck, &verdict.name) != Handling::Allow
         };
-        expect.select =
-            outermost.map(|tag| tag.name()).collect::<IndexSet<_>>().into_iter().filter_map(select).collect();
-        if number as usize == self.run.turns.len() && !expect.select.is_empty() {
-            let evidence = self.run.evidence().0;
-            let passing = self.workspace.settings().checks.iter().filter(|(_, checks)| {
-                checks
-                    .run(&tree, &evidence)
-                    .is_ok_and(|all| all.iter().all(|result| result.status == CheckStatus::Passed))
-            });
-            expect.checks.0 = passing.map(|(name, _)| name.clone()).collect();
+        let checks = Texts(verdicts.iter().filter(is_held).map(|verdict| verdict.name.clone()).collect());
+        let mut expect = ReplyExpect { checks, select: outermost_tags(reply), ..ReplyExpect::default() };
+        if verdicts.iter().any(|verdict| verdict.failure.is_some()) {
+            // A mended reply will be another text, here and in the history of later turns.
+            self.marks.add(reply.trim());
+            expect.select.iter_mut().for_each(|tags| tags.number = Count::default());
+        } else if reply.chars().count() <= LONGEST_QUOTED {
+            expect.text.equals = Some(Scalar(reply.trim().into()));
+        } else {
+            expect.text.snapshot = Some(self.add_snapshot(&format!("{number}-reply"), reply));
         }
         expect
     }
@@ -187,29 +243,15 @@ impl Capture<'_> {
     }
 }
 
-fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if !list.contains(&item) {
-        list.push(item);
-    }
-}
-
-/// A stand-in answers whatever the URL and body say, so those are held to what they were. The host may be another.
-fn requests(turn: &TurnRecord) -> Vec<RequestExpect> {
-    let host_base = turn.deployment.host_base.trim_end_matches('/');
-    let mut parts = IndexMap::<&str, Vec<String>>::new();
-    for event in &turn.events {
-        let Some((_, effect @ Effect::Http(request), _)) = event.effect() else { continue };
-        let text = trace::request_text(effect);
-        let line = text.lines().next().unwrap_or_default();
-        let address = line.split_once(host_base).map_or(line, |(_, rest)| rest).to_owned();
-        for part in std::iter::once(address).chain(request.body.clone()).filter(|part| !part.is_empty()) {
-            add_once(parts.entry(&event.name).or_default(), part);
-        }
-    }
-    let expect = |(name, parts): (&str, _)| RequestExpect {
-        name: name.into(),
-        text: TextExpect { contains: Texts(parts), ..TextExpect::default() },
-        ..RequestExpect::default()
+/// How many there are of each.
+fn outermost_tags(reply: &str) -> Vec<SelectExpect> {
+    let Ok(tree) = TagTree::parse(reply) else { return Vec::new() };
+    let outermost =
+        tree.written().filter(|tag| tag.is_custom() && tag.parent().is_none_or(|parent| !parent.is_custom()));
+    let names: IndexSet<_> = outermost.map(|tag| tag.name()).collect();
+    let counted = |name: &str| {
+        let number = Count { count: Some(tree.select(name).ok()?.len()), ..Count::default() };
+        Some(SelectExpect { select: name.into(), number, ..SelectExpect::default() })
     };
-    parts.into_iter().map(expect).collect()
+    names.into_iter().filter_map(counted).collect()
 }

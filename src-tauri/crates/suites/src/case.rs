@@ -1,6 +1,6 @@
 //! A case ready to run: what its file gives to all cases is folded in, and its clock and UUIDs are pinned.
 
-use crate::format::{Expect, Scenario, TurnSpec};
+use crate::format::{DeploymentSpec, EditSpec, Expect, Scenario, TurnSpec};
 use jiff::ZonedDateTime;
 use mode_debugger::share::RunFile;
 use mode_engine::{Chat, TurnInput, TurnRecord};
@@ -40,6 +40,8 @@ pub(crate) struct CaseTurn {
     pub input: TurnInput,
     pub now: ZonedDateTime,
     pub uuid: Uuid,
+    pub deployment: Option<Arc<DeploymentSpec>>,
+    pub edits: Vec<EditSpec>,
     pub expects: Vec<Arc<Expect>>,
 }
 
@@ -129,9 +131,11 @@ impl Common {
         }
         let mut now = own.now.as_ref().map(|now| parse_time(&now.0)).transpose()?.or(self.now.clone());
         let mut turns = Vec::with_capacity(specs.len());
+        let mut deployment = None;
         for (index, spec) in specs.into_iter().enumerate() {
             let past = recorded.get(index);
             now = spec.now.map(|now| parse_time(&now.0)).transpose()?.or(now);
+            deployment = spec.deployment.map(Arc::new).or(deployment);
             let mut input = past.map(|turn| turn.input.clone()).unwrap_or_default();
             input.message = spec.message.0;
             input.mode = spec.mode.or(own.mode.clone()).or(top.mode.clone()).unwrap_or(input.mode);
@@ -145,6 +149,8 @@ impl Common {
                     (None, None) => self.default_now.clone(),
                 },
                 uuid: uuid.map_or(Ok(Uuid::from_u128(DEFAULT_UUID + index as u128 + 1)), |text| parse_uuid(text))?,
+                deployment: deployment.clone(),
+                edits: spec.edits,
                 expects: spec.expect.map(Arc::from).into_iter().collect(),
                 input,
             });
@@ -195,6 +201,11 @@ impl Case {
     /// Whether an expectation of its last turn says what the reply must say.
     pub(crate) fn states_an_answer(&self) -> bool {
         self.turns.last().is_some_and(|turn| turn.expects.iter().any(|expect| expect.states_an_answer()))
+    }
+
+    /// The files that its expectations name.
+    pub(crate) fn snapshots(&self) -> impl Iterator<Item = &str> {
+        self.expects().flat_map(Expect::texts).filter_map(|text| text.snapshot.as_deref())
     }
 
     pub(crate) fn expects(&self) -> impl Iterator<Item = &Expect> {

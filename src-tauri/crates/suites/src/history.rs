@@ -65,13 +65,24 @@ pub(crate) fn finish(store: &Store, info: &BatchInfo) -> Result<(), Fault> {
     })
 }
 
-pub(crate) fn matching(store: &Store, plan: &Plan) -> Result<Option<Batch>, Fault> {
-    let (sql, values) =
-        ("SELECT max(id) FROM batches WHERE workspace = ?1 AND stamp = ?2", (root_of(plan), stamp(plan)));
-    store
-        .read(|db| db.query_row(sql, values, |row| row.get::<_, Option<u32>>(0)))?
-        .map(|id| load(store, id))
-        .transpose()
+/// The latest batch of this very plan, on files that have not changed since.
+pub(crate) fn latest_of(store: &Store, plan: &Plan) -> Result<Option<u32>, Fault> {
+    let sql = "SELECT max(id) FROM batches WHERE workspace = ?1 AND stamp = ?2";
+    let values = (root_of(plan), stamp(plan));
+    store.read(|db| db.query_row(sql, values, |row| row.get(0)))
+}
+
+/// Whether a batch's results are those of this very plan, on files that have not changed since.
+pub fn is_current(store: &Store, batch: u32, plan: &Plan) -> Result<bool, Fault> {
+    let sql = "SELECT count(*) FROM batches WHERE id = ?1 AND workspace = ?2 AND stamp = ?3";
+    let values = (batch, root_of(plan), stamp(plan));
+    store.read(|db| db.query_row(sql, values, |row| row.get(0)))
+}
+
+/// Declares them to be so, once every case that a change bore on has run again.
+pub fn mark_current(store: &Store, batch: u32, plan: &Plan) -> Result<(), Fault> {
+    let values = (batch, stamp(plan));
+    store.write(|db| db.execute("UPDATE batches SET stamp = ?2 WHERE id = ?1", values).map(drop))
 }
 
 fn info_of(row: &Row<'_>) -> rusqlite::Result<BatchInfo> {

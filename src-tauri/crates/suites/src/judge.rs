@@ -6,6 +6,7 @@ use crate::trace;
 use crate::verdict::{SCALE, Verdict, read_verdict};
 use crate::world::Layers;
 use jiff::ZonedDateTime;
+use mode_engine::secrets::Secrets;
 use mode_engine::{Call, Effect, EffectKey, Message, ModelReply, ModelRequest, Origin, Purpose, Traced, TurnRecord};
 use mode_syntax::{Fault, Msg, Role, fault};
 use mode_world::provider::Provider;
@@ -70,8 +71,9 @@ pub(crate) struct Judge<'a> {
     /// With none, a scripted reply of the kind `judge` answers.
     pub provider: Option<&'a Provider>,
     pub stand_ins: Layers<'a>,
-    /// The chat so far. The last reply is scored.
+    /// The chat so far, with its credentials restored. The last reply is scored.
     pub turns: &'a [TurnRecord],
+    pub secrets: &'a Secrets,
     pub reference: Option<&'a str>,
 }
 
@@ -79,21 +81,27 @@ impl Judge<'_> {
     pub async fn score(&self, criterion: &Criterion) -> Score {
         let (value, reason) = match self.verdict(criterion).await {
             Ok(Verdict { score, reason }) => (Some(score), Msg::verbatim(reason)),
-            Err(fault) => (None, fault.message),
+            Err(fault) => (None, self.secrets.masked(&fault.message)),
         };
         let (turn, scripted) = (self.turns.len() as u32, self.provider.is_none());
         Score { metric: criterion.metric.clone(), turn, value, reason, scripted }
     }
 
     async fn verdict(&self, criterion: &Criterion) -> Result<Verdict, Fault> {
-        let Question { request, shown } = Question::of(criterion, self.turns, self.reference)?;
-        let reply = match self.provider {
-            Some(provider) => provider.complete_with(&request, &mut ()).await,
+        let reference = self.reference.map(|reference| self.secrets.restore(reference));
+        let Question { request, shown } = Question::of(criterion, self.turns, reference.as_deref())?;
+        let mut reply = match self.provider {
+            Some(provider) => {
+                self.secrets.require_values(&request)?;
+                provider.complete_with(&request, &mut ()).await
+            }
             None => self.scripted_reply(&request)?,
         };
+        // Its reason may quote what it was shown.
+        self.secrets.mask_all(&mut reply);
         match reply.failure {
             Some(fault) => Err(fault),
-            None => read_verdict(&reply.text, &shown),
+            None => read_verdict(&reply.text, &self.secrets.mask(&shown)),
         }
     }
 
@@ -108,7 +116,7 @@ impl Judge<'_> {
             mode: turn.outcome.mode.as_deref().unwrap_or_default(),
             message: &turn.input.message,
             now: &ZonedDateTime::default(),
-            secrets: &Default::default(),
+            secrets: self.secrets,
         };
         self.stand_ins.reply(&call).unwrap_or_else(|| {
             Err(fault!(

@@ -1,21 +1,26 @@
 //! Scenarios, golden sets and A/B comparisons: reading them, running them, and reporting on them.
 
 pub mod ab;
+mod accept;
 mod batch;
 mod capture;
 mod case;
 mod check;
 mod discovery;
+mod edits;
 mod estimate;
 mod format;
 pub mod history;
 mod import;
 mod judge;
+mod observed;
 mod outcome;
 mod plan;
 mod play;
 pub mod report;
+mod review;
 mod selection;
+mod snapshot;
 mod stamp;
 mod suite;
 mod tally;
@@ -24,6 +29,7 @@ mod verdict;
 mod world;
 mod writing;
 
+pub use accept::Acceptance;
 pub use batch::{Batch, BatchInfo, SideInfo};
 pub use capture::save_scenario;
 pub use case::Case;
@@ -33,6 +39,7 @@ pub use format::{ColumnMap, Comparison, Criterion, Scalar, Scenario, Variant};
 pub use import::{SheetPreview, import_golden_set};
 pub use outcome::{Attempt, CaseResult, Miss, Score, Status};
 pub use plan::{DEFAULT_CONCURRENCY, MAX_ATTEMPTS, MAX_CONCURRENCY, Plan, Side};
+pub use review::{Flaw, FlawKind, Handling, Handlings, LeftOutTurn, Review};
 pub use selection::{Selection, Shard};
 pub use suite::{MAX_CASES, SCENARIOS_FOLDER, Suite};
 pub use tally::Tally;

@@ -1,11 +1,12 @@
 //! What is kept of a case once it has run. Its trace stays in the store.
 
 use mode_engine::EventId;
+use mode_engine::secrets::Secrets;
 use mode_syntax::Msg;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-const MAX_MISSES: usize = 20;
+pub(crate) const MAX_MISSES: usize = 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -31,9 +32,21 @@ pub struct Miss {
     pub event: Option<EventId>,
     /// The expected and the actual text, around where they differ.
     pub difference: Option<(String, String)>,
-    /// It is a snapshot that is missing or differs.
-    pub snapshot: bool,
+    /// Accepting the case's changes would make it hold.
+    #[serde(alias = "snapshot")]
+    pub acceptable: bool,
     pub undecided: bool,
+}
+
+impl Miss {
+    /// This finds only whole credentials, so a text is also masked before it is cut or escaped.
+    pub(crate) fn mask(&mut self, secrets: &Secrets) {
+        secrets.mask_all(&mut self.message);
+        if let Some((wanted, found)) = &mut self.difference {
+            secrets.mask_all(wanted);
+            secrets.mask_all(found);
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -1,12 +1,13 @@
 //! What a batch is to run, and on what.
 
-use crate::case::{Case, check_pass_rate};
-use crate::format::Criterion;
+use crate::case::{Case, CaseTurn, check_pass_rate};
+use crate::format::{Criterion, DeploymentSpec};
 use crate::judge::reads_reference;
 use crate::world::Layers;
 use indexmap::IndexMap;
-use mode_engine::TurnInput;
+use mode_engine::{Deployment, TurnInput};
 use mode_syntax::{Fault, Msg, fault, msg};
+use mode_workspace::trust::Trust;
 use mode_workspace::{Run, Stage, StageOptions, Workspace};
 use mode_world::provider::Provider;
 use mode_world::stand_ins::StandIns;
@@ -136,15 +137,49 @@ impl Side {
         Layers { own: [&self.options.stand_ins, &case.stand_ins[0], &case.stand_ins[1]], workspace: &self.workspace }
     }
 
+    pub(crate) fn offline(&self) -> Self {
+        Self { options: self.options.offline(), ..self.clone() }
+    }
+
+    /// Whether a model, an endpoint or a command may be called for real.
+    pub fn is_live(&self) -> bool {
+        self.options.provider.is_some() || self.may_call_endpoints()
+    }
+
+    fn may_call_endpoints(&self) -> bool {
+        !matches!(&self.options.trust, Trust::Only(permits) if permits.is_empty())
+    }
+
+    /// A real call goes to the host that the user has chosen, never to one that a saved chat names.
+    fn pin(&self, options: &mut StageOptions, spec: &DeploymentSpec) {
+        options.profile = options.profile.or(spec.profile);
+        if !self.may_call_endpoints() && spec.host_base.is_some() {
+            options.host_base.clone_from(&spec.host_base);
+        }
+        if !(self.may_call_endpoints() && options.prefer_live) && (spec.provider.is_some() || spec.model.is_some()) {
+            let unnamed = Deployment::default();
+            let provider = spec.provider.clone().unwrap_or(unnamed.provider);
+            options.recorded_model = Some((provider, spec.model.clone().unwrap_or(unnamed.model)));
+        }
+    }
+
     pub(crate) fn stage(&self, case: &Case) -> Result<Stage, Fault> {
-        Stage::new(&self.workspace, self.options_for(case), None)
+        self.stage_from(case, &case.turns[0], &Run::default())
+    }
+
+    /// For this turn and those after it that have its deployment. `run` is the chat so far.
+    pub(crate) fn stage_from(&self, case: &Case, turn: &CaseTurn, run: &Run) -> Result<Stage, Fault> {
+        Stage::new(&self.workspace, self.options_for(case, turn), run.database.clone())
     }
 
     /// For one turn of a case that a recording answers.
     pub(crate) fn recorded_stage(&self, case: &Case, index: usize, run: &Run) -> Result<Stage, Fault> {
         let turn = &case.turns[index];
-        let mut options =
-            StageOptions { now: Some(turn.now.clone()), uuid: Some(turn.uuid), ..self.options_for(case).offline() };
+        let mut options = StageOptions {
+            now: Some(turn.now.clone()),
+            uuid: Some(turn.uuid),
+            ..self.options_for(case, turn).offline()
+        };
         if let Some(recorded) = case.recording.as_deref().and_then(|turns| turns.get(index)) {
             // The requests are the scenario's own, and only the answers are recorded.
             options = StageOptions { is_recorded_request: false, ..options.pinned_to(recorded)? };
@@ -152,8 +187,11 @@ impl Side {
         Stage::new(&self.workspace, options, run.database.clone())
     }
 
-    fn options_for(&self, case: &Case) -> StageOptions {
+    fn options_for(&self, case: &Case, turn: &CaseTurn) -> StageOptions {
         let mut options = self.options.clone();
+        if let Some(spec) = &turn.deployment {
+            self.pin(&mut options, spec);
+        }
         options.profile = options.profile.or(case.profile);
         // Replies are looked up layer by layer, so only the other kinds are put together.
         let has_data = |layer: &&Arc<StandIns>| {

@@ -1,17 +1,20 @@
 //! Runs one case once, and holds each turn to its expectations.
 
+use crate::accept::Revision;
 use crate::case::Case;
-use crate::check::{Checker, Patterns, Snapshots};
+use crate::check::{Checker, Patterns, Snapshots, restored};
+use crate::edits::Editor;
 use crate::format::Expect;
 use crate::judge::{DEFAULT_PASS_MARK, Judge};
 use crate::outcome::{Attempt, JUDGE, Miss, REFERENCE, Score, Status, excerpt};
 use crate::plan::{Plan, Side};
 use crate::trace;
 use crate::world::CaseWorld;
-use mode_engine::{EventId, Unwatched};
+use mode_engine::EventId;
+use mode_engine::secrets::Secrets;
 use mode_syntax::{Fault, Msg, msg};
 use mode_workspace::replay::{MISMATCH, Policy, Replay, SharedAnswers, Sharing};
-use mode_workspace::{Run, RunKind};
+use mode_workspace::{Run, RunKind, Stage};
 use std::future::pending;
 
 const SHORT_EXCERPT: usize = 120;
@@ -31,12 +34,26 @@ pub(crate) struct Player<'a> {
     pub shared: Option<&'a SharedAnswers>,
 }
 
+/// What one play of a case does besides holding it to its expectations.
+pub(crate) struct Pass {
+    pub snapshots: Snapshots,
+    /// If present, it gathers the expectations as they would hold.
+    pub revisions: Option<Vec<Revision>>,
+}
+
+impl Pass {
+    pub fn with(snapshots: Snapshots) -> Self {
+        Self { snapshots, revisions: None }
+    }
+}
+
 impl Player<'_> {
     /// `attempt` comes with its place in the batch.
     pub async fn play(&self, mut attempt: Attempt) -> (Attempt, Run) {
         let case = self.case;
         let mut run = Run::default();
-        match self.play_turns(&mut run, &mut attempt).await {
+        let mut pass = Pass::with(self.prepare_snapshots().await);
+        match self.play_turns(&mut run, &mut attempt, &mut pass).await {
             Ok(Ending::Whole) => {
                 attempt.misses.extend(self.unread_reference(&run));
                 self.judge(&run, &mut attempt).await;
@@ -45,6 +62,8 @@ impl Player<'_> {
             Err(fault) => attempt.misses.push(miss(&run, "turn", fault.message, None)),
         }
         attempt.conclude();
+        let secrets = self.secrets(&run);
+        attempt.misses.iter_mut().for_each(|miss| miss.mask(&secrets));
         let (last, spent) = (run.turns.last(), trace::spending(&run.turns));
         // The reply to an earlier turn is not the one that the case is about.
         let answered = last.filter(|turn| run.turns.len() == case.turns.len() && turn.outcome.error.is_none());
@@ -59,10 +78,10 @@ impl Player<'_> {
             line: case.line,
             pass_rate: case.pass_rate.unwrap_or(self.plan.pass_rate),
             run: last.map(|_| run.id.clone()),
-            message: excerpt(case.message(), kept),
+            message: excerpt(&secrets.mask(case.message()), kept),
             reply: excerpt(reply.unwrap_or_default(), kept),
             reply_event: last.and_then(|turn| turn.outcome.reply_event),
-            length: reply.map(|reply| reply.chars().count() as u32),
+            length: reply.map(|reply| secrets.restore(reply).chars().count() as u32),
             elapsed_ms: run.turns.iter().filter_map(|turn| turn.events.first()?.elapsed_ms).sum(),
             tokens: spent.tokens.try_into().unwrap_or(u32::MAX),
             tokens_estimated: spent.estimated,
@@ -83,25 +102,71 @@ impl Player<'_> {
         attempt
     }
 
-    async fn play_turns(&self, run: &mut Run, attempt: &mut Attempt) -> Result<Ending, Fault> {
-        let Self { plan, side, case, patterns, .. } = *self;
+    /// A run that was read from the store, or that broke off, has not met all of its case's credentials.
+    fn secrets(&self, run: &Run) -> Secrets {
+        if !run.secrets.is_empty() && run.turns.len() == self.case.turns.len() {
+            return run.secrets.clone();
+        }
+        let Side { workspace, options, .. } = self.side;
+        let stage = Stage::new(workspace, options.clone(), None);
+        let mut secrets = stage.as_ref().map_or(workspace.secrets(), Stage::secrets).clone();
+        for turn in &self.case.turns {
+            secrets.learn_input(&self.side.input(&turn.input));
+        }
+        secrets.with_values_of(&run.secrets)
+    }
+
+    /// Plays the case without keeping a result, and gives what did not hold.
+    pub async fn rehearse(&self, pass: &mut Pass) -> Vec<Miss> {
+        let (mut run, mut attempt) = (Run::default(), Attempt::default());
+        if let Err(fault) = self.play_turns(&mut run, &mut attempt, pass).await {
+            attempt.misses.push(miss(&run, "turn", fault.message, None));
+        }
+        let secrets = self.secrets(&run);
+        attempt.misses.iter_mut().for_each(|miss| miss.mask(&secrets));
+        attempt.misses
+    }
+
+    /// A live answer would get into the snapshots of later prompts, and the case would then fail on its stand-ins. So
+    /// a live run updates them by playing the case offline first. Only a case that has no stand-ins takes live ones.
+    async fn prepare_snapshots(&self) -> Snapshots {
+        if self.plan.is_comparison() {
+            return Snapshots::Ignore;
+        }
+        if !self.plan.update_snapshots {
+            return Snapshots::Compare;
+        }
+        if !self.side.is_live() || self.case.snapshots().next().is_none() {
+            return Snapshots::Update;
+        }
+        let offline = Player { side: &self.side.offline(), ..*self };
+        let misses = offline.rehearse(&mut Pass::with(Snapshots::Update)).await;
+        let has_own = self.case.recording.is_some()
+            || self.case.stand_ins.iter().any(|own| !own.replies.is_empty() || !own.kept.is_empty());
+        match misses.iter().find(|miss| matches!(&*miss.expectation, "turn" | "recording")) {
+            None => Snapshots::Ignore,
+            Some(failure) if failure.turn == 1 && !has_own => Snapshots::Update,
+            Some(_) => Snapshots::Compare,
+        }
+    }
+
+    async fn play_turns(&self, run: &mut Run, attempt: &mut Attempt, pass: &mut Pass) -> Result<Ending, Fault> {
+        let Self { side, case, patterns, .. } = *self;
         let (mut stage, sharing) = (side.stage(case)?, self.shared.map(Sharing::of));
         let recording = case.recording.as_deref().filter(|_| side.options.provider.is_none());
         let replay = recording.map(|turns| Replay::new(turns, Policy::Strict));
         *run = Run { kind: RunKind::Test, ..Run::new(&side.workspace, Some(&case.request_id))? };
-        let snapshots = match plan.update_snapshots {
-            _ if plan.is_comparison() => Snapshots::Ignore,
-            true => Snapshots::Update,
-            false => Snapshots::Compare,
-        };
         for (number, turn) in (1..).zip(&case.turns) {
-            let input = side.input(&turn.input);
+            let (input, mut editor) = (side.input(&turn.input), Editor::of(&turn.edits));
             if let Some(replay) = &replay {
                 stage = side.recorded_stage(case, number - 1, run)?;
-                replay.play(run, &stage, input, &mut Unwatched, pending()).await?;
+                replay.play(run, &stage, input, &mut editor, pending()).await?;
             } else {
+                if number > 1 && turn.deployment != case.turns[number - 2].deployment {
+                    stage = side.stage_from(case, turn, run)?;
+                }
                 let world = CaseWorld { stage: &stage, turn, stand_ins: side.layers(case), sharing: sharing.as_ref() };
-                run.play(&stage, &world, input, &mut Unwatched, pending()).await?;
+                run.play(&stage, &world, input, &mut editor, pending()).await?;
             }
             let record = &run.turns[number - 1];
             if let Some((event, message)) = trace::outside_failure(record) {
@@ -117,10 +182,25 @@ impl Player<'_> {
                 attempt.lacked_stand_in = true;
                 return Ok(Ending::BrokenOff);
             }
-            let misses = &mut attempt.misses;
-            if !(Checker { stage: &stage, run, turn: record, patterns, snapshots, misses }).check(&turn.expects) {
+            if let Some(edit) = editor.waiting.first().filter(|_| record.outcome.error.is_none()) {
+                attempt.misses.push(miss(run, "edits", edit.never_made(), None));
+            }
+            let restored = restored(run, &run.secrets);
+            let mut checker = Checker {
+                stage: &stage,
+                run: &restored,
+                turn: &restored.turns[number - 1],
+                masked: run,
+                patterns,
+                snapshots: pass.snapshots,
+                misses: &mut attempt.misses,
+            };
+            if !checker.check(&turn.expects) {
                 attempt.lacked_stand_in = trace::lacks_stand_in(record);
                 return Ok(Ending::BrokenOff);
+            }
+            if let Some(revisions) = &mut pass.revisions {
+                revisions.extend(Revision::all_of(&checker, number - 1, &turn.expects));
             }
         }
         Ok(Ending::Whole)
@@ -142,11 +222,18 @@ impl Player<'_> {
     /// Scores whatever has no score yet, and holds the scores to the case's own pass marks.
     async fn judge(&self, run: &Run, attempt: &mut Attempt) {
         let mut earlier = std::mem::take(&mut attempt.scores).into_iter();
-        for (turn, criterion) in self.plan.criteria_of(self.case) {
+        let criteria = self.plan.criteria_of(self.case);
+        if criteria.is_empty() {
+            return;
+        }
+        let secrets = self.secrets(run);
+        let restored = restored(run, &secrets);
+        for (turn, criterion) in criteria {
             let judge = Judge {
                 provider: self.plan.judge.as_ref(),
                 stand_ins: self.side.layers(self.case),
-                turns: &run.turns[..turn],
+                turns: &restored.turns[..turn],
+                secrets: &secrets,
                 reference: self.case.reference.as_deref(),
             };
             let is_usable = |score: &Score| score.turn as usize == turn && score.value.is_some();

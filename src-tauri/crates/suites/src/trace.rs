@@ -20,6 +20,39 @@ pub(crate) fn tools(turn: &TurnRecord) -> impl Iterator<Item = (&Event, &Map<Str
     })
 }
 
+/// The calls, each with whether the same tool had the same arguments earlier in the turn.
+fn calls(turn: &TurnRecord) -> impl Iterator<Item = (&Event, &Map<String, Value>, bool)> {
+    let mut made = std::collections::HashSet::new();
+    tools(turn).map(move |(event, args)| (event, args, !made.insert((&event.name, args))))
+}
+
+pub(crate) fn repeated_calls(turn: &TurnRecord) -> impl Iterator<Item = &Event> {
+    calls(turn).filter(|&(.., is_repeat)| is_repeat).map(|(event, ..)| event)
+}
+
+/// The calls, less the repeats of the tools that are named.
+pub(crate) fn tools_without_repeats<'t>(
+    turn: &'t TurnRecord,
+    names: &'t [String],
+) -> impl Iterator<Item = (&'t Event, &'t Map<String, Value>)> {
+    let is_named = |event: &Event| names.iter().any(|name| mode_syntax::same_name(name, &event.name));
+    calls(turn)
+        .filter(move |&(event, _, is_repeat)| !(is_repeat && is_named(event)))
+        .map(|(event, args, _)| (event, args))
+}
+
+/// What went wrong in this turn, without what only the library would do.
+pub(crate) fn findings(turn: &TurnRecord) -> impl Iterator<Item = (&Event, &mode_engine::Finding)> {
+    turn.findings().filter(|(_, finding)| !finding.hypothetical)
+}
+
+/// Where a placeholder of this event was not given its value.
+pub(crate) fn faulty_placeholders(event: &Event) -> impl Iterator<Item = &mode_syntax::Loc> {
+    const CODES: [&str; 3] = ["undefined-placeholder", "eaten-placeholder", "literal-placeholder"];
+    let faulty = event.findings.iter().filter(|finding| !finding.hypothetical && CODES.contains(&&*finding.code));
+    faulty.filter_map(|finding| finding.loc.as_ref())
+}
+
 pub(crate) fn notes<'t>(turn: &'t TurnRecord, topic: &'t str) -> impl Iterator<Item = (&'t Event, &'t Note)> {
     turn.events.iter().filter_map(move |event| match &event.detail {
         Detail::Note(note) if note.topic == topic => Some((event, note)),

@@ -1,8 +1,9 @@
 //! Adds files to a workspace's suites, laid out as a person would write them, and never over another.
 
 use crate::format::{Comparison, VERSION};
-use mode_syntax::{Fault, Msg};
+use mode_syntax::{Fault, Msg, edge};
 use mode_workspace::{Workspace, write_atomically};
+use mode_world::files::read_text;
 use serde::Serialize;
 use std::path::Path;
 use toml_edit::{Item, Table};
@@ -44,8 +45,8 @@ fn unfold(table: &mut Table) {
     }
 }
 
-/// A name for a new `.toml` file of the folder, without its ending, that is made from `title` and is safe on any system.
-pub(crate) fn free_name(workspace: &Workspace, folder: &str, title: &str) -> String {
+/// Names for a file, without its ending, that are made from `title` and safe on any system: `trip`, `trip-2` and so on.
+pub(crate) fn names_for(title: &str) -> impl Iterator<Item = String> + use<> {
     let words: Vec<_> =
         title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let name: String = words.join("-").to_lowercase().chars().take(LONGEST_NAME).collect();
@@ -53,9 +54,20 @@ pub(crate) fn free_name(workspace: &Workspace, folder: &str, title: &str) -> Str
     let is_device =
         matches!(name.trim_end_matches(|c: char| c.is_ascii_digit()), "con" | "prn" | "aux" | "nul" | "com" | "lpt");
     let name = if name.is_empty() || is_device { format!("scenario{name}") } else { name.into() };
+    std::iter::once(name.clone()).chain((2..).map(move |number| format!("{name}-{number}")))
+}
+
+/// A name, without its ending, that no `.toml` file of the folder has.
+pub(crate) fn free_name(workspace: &Workspace, folder: &str, title: &str) -> String {
     let is_free = |name: &String| !workspace.root().join(folder).join(format!("{name}.toml")).exists();
-    let numbered = (2..).map(|number| format!("{name}-{number}"));
-    std::iter::once(name.clone()).chain(numbered).find(is_free).unwrap_or_default()
+    names_for(title).find(is_free).unwrap_or_default()
+}
+
+/// Replaces a file's text. It keeps its line endings, and its encoding if that can hold the text.
+pub(crate) fn rewrite(workspace: &Workspace, file: &str, text: String) -> Result<(), Fault> {
+    let path = workspace.files().path(file)?;
+    let format = read_text(&path)?.format;
+    write_atomically(&path, &edge::encode(&text, format).unwrap_or_else(|_| text.into_bytes()))
 }
 
 /// A link in a workspace from someone else must not lead the write outside it.

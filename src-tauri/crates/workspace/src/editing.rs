@@ -1,8 +1,10 @@
 //! Changes to `studio.toml` that the studio makes for the user. Comments and layout stay as they are.
 
+mod lists;
 mod patch;
 
 pub(crate) use patch::patch;
+pub use patch::patch_value;
 
 use crate::settings::{SETTINGS_FILE, Settings, VERSION};
 use crate::{Workspace, write_atomically};

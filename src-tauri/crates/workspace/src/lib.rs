@@ -22,7 +22,7 @@ mod workspace;
 
 pub use atomic::{remove_if_abandoned, write_atomically};
 pub use discovery::{find_workspaces, is_mode_file};
-pub use editing::{Rewrite, SettingsOwner};
+pub use editing::{Rewrite, SettingsOwner, patch_value};
 pub use run::{Run, RunKind, Source, parse_time};
 pub use settings::{SETTINGS_FILE, Settings, SettingsError};
 pub use stage::{Stage, StageOptions};

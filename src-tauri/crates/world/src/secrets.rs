@@ -20,7 +20,7 @@ const SERVICE: &str = "Mode Studio";
 const SHORTEST_KEY: usize = 8;
 
 /// A value that can be sent, but neither serialised nor printed.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Secret(Arc<str>);
 
 impl Secret {

@@ -51,7 +51,7 @@ export type Pitfall = { kind: PitfallKind, span: Span, message: Msg, };
 
 export type PitfallKind = "unclosed" | "crossed" | "stray-end" | "cut-off" | "special-name" | "in-reasoning" | "rearranged" | "not-a-tag";
 
-export type ReplyCheckKind = "required" | "known" | "pairs" | "count" | "contained" | "leaks" | "closing";
+export type ReplyCheckKind = "required" | "known" | "pairs" | "count" | "consecutive" | "contained" | "leaks" | "closing";
 
 export type ReplyCheckResult = { kind: ReplyCheckKind, title: Msg, status: ReplyCheckStatus, 
 /** Failures, the reason for a skip, and the rows that ids were found in. */

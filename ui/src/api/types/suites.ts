@@ -76,9 +76,31 @@ files?: Record<string, string>, };
 
 export type AbVerdict = "better" | "worse" | "differs" | "withinNoise" | "identical" | "missing";
 
+export type Acceptance = { 
+/** The ids of the cases that had a change to accept. */
+accepted: Array<string>, 
+/** What was not accepted, and why. */
+notices: Array<Msg>, };
+
 export type CaseEntry = { id: string, message: string, file: string, line: number, };
 
+/** Something that went wrong in a chat, however often. */
+export type ChatFlaw = { id: string, kind: ChatFlawKind, 
+/** Where it occurs, from 1. */
+turns: Array<number>, 
+/** As it reads where it first occurs. */
+message: Msg, choices: Array<FlawHandling>, };
+
+export type ChatFlawKind = "finding" | "repeatedCall" | "failedCheck" | "failedTurn";
+
+export type ChatReview = { 
+/** How many turns are saved, from the first on. */
+kept: number, leftOut: Array<LeftOutTurn>, flaws: Array<ChatFlaw>, };
+
 export type ColumnChoice = { name: string, label: Msg, };
+
+/** What a scenario makes of a flaw. */
+export type FlawHandling = "allow" | "forbid" | "expect";
 
 export type JudgeScore = { metric: string, 
 /** The turn whose reply was scored, from 1. */
@@ -89,6 +111,10 @@ value: number | null,
 reason: Msg, 
 /** A stand-in gave it, not a model. */
 scripted: boolean, };
+
+export type LeftOutTurn = { 
+/** From 1. */
+turn: number, message: string, reason: Msg, };
 
 export type LiveEstimate = { modelCalls: number, judgeCalls: number, 
 /** Of real endpoints and commands. */
@@ -110,9 +136,9 @@ export type SheetPreview = { path: string, rows: number, columns: Array<SheetCol
 needsChoice: boolean, };
 
 export type SuiteChoices = { 
-/** The toolbar's model answers and judges, in place of scripted replies. */
+/** A real model answers and judges, in place of scripted replies. */
 model: boolean, 
-/** Allowed endpoints and commands are called, in the toolbar's environment. */
+/** Allowed endpoints and commands are called. */
 endpoints: boolean, repeat: number, passRate: number, concurrency: number, };
 
 export type SuiteEntry = { file: string, description: string | null, 
@@ -121,13 +147,24 @@ error: Msg | null, cases: Array<CaseEntry>, };
 
 export type SuiteListing = { suites: Array<SuiteEntry>, comparisons: Array<string>, };
 
+export type SuiteModel = { 
+/** The name of a saved connection. */
+connection: string, origin: string, model: string, };
+
 export type SuiteProgress = { info: TestBatchInfo, done: number, total: number, tally: TestTally, 
 /** The cases that have finished since the last report. */
 rows: Array<TestRow>, };
 
-export type SuiteRequest = { subject: SuiteSubject, choices: SuiteChoices, updateSnapshots: boolean, };
+export type SuiteRequest = { subject: SuiteSubject, choices: SuiteChoices, updateSnapshots: boolean, 
+/** Unless given, what the toolbar has now. A batch keeps it, and so is resumed or rerun as it first ran. */
+toolbar: SuiteToolbar | null, };
 
 export type SuiteSubject = { "kind": "all" } | { "kind": "file", file: string, } | { "kind": "cases", ids: Array<string>, } | { "kind": "savedComparison", file: string, } | { "kind": "comparison", spec: AbSpec, };
+
+/** What the toolbar had when the batch began. */
+export type SuiteToolbar = { 
+/** With none, scripted replies answer. */
+model: SuiteModel | null, environment: string | null, };
 
 /** One run of one case. */
 export type TestAttempt = { case: string, file: string, line: number, 
@@ -174,8 +211,8 @@ expectation: string, message: Msg,
 event: number | null, 
 /** The expected and the actual text, around where they differ. */
 difference: [string, string] | null, 
-/** It is a snapshot that is missing or differs. */
-snapshot: boolean, undecided: boolean, };
+/** Accepting the case's changes would make it hold. */
+acceptable: boolean, undecided: boolean, };
 
 export type TestResults = { info: TestBatchInfo, tally: TestTally, rows: Array<TestRow>, };
 
@@ -184,7 +221,9 @@ export type TestRow = { order: number, case: string, status: TestStatus,
 /** How many of its repeats did. */
 passed: number, message: string, 
 /** The first thing that went wrong. */
-problem: Msg | null, elapsedMs: number, tokens: number, };
+problem: Msg | null, 
+/** It has a change that can be accepted. */
+acceptable: boolean, elapsedMs: number, tokens: number, };
 
 export type TestSideInfo = { label: string, 
 /** With none, stand-ins and recordings answer. */

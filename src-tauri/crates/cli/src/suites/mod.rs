@@ -10,7 +10,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use mode_suites::{Attempt, Batch, DEFAULT_CONCURRENCY, Plan, Selection, Status};
 use mode_syntax::{Fault, fault, msg};
 use mode_workspace::connections::{self, ModelFlags};
-use mode_workspace::trust::Trust;
 use mode_workspace::{StageOptions, Store, Workspace};
 use std::path::PathBuf;
 
@@ -71,7 +70,7 @@ impl SuiteFlags {
         Ok(if self.stage.trust || self.stage.live {
             options
         } else {
-            StageOptions { trust: Trust::default(), ..options }
+            StageOptions { provider: options.provider.clone(), ..options.offline() }
         })
     }
 

@@ -1,11 +1,13 @@
 //! `modectl test`: runs the scenarios and golden sets of workspaces.
 
 use super::SuiteFlags;
-use crate::output::{BOLD, DIM, ERROR, GOOD, WARNING, inert, lang, print, print_json, say};
+use crate::output::{BOLD, DIM, ERROR, GOOD, WARNING, inert, lang, print, print_json, print_notice, say};
 use crate::stage_flags::block_on;
 use mode_suites::report::{TestJson, junit, test_html};
-use mode_suites::{Batch, Case, CaseResult, Plan, SCENARIOS_FOLDER, Selection, Shard, Status, Suite, Tally, history};
-use mode_syntax::{Fault, Msg, fault};
+use mode_suites::{
+    Acceptance, Batch, Case, CaseResult, Plan, SCENARIOS_FOLDER, Selection, Shard, Status, Suite, Tally, history,
+};
+use mode_syntax::{Fault, Msg, fault, msg};
 use mode_workspace::{Store, Workspace, find_workspaces, write_atomically};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -31,6 +33,9 @@ pub struct Args {
     /// Writes snapshots that are missing or differ
     #[arg(long)]
     update_snapshots: bool,
+    /// First rewrites what the failing cases expect to what they now do on stand-ins, and then runs the cases
+    #[arg(long)]
+    accept: bool,
     /// Writes a JUnit report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -43,6 +48,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode, Fault> {
     let store = args.suite.stage.open_store()?;
+    if args.accept && !args.suite.dry_run {
+        block_on(accept(&plans(&args, &store)?))?;
+    }
     let plans = plans(&args, &store)?;
     let mut batches = block_on(async {
         args.suite.announce(plans.iter().map(|(title, plan)| (title.as_str(), plan))).await?;
@@ -79,6 +87,17 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
         write_atomically(path, test_html(&batches, lang()).as_bytes())?;
     }
     Ok(if tally.all_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn accept(plans: &[(String, Plan)]) -> Result<(), Fault> {
+    for (title, plan) in plans {
+        let Acceptance { accepted, notices } = plan.accept(None).await?;
+        for id in accepted {
+            print_notice(&msg!("{title}：已接受 {id} 的改动", "{title}: accepted the changes of {id}"));
+        }
+        notices.iter().for_each(print_notice);
+    }
+    Ok(())
 }
 
 /// Every file is read before any case runs, so that a mistake in the last costs no live calls.

@@ -189,3 +189,15 @@ fn what_is_left_out_is_said_in_every_report_and_a_workbook_stops_the_run() {
     let refused = sandbox.run(&["test"]);
     assert!(refused.status == 2 && refused.stderr.contains("scenarios/golden.xlsx"), "{refused:?}");
 }
+
+#[test]
+fn accept_rewrites_every_changed_expectation_and_then_passes() {
+    let case = "message = 'Hi'\nreplies = [{ text = 'ok' }]\nexpect.steps = ['old'] # the one step\n";
+    let sandbox = Sandbox::with_files(&[("modes.xml", MODE), ("scenarios/a.toml", case), ("scenarios/b.toml", case)]);
+    assert_eq!(sandbox.run(&["test", "--accept", "--dry-run"]).status, 0);
+    assert_eq!(sandbox.run(&["test"]).status, 1);
+    assert_eq!(sandbox.run(&["test", "--accept", "-k", "a.toml"]).status, 0);
+    assert_eq!(sandbox.read("scenarios/b.toml"), case);
+    assert_eq!(sandbox.run(&["test", "--accept"]).status, 0);
+    assert_eq!(sandbox.read("scenarios/b.toml"), case.replace("'old'", "\"s\""));
+}

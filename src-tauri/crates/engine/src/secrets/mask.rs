@@ -99,6 +99,11 @@ pub fn has_mask(text: &str) -> bool {
     !Mask::all_in(text).is_empty()
 }
 
+/// The text with something else in the place of each mask.
+pub fn replace_masks(text: &str, replacement: &str) -> String {
+    splice(text, Mask::all_in(text).into_iter().map(|(place, _)| (place, replacement.into())))
+}
+
 /// The names of the credentials that are masked in a text.
 pub fn masked_names(text: &str) -> impl Iterator<Item = String> + use<> {
     Mask::all_in(text).into_iter().map(|(_, mask)| mask.name)

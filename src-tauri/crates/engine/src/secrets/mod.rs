@@ -11,7 +11,7 @@ mod spelling;
 mod stream;
 mod texts;
 
-pub use mask::{NAMELESS, by_name, has_mask, mask_named, masked_names};
+pub use mask::{NAMELESS, by_name, has_mask, mask_named, masked_names, replace_masks};
 pub use stream::MaskedStream;
 pub use texts::Texts;
 
@@ -43,6 +43,13 @@ pub struct Secrets {
     known: Vec<Arc<Known>>,
     /// What the mode files say of where credentials go.
     places: Arc<learn::Places>,
+}
+
+/// Tells whether the values have changed, without showing them.
+impl std::hash::Hash for Secrets {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.known.iter().for_each(|known| known.value.hash(state));
+    }
 }
 
 struct Known {

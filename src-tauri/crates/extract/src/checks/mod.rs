@@ -3,6 +3,7 @@
 mod evidence;
 mod leaks;
 mod run;
+mod sequence;
 mod suggest;
 
 pub use evidence::{DataSet, Evidence, RowRef};
@@ -33,6 +34,9 @@ pub struct Checks {
     pub pairs: Vec<PairedTags>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub counts: Vec<ItemCount>,
+    /// Tags whose dates or whole numbers must each be one more than the last.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub consecutive: Vec<String>,
     /// Tags whose values must all occur in another tag.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub contained: Vec<ContainedValues>,
@@ -83,9 +87,15 @@ pub struct ContainedValues {
 }
 
 impl Checks {
+    /// How many of its selectors match in a reply. The set with the most is the one meant for it.
+    pub fn fit(&self, tree: &crate::TagTree) -> usize {
+        let matches = |selector: &&str| tree.select(selector).is_ok_and(|found| !found.is_empty());
+        self.selectors().into_iter().filter(matches).count()
+    }
+
     /// Every selector that the checks use.
     pub fn selectors(&self) -> Vec<&str> {
-        let selectors = (self.required.iter().chain(&self.closing))
+        let selectors = (self.required.iter().chain(&self.closing).chain(&self.consecutive))
             .chain(self.each.iter().flat_map(|(outer, inner)| inner.iter().chain([outer])))
             .chain(self.known.iter().map(|known| &known.select))
             .chain(self.pairs.iter().flat_map(|pair| pair.tags.iter().chain(&pair.within)))

@@ -1,6 +1,7 @@
 //! Runs the checks, and marks the place of each failure.
 
 use super::leaks::leaks;
+use super::sequence::breaks;
 use super::{Checks, ContainedValues, Evidence, ItemCount, KnownIds, PairedTags, RowRef};
 use crate::{Element, Selector, TagTree};
 use mode_syntax::{Fault, Msg, Span, fault, msg};
@@ -26,6 +27,7 @@ pub enum CheckKind {
     Known,
     Pairs,
     Count,
+    Consecutive,
     Contained,
     Leaks,
     Closing,
@@ -70,6 +72,7 @@ impl Checks {
         self.known.iter().try_for_each(|known| run.known(known))?;
         self.pairs.iter().try_for_each(|pair| run.pairs(pair))?;
         self.counts.iter().try_for_each(|count| run.count(count))?;
+        self.consecutive.iter().try_for_each(|tag| run.consecutive(tag))?;
         self.contained.iter().try_for_each(|contained| run.contained(contained))?;
         if self.no_leaks {
             run.leaks(&self.known)?;
@@ -226,6 +229,11 @@ impl<'a> Run<'a> {
             Mark::failure(span, msg!("应有{zh} {tag}，实际 {actual} 个", "Expected {en} {tag}, found {actual}"))
         });
         self.report(CheckKind::Count, msg!("{tag}：{zh}", "Number of {tag}: {en}"), marks.into_iter().collect())
+    }
+
+    fn consecutive(&mut self, tag: &str) -> Result<(), Fault> {
+        let marks = breaks(&self.tree.select(tag)?);
+        self.report(CheckKind::Consecutive, msg!("{tag} 连续，没有缺漏", "{tag} runs without a gap"), marks)
     }
 
     fn contained(&mut self, check: &ContainedValues) -> Result<(), Fault> {

@@ -72,15 +72,56 @@ fn each_failure_marks_its_place() {
     spoil("祝愉快", "<note>x</note>", &[(Closing, "<note>x</note>")]);
 }
 
+fn suggested(reply: &str, evidence: &Evidence) -> Checks {
+    Checks::suggest(&TagTree::parse(reply).unwrap(), evidence)
+}
+
 #[test]
-fn checks_are_suggested_from_a_sound_reply() {
+fn checks_are_suggested_from_the_form_of_a_reply() {
     let expected = r#"
         required = ["gn", "day", "prices"]
-        each = { day = ["rq", "enj"] }
+        each = { day = ["rq", "enj", "sersday"] }
         known = [{ select = "id" }]
         pairs = [{ tags = ["id", "num"] }]
+        counts = [{ select = "day", param = "Days" }]
         no_leaks = true
         closing = "prices"
     "#;
-    assert_eq!(Checks::suggest(&TagTree::parse(SOUND).unwrap(), &evidence()), toml::from_str(expected).unwrap());
+    assert_eq!(suggested(SOUND, &evidence()), toml::from_str(expected).unwrap());
+}
+
+const TRIP: &str = "<gn>江南</gn>\
+    <day><rq>2027-04-30</rq><enj><id>101</id><num>2</num></enj><enj><id>205</id><num>3</num></enj></day>\
+    <day><rq>2027年5月1日</rq><enj><id>205</id><num>4</num></enj></day><prices>9</prices>";
+
+#[test]
+fn checks_made_from_a_bad_reply_show_what_is_wrong_with_it() {
+    let failures = |reply: &str| {
+        let results = suggested(reply, &evidence()).run(&TagTree::parse(reply).unwrap(), &evidence()).unwrap();
+        let marks = results.into_iter().flat_map(|result| result.marks);
+        marks.filter(|mark| mark.status != CheckStatus::Passed).map(|mark| mark.message.en).collect::<Vec<_>>()
+    };
+    assert_eq!(failures(TRIP), [""; 0]);
+    let second_day = &TRIP[TRIP.rfind("<day>").unwrap()..TRIP.find("<prices>").unwrap()];
+    for (from, to, failure) in [
+        ("101", "10077", "10077 is not in the run's data"),
+        ("5月1日", "5月2日", "2027-05-01 is missing: 2027-05-02 stands in its place"),
+        (second_day, "", "Expected 2 day, found 1"),
+        ("<rq>2027-04-30</rq>", "", "rq is missing"),
+        ("<num>2</num>", "", "id \"101\" has no num to go with it"),
+        ("江南", "", "gn is empty"),
+        ("<prices>", "ID: 7<prices>", "7"),
+        ("</prices>", "", "prices is never closed"),
+    ] {
+        let found = failures(&TRIP.replacen(from, to, 1));
+        assert!(matches!(&found[..], [only] if only.contains(failure)), "{failure}: {found:?}");
+    }
+}
+
+#[test]
+fn ids_are_checked_even_before_there_is_data_and_unrelated_dates_are_not_a_run() {
+    assert_eq!(suggested(TRIP, &Evidence::default()).known.len(), 1);
+    let orders = "<order><date>2027-01-05</date></order><order><date>2027-03-09</date></order><end/>";
+    let checks = suggested(orders, &Evidence::default());
+    assert_eq!((checks.consecutive, checks.required), (vec![], vec!["order".to_owned()]));
 }

@@ -1,10 +1,11 @@
-use super::request::SuiteRequest;
+use super::request::{SuiteRequest, SuiteSubject};
 use super::running::{self, Stopper, SuiteProgress};
 use super::views::{SuiteListing, TestResults};
 use crate::{Studio, commands};
 use mode_suites::ab::AbReport;
 use mode_suites::{
-    Attempt, BatchInfo, ColumnMap, Comparison, Estimate, SHEET_ENDINGS, SheetPreview, Status, history, report,
+    Acceptance, Attempt, BatchInfo, ColumnMap, Comparison, Estimate, Handling, Handlings, Review, SHEET_ENDINGS,
+    SheetPreview, Status, history, report,
 };
 use mode_syntax::{Fault, Loc, Span};
 use mode_workspace::write_atomically;
@@ -30,9 +31,23 @@ commands!(
         Ok(Loc { file: file.into(), span: Span::empty(start) })
     }
 
+    /// What saving a chat would leave out, and the faults to ask about.
+    async fn review_chat(
+        studio: &Arc<Studio>,
+        run: String,
+        handlings: HashMap<String, Handling>,
+    ) -> Result<Review, Fault> {
+        Ok(Review::of(&*studio.workspace()?, &crate::chat::run(studio, &run)?, &Handlings(handlings)))
+    }
+
     /// Gives the new file's name.
-    async fn save_scenario(studio: &Arc<Studio>, run: String) -> Result<String, Fault> {
-        let file = mode_suites::save_scenario(&*studio.workspace()?, &crate::chat::run(studio, &run)?)?;
+    async fn save_scenario(
+        studio: &Arc<Studio>,
+        run: String,
+        handlings: HashMap<String, Handling>,
+    ) -> Result<String, Fault> {
+        let run = crate::chat::run(studio, &run)?;
+        let file = mode_suites::save_scenario(&*studio.workspace()?, &run, &Handlings(handlings))?;
         studio.refresh();
         Ok(file)
     }
@@ -69,8 +84,12 @@ commands!(
     }
 
     /// Lasts until the batch ends or is stopped, and gives its id.
-    async fn run_suite(studio: &Arc<Studio>, request: SuiteRequest, resume: bool) -> Result<u32, Fault> {
-        running::run(studio, &request, resume).await
+    async fn run_suite(studio: &Arc<Studio>, request: SuiteRequest, resume: Option<u32>) -> Result<u32, Fault> {
+        running::run(studio, request, resume).await
+    }
+
+    async fn accept_changes(studio: &Arc<Studio>, batch: u32, ids: Vec<String>) -> Result<Acceptance, Fault> {
+        running::accept(studio, batch, ids).await
     }
 
     async fn stop_suite(studio: &Arc<Studio>) -> Result<(), Fault> {
@@ -78,9 +97,13 @@ commands!(
         Ok(())
     }
 
-    /// What a batch was asked to run, so that it can be resumed or repeated.
-    async fn batch_request(studio: &Arc<Studio>, batch: u32) -> Result<SuiteRequest, Fault> {
-        running::request_of(studio, batch)
+    /// What runs a batch again with its own model and options: all of it, or only some of its cases.
+    async fn batch_request(studio: &Arc<Studio>, batch: u32, ids: Option<Vec<String>>) -> Result<SuiteRequest, Fault> {
+        let request = SuiteRequest::of(history::info(studio.store(), batch)?)?;
+        Ok(match ids {
+            Some(ids) => request.with_subject(SuiteSubject::Cases { ids }),
+            None => request,
+        })
     }
 
     /// The latest first, those of the command line included.

@@ -3,4 +3,5 @@
 pub(crate) mod commands;
 mod request;
 mod running;
+mod toolbar;
 mod views;

@@ -1,8 +1,9 @@
 //! What the window asks to have run, and the plan that it makes.
 
-use mode_suites::{Comparison, Plan, Selection, Suite};
+use super::toolbar::Toolbar;
+use mode_suites::{BatchInfo, Comparison, Plan, Selection, Suite};
 use mode_syntax::{Fault, fault};
-use mode_workspace::{StageOptions, Store, Workspace, connections};
+use mode_workspace::{Store, Workspace};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -19,9 +20,9 @@ pub enum SuiteSubject {
 #[derive(Clone, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SuiteChoices {
-    /// The toolbar's model answers and judges, in place of scripted replies.
+    /// A real model answers and judges, in place of scripted replies.
     model: bool,
-    /// Allowed endpoints and commands are called, in the toolbar's environment.
+    /// Allowed endpoints and commands are called.
     endpoints: bool,
     repeat: u32,
     pass_rate: f64,
@@ -34,9 +35,48 @@ pub struct SuiteRequest {
     subject: SuiteSubject,
     choices: SuiteChoices,
     update_snapshots: bool,
+    /// Unless given, what the toolbar has now. A batch keeps it, and so is resumed or rerun as it first ran.
+    #[serde(default)]
+    toolbar: Option<Toolbar>,
 }
 
 impl SuiteRequest {
+    /// What a batch was asked to run.
+    pub(super) fn of(info: BatchInfo) -> Result<Self, Fault> {
+        let Ok(mut request) = serde_json::from_value::<Self>(info.request) else {
+            return Err(fault!(
+                "not-repeatable",
+                "这次测试是从命令行启动的，窗口不知道它的选项。请在命令行里加上 --failed、--resume 或 --accept",
+                "This run was started on the command line, and the window does not know its options. Use --failed, --resume or --accept there"
+            ));
+        };
+        if request.toolbar.is_none() && request.is_live() {
+            return Err(fault!(
+                "not-repeatable",
+                "这次测试没有记下它使用的连接和环境",
+                "This run did not record which connection and environment it used"
+            ));
+        }
+        request.toolbar.get_or_insert_default();
+        Ok(request)
+    }
+
+    pub(super) fn is_live(&self) -> bool {
+        self.choices.model || self.choices.endpoints
+    }
+
+    pub(super) fn with_subject(self, subject: SuiteSubject) -> Self {
+        Self { subject, update_snapshots: false, ..self }
+    }
+
+    pub(super) fn with_toolbar(self, workspace: &Workspace, store: &Store) -> Result<Self, Fault> {
+        Ok(Self { toolbar: Some(self.toolbar(workspace, store)?), ..self })
+    }
+
+    fn toolbar(&self, workspace: &Workspace, store: &Store) -> Result<Toolbar, Fault> {
+        self.toolbar.clone().map_or_else(|| Toolbar::read(workspace, store, self.choices.model), Ok)
+    }
+
     /// The workspace's name stands for all of its cases.
     pub(super) fn title(&self, workspace: &Workspace) -> String {
         match &self.subject {
@@ -49,7 +89,7 @@ impl SuiteRequest {
 
     pub(super) fn plan(&self, workspace: &Workspace, store: &Store) -> Result<Plan, Fault> {
         let SuiteChoices { repeat, pass_rate, concurrency, .. } = self.choices;
-        let options = self.options(workspace, store)?;
+        let options = self.toolbar(workspace, store)?.options(workspace, store, self.choices.endpoints)?;
         let test = |cases| Plan { repeat, ..Plan::test(workspace, options.clone(), cases) };
         let suites = || Suite::all(workspace).into_iter().map(|(_, suite)| suite);
         // The window shows the live calls of a comparison, and asks, before it runs one.
@@ -79,14 +119,5 @@ impl SuiteRequest {
             ));
         }
         Ok(Plan { pass_rate, concurrency, update_snapshots: self.update_snapshots, ..plan })
-    }
-
-    fn options(&self, workspace: &Workspace, store: &Store) -> Result<StageOptions, Fault> {
-        let unconnected = || fault!("no-model", "请先在工具栏里选择一个模型", "Choose a model in the toolbar first");
-        let provider = self.choices.model.then(|| connections::active(store)?.ok_or_else(unconnected)).transpose()?;
-        Ok(match self.choices.endpoints {
-            true => StageOptions { provider, prefer_live: true, ..StageOptions::chosen(store, workspace)? },
-            false => StageOptions { provider, ..StageOptions::default() },
-        })
     }
 }

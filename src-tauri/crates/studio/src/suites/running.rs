@@ -3,11 +3,11 @@
 use super::request::SuiteRequest;
 use super::views::TestRow;
 use crate::Studio;
-use mode_suites::{Attempt, Batch, BatchInfo, CaseResult, Tally, history};
+use mode_suites::{Acceptance, Attempt, Batch, BatchInfo, CaseResult, Plan, Tally, history};
 use mode_syntax::{Fault, fault};
 use parking_lot::Mutex;
 use serde::Serialize;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 use ts_rs::TS;
@@ -28,19 +28,8 @@ pub struct SuiteProgress {
 #[derive(Default)]
 pub(super) struct Stopper(pub Mutex<Option<oneshot::Sender<()>>>);
 
-pub(super) fn request_of(studio: &Studio, batch: u32) -> Result<SuiteRequest, Fault> {
-    serde_json::from_value(history::info(studio.store(), batch)?.request).map_err(|_| {
-        fault!(
-            "not-resumable",
-            "这次测试是从命令行启动的，请在那里加上 --resume 继续",
-            "This run was started on the command line: go on there, with --resume"
-        )
-    })
-}
-
-/// Gives the batch's id.
-pub(super) async fn run(studio: &Studio, request: &SuiteRequest, resume: bool) -> Result<u32, Fault> {
-    let (workspace, store) = (studio.workspace()?, studio.store());
+/// Gives what finishes when the user stops the work.
+fn begin(studio: &Studio) -> Result<oneshot::Receiver<()>, Fault> {
     let (stop, stopped) = oneshot::channel();
     match &mut *studio.state::<Stopper>().0.lock() {
         Some(other) if !other.is_closed() => {
@@ -48,16 +37,54 @@ pub(super) async fn run(studio: &Studio, request: &SuiteRequest, resume: bool) -
         }
         free => *free = Some(stop),
     }
+    Ok(stopped)
+}
+
+/// Accepts the changes that a batch shows for some of its cases, and runs those again in their places.
+pub(super) async fn accept(studio: &Studio, batch: u32, ids: Vec<String>) -> Result<Acceptance, Fault> {
+    let (workspace, store) = (studio.workspace()?, studio.store());
+    let _running = begin(studio)?;
+    let mut batch = history::load(store, batch)?;
+    let request = SuiteRequest::of(batch.info.clone())?;
+    if request.is_live() || batch.info.sides.len() > 1 {
+        return Err(fault!(
+            "not-acceptable",
+            "没有接受任何改动：真实调用的结果下次会不同。请先用模拟数据运行这些用例",
+            "Nothing was accepted: a live run goes differently each time. Run these cases on stand-ins first"
+        ));
+    }
+    let whole = request.plan(&workspace, store)?;
+    let was_current = history::is_current(store, batch.info.id, &whole)?;
+    let ids: HashSet<String> = ids.into_iter().collect();
+    let cases = whole.cases.iter().filter(|case| ids.contains(&case.id)).cloned().collect();
+    let acceptance = Plan { cases, ..whole }.accept(Some(&batch)).await;
+    studio.refresh();
+    let acceptance = acceptance?;
+
+    let whole = request.plan(&*studio.workspace()?, store)?;
+    let whole = Plan { update_snapshots: false, ..whole };
+    batch.run_again(&whole, store, &ids).await?;
+    if was_current {
+        history::mark_current(store, batch.info.id, &whole)?;
+    }
+    Ok(acceptance)
+}
+
+/// Starts a batch, or goes on with the one given. Gives its id.
+pub(super) async fn run(studio: &Studio, request: SuiteRequest, resume: Option<u32>) -> Result<u32, Fault> {
+    let (workspace, store) = (studio.workspace()?, studio.store());
+    let stopped = begin(studio)?;
+    let request = request.with_toolbar(&workspace, store)?;
     let plan = request.plan(&workspace, store)?;
     let mut batch = match resume {
-        true => Batch::resume(&plan, store)?.ok_or_else(|| {
+        Some(id) => Batch::resume_one(&plan, store, id)?.ok_or_else(|| {
             fault!(
                 "not-resumable",
-                "文件或模型已经改变，请重新运行",
-                "The files or the model have changed since: run it anew"
+                "无法继续：文件、模型或环境在那次运行之后变了。请重新运行",
+                "It cannot go on: the files, the model or the environment have changed since. Run it anew"
             )
         })?,
-        false => Batch::start(&plan, store, &request.title(&workspace), serde_json::json!(request))?,
+        None => Batch::start(&plan, store, &request.title(&workspace), serde_json::json!(request))?,
     };
 
     let (info, total) = (batch.info.clone(), plan.attempts() as u32);

@@ -68,6 +68,8 @@ pub struct TestRow {
     message: String,
     /// The first thing that went wrong.
     problem: Option<Msg>,
+    /// It has a change that can be accepted.
+    acceptable: bool,
     elapsed_ms: f64,
     tokens: u32,
 }
@@ -85,6 +87,7 @@ impl TestRow {
                 .misses
                 .first()
                 .map(|miss| Msg::new(shortened(&miss.message.zh), shortened(&miss.message.en))),
+            acceptable: !attempt.live && attempt.misses.iter().any(|miss| miss.acceptable),
             elapsed_ms: attempt.elapsed_ms,
             tokens: attempt.tokens,
         }

@@ -63,9 +63,16 @@ commands!(
         Ok(reports::check(studio.workspace()?.settings(), &TagTree::parse(&reply)?, name, evidence))
     }
 
-    /// Writes to studio.toml the checks that this reply passes.
+    /// Writes to studio.toml the checks that suit this reply, those that it fails included.
     async fn add_checks(studio: &Arc<Studio>, name: String, reply: String, run: Option<String>) -> Result<(), Fault> {
         let checks = Checks::suggest(&TagTree::parse(&reply)?, &evidence(studio, run.as_deref()).0);
+        if checks == Checks::default() {
+            return Err(fault!(
+                "no-tags",
+                "没有生成检查：这段回复里没有自定义标签",
+                "No checks were made: this reply has no tags of its own"
+            ));
+        }
         let workspace = studio.workspace()?;
         if workspace.settings().checks.contains_key(&name) {
             return Err(name_taken(&name));

@@ -11,6 +11,7 @@ mod preview;
 mod released;
 mod runs;
 mod settings_file;
+mod suites;
 mod support;
 mod tags;
 mod tree;

@@ -1,8 +1,8 @@
 //! Expectations of what a turn sent and wrote: prompts, other requests, an action's notes, and rows.
 
-use super::{About, Checker, listed, same_value};
+use super::{About, Checker, listed};
 use crate::format::{Count, Expect, PromptExpect, TextExpect, WrittenExpect};
-use crate::trace;
+use crate::{observed, trace};
 use mode_engine::{Effect, EventId, Output};
 use mode_syntax::{Fault, Msg, msg, same_name};
 
@@ -17,7 +17,17 @@ impl Checker<'_> {
             });
             let names =
                 [msg!("对 {name} 的调用次数", "Calls of {name}"), msg!("发给 {name} 的请求", "The request to {name}")];
+            let before = self.misses.len();
             self.several("requests", names, (request.number, &request.text), calls.collect());
+            let declared = request.declaration.as_deref().zip(observed::declaration(turn, name));
+            if self.misses.len() == before && declared.is_some_and(|(then, now)| then != now) {
+                let event = self.last_event(|event| same_name(&event.name, name));
+                let message = msg!(
+                    "保存对话之后 {name} 改过了，保存的回答可能不再适用",
+                    "{name} has been edited since the chat was saved, so the saved answer may no longer be right"
+                );
+                self.miss(About("requests", event), message).acceptable = true;
+            }
         }
         expect.prompts.iter().for_each(|prompt| self.prompt(prompt));
         for note in &expect.notes {
@@ -66,7 +76,7 @@ impl Checker<'_> {
             let made = listed(requests.map(|(.., request)| format!("{} ({})", request.name, request.purpose.name())));
             let message =
                 msg!("没有向模型发出 {wanted} 请求，只有 {made}", "The model got no request {wanted}, only {made}");
-            self.miss(About("prompts", None), message);
+            self.miss(About("prompts", None), message).acceptable = expect.text.snapshot.is_some();
             return;
         };
         let name = &request.name;
@@ -88,7 +98,8 @@ impl Checker<'_> {
         wanted_rows.sort_by_key(|wanted| std::cmp::Reverse(wanted.len()));
         for wanted in wanted_rows {
             let agreeing = |row: &Vec<String>| {
-                let agrees = |name: &str, value: &str| now.column(name).is_some_and(|at| same_value(value, &row[at]));
+                let agrees =
+                    |name: &str, value: &str| now.column(name).is_some_and(|at| self.is_value(value, &row[at]));
                 wanted.iter().filter(|(name, value)| agrees(name, &value.0)).count()
             };
             let nearest = rows.iter().map(agreeing).enumerate().rev().max_by_key(|&(_, agreeing)| agreeing);
@@ -96,7 +107,8 @@ impl Checker<'_> {
                 rows.remove(index);
                 continue;
             }
-            let near = nearest.map_or("[]".into(), |(index, _)| crate::outcome::excerpt(&shown(&rows[index]), 300));
+            let near = nearest
+                .map_or("[]".into(), |(index, _)| crate::outcome::excerpt(&self.shown(&shown(&rows[index])), 300));
             let wanted = listed(wanted.iter().map(|(name, value)| format!("{name}={}", value.0)));
             let message = msg!(
                 "没有向 {table} 写入 {wanted} 这一行。最接近的是 {near}",

@@ -1,7 +1,7 @@
 //! Expectations of the way a turn went: its route, steps, tools, parameters, findings and spending.
 
-use super::{About, Checker, listed, same_value};
-use crate::format::{Expect, ToolExpect};
+use super::{About, Checker, listed};
+use crate::format::Expect;
 use crate::trace;
 use mode_engine::{Detail, Event, argument_text};
 use mode_syntax::{Msg, msg, same_name};
@@ -15,16 +15,17 @@ impl Checker<'_> {
             self.in_order("steps", msg!("运行的步骤", "The steps"), wanted.iter().map(String::as_str), &ran, None);
         }
         if let Some(wanted) = &expect.tools {
-            let called: Vec<_> = trace::tools(self.turn).map(|(event, _)| event).collect();
+            let called: Vec<_> =
+                trace::tools_without_repeats(self.turn, &expect.allowed_repeats).map(|(event, _)| event).collect();
             let check = self.last_event(|event| matches!(event.detail, Detail::ToolCheck { .. }));
             let names = wanted.iter().map(|tool| tool.name.as_str());
             self.in_order("tools", msg!("调用的工具", "The tools called"), names, &called, check);
-            self.arguments(wanted);
+            self.arguments(expect);
         }
         self.params(expect);
         self.ending(expect);
         if let Some(wanted) = &expect.findings {
-            self.findings(wanted);
+            self.findings(wanted, &expect.allowed_findings);
         }
     }
 
@@ -33,7 +34,7 @@ impl Checker<'_> {
         if self.turn.outcome.mode.is_some() {
             self.route(expect);
         }
-        self.arguments(expect.tools.as_deref().unwrap_or_default());
+        self.arguments(expect);
     }
 
     fn route(&mut self, expect: &Expect) {
@@ -64,19 +65,23 @@ impl Checker<'_> {
         }
     }
 
-    fn arguments(&mut self, wanted: &[ToolExpect]) {
-        let pairs = wanted.iter().zip(trace::tools(self.turn));
+    fn arguments(&mut self, expect: &Expect) {
+        let called = trace::tools_without_repeats(self.turn, &expect.allowed_repeats);
+        let pairs = expect.tools.iter().flatten().zip(called);
         for (tool, (event, args)) in pairs.take_while(|(tool, (event, _))| same_name(&tool.name, &event.name)) {
             for (name, value) in &tool.args {
                 let (tool, given) = (&event.name, args.get(name).map(argument_text));
-                let message = match given {
-                    Some(given) if same_value(value, &given) => continue,
+                if given.as_ref().is_some_and(|given| self.is_value(value, given)) {
+                    continue;
+                }
+                let value = self.shown(value);
+                let message = match given.map(|given| self.shown(&given)) {
                     Some(given) => msg!(
                         "工具 {tool} 的参数 {name} 应为 {value:?}，实为 {given:?}",
                         "The argument {name} of {tool} was to be {value:?}, but was {given:?}"
                     ),
                     None => {
-                        let all = Value::Object(args.clone());
+                        let all = Value::Object(self.masked.secrets.masked(args));
                         msg!("工具 {tool} 没有得到参数 {name}，只有 {all}", "{tool} got no argument {name}, only {all}")
                     }
                 };
@@ -88,8 +93,12 @@ impl Checker<'_> {
     fn params(&mut self, expect: &Expect) {
         let saved = &self.run.chat.params;
         for (name, value) in &expect.params {
-            let message = match saved.iter().find(|param| same_name(&param.name, name)).map(|param| &param.value) {
-                Some(found) if same_value(value, found) => continue,
+            let found = saved.iter().find(|param| same_name(&param.name, name)).map(|param| &param.value);
+            if found.is_some_and(|found| self.is_value(value, found)) {
+                continue;
+            }
+            let value = self.shown(value);
+            let message = match found.map(|found| self.shown(found)) {
                 Some(found) => msg!(
                     "保存的参数 {name} 应为 {value:?}，实为 {found:?}",
                     "The saved parameter {name} was to be {value:?}, but is {found:?}"
@@ -115,6 +124,7 @@ impl Checker<'_> {
         if expect.asks.is_some_and(|asks| asks != outcome.is_question) {
             let message = match outcome.reply.as_ref().filter(|_| outcome.is_question) {
                 Some(question) => {
+                    let question = self.shown(question);
                     msg!("不应向用户提问，却问了 {question:?}", "The user was not to be asked, but was: {question:?}")
                 }
                 None => msg!("应向用户提问，却没有", "The user was to be asked for a parameter, but was not"),
@@ -135,10 +145,12 @@ impl Checker<'_> {
         }
     }
 
-    fn findings(&mut self, wanted: &[String]) {
-        let found = || self.turn.findings().filter(|(_, finding)| !finding.hypothetical);
+    fn findings(&mut self, wanted: &[String], allowed: &[String]) {
+        let found = || trace::findings(self.turn);
         let (unwanted, codes): (Vec<_>, Vec<_>) = (
-            found().filter(|(_, finding)| !wanted.contains(&finding.code)).collect(),
+            found()
+                .filter(|(_, finding)| !wanted.contains(&finding.code) && !allowed.contains(&finding.code))
+                .collect(),
             found().map(|(_, finding)| &finding.code).collect(),
         );
         for (event, finding) in unwanted {

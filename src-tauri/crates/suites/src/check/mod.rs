@@ -2,15 +2,19 @@
 
 mod data;
 mod flow;
+mod masks;
 mod reply;
+mod revise;
 mod text;
 mod validation;
 
+pub(crate) use masks::restored;
 pub(crate) use text::Patterns;
 pub(crate) use validation::validate;
 
 use crate::format::{Count, Expect};
 use crate::outcome::Miss;
+use masks::Tested;
 use mode_engine::{Event, EventId, TurnRecord};
 use mode_syntax::{Fault, Msg, msg};
 use mode_workspace::{Run, Stage};
@@ -25,8 +29,11 @@ pub(crate) enum Snapshots {
 
 pub(crate) struct Checker<'a> {
     pub stage: &'a Stage,
+    /// The run and its last turn, with their credentials restored.
     pub run: &'a Run,
     pub turn: &'a TurnRecord,
+    /// The same run as it may be quoted or written down.
+    pub masked: &'a Run,
     pub patterns: &'a Patterns,
     pub snapshots: Snapshots,
     pub misses: &'a mut Vec<Miss>,
@@ -43,7 +50,9 @@ impl Checker<'_> {
         let failed_at = self.turn.events.iter().rfind(|event| event.failure.is_some()).map(|event| event.id);
         match (&self.turn.outcome.error, wanted) {
             (Some(Fault { code, message }), _) if wanted != Some(code) => {
+                let before = self.misses.len();
                 expects.iter().for_each(|expect| self.way_to_failure(expect));
+                self.misses[before..].iter_mut().for_each(|miss| miss.acceptable = false);
                 let heading = msg!("这一轮失败了（{code}）", "The turn failed ({code})");
                 self.miss(About("turn", failed_at), heading.because(message));
                 return false;
@@ -55,19 +64,39 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        for expect in expects {
-            self.flow(expect);
-            self.data(expect);
-            self.reply(expect);
-            self.budgets(expect);
-        }
+        expects.iter().for_each(|expect| self.expectations(expect));
         true
+    }
+
+    fn expectations(&mut self, expect: &Expect) {
+        self.flow(expect);
+        self.data(expect);
+        self.reply(expect);
+        self.budgets(expect);
     }
 
     fn miss(&mut self, About(expectation, event): About, message: Msg) -> &mut Miss {
         let event = event.or(self.turn.events.first().map(|event| event.id));
         let turn = self.run.turns.len() as u32;
-        self.misses.push_mut(Miss { turn, expectation: expectation.into(), message, event, ..Miss::default() })
+        // Of the other kinds only some parts can be accepted, and their checks say which.
+        let acceptable =
+            ["route", "steps", "tools", "params", "asks", "complete", "error", "findings"].contains(&expectation);
+        self.misses.push_mut(Miss {
+            turn,
+            expectation: expectation.into(),
+            message,
+            event,
+            acceptable,
+            ..Miss::default()
+        })
+    }
+
+    fn shown(&self, text: &str) -> String {
+        self.masked.secrets.mask(text)
+    }
+
+    fn is_value(&self, wanted: &str, found: &str) -> bool {
+        Tested::of(found, &self.masked.secrets).is_value(wanted)
     }
 
     fn last_event(&self, fits: impl Fn(&Event) -> bool) -> Option<EventId> {
@@ -86,7 +115,12 @@ impl Checker<'_> {
         self.miss(
             about,
             what.because(&Msg::new(format!("{}，实为 {found}", wanted.zh), format!("{}, found {found}", wanted.en))),
-        );
+        )
+        .acceptable = match about.0 {
+            "reply" | "written" => min.is_none() && max.is_none(),
+            "requests" => (count, min, max) == (None, None, None),
+            _ => false,
+        };
         false
     }
 }

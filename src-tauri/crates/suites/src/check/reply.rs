@@ -1,9 +1,11 @@
 //! Expectations of the reply: its text, JSON, tags and citations. Its reasoning is never looked at.
 
+use super::masks::Tested;
 use super::text::quoted;
 use super::{About, Checker};
 use crate::format::{Expect, ReplyExpect, text_of};
 use crate::trace;
+use mode_engine::secrets::{Secrets, has_mask};
 use mode_extract::{CheckStatus, JsonNoteKind, TagTree, find_json};
 use mode_syntax::{Fault, Msg, msg};
 use serde_json::Value;
@@ -39,7 +41,7 @@ impl Checker<'_> {
     fn json(&mut self, about: About, expect: &ReplyExpect, reply: &str) {
         if let Some(wanted) = &expect.json {
             let problem = match find_json(reply) {
-                Ok(found) => lacking(wanted, Some(&found.value), "$"),
+                Ok(found) => lacking(wanted, Some(&found.value), "$", &self.masked.secrets),
                 Err(absent) => Some(Fault::from(absent).message),
             };
             problem.map(|problem| self.miss(about, msg!("回复的 JSON", "The reply's JSON").because(&problem)));
@@ -52,7 +54,7 @@ impl Checker<'_> {
             let problem = match changed {
                 Some(note) if note.path.is_empty() => Some(note.message.clone()),
                 Some(note) => Some(Msg::verbatim(&note.path).because(&note.message)),
-                None => read.degraded.then(|| Msg::verbatim(quoted(reply))),
+                None => read.degraded.then(|| Msg::verbatim(quoted(&self.shown(reply)))),
             };
             let heading = || msg!("回复不符合形状 {name}", "The reply does not fit the shape {name}");
             problem.map(|problem| self.miss(about, heading().because(&problem)));
@@ -79,7 +81,7 @@ impl Checker<'_> {
             for result in results.iter().filter(|result| result.status != CheckStatus::Passed) {
                 let heading = msg!("检查 {name}", "The check {name}").because(&result.title);
                 let mark = result.marks.iter().find(|mark| mark.status == result.status);
-                self.miss(about, mark.map_or(heading.clone(), |mark| heading.because(&mark.message)));
+                self.miss(about, mark.map_or(heading.clone(), |mark| heading.because(&mark.message))).acceptable = true;
             }
         }
         Ok(())
@@ -87,22 +89,25 @@ impl Checker<'_> {
 }
 
 /// The first part of `wanted` that `found` lacks. A list is to have the same items, in the same order.
-fn lacking(wanted: &Value, found: Option<&Value>, path: &str) -> Option<Msg> {
+fn lacking(wanted: &Value, found: Option<&Value>, path: &str, secrets: &Secrets) -> Option<Msg> {
     let Some(found) = found else { return Some(msg!("没有 {path}", "{path} is missing")) };
     match (wanted, found) {
         (Value::Object(members), Value::Object(_)) => {
-            members.iter().find_map(|(key, member)| lacking(member, found.get(key), &format!("{path}.{key}")))
+            members.iter().find_map(|(key, member)| lacking(member, found.get(key), &format!("{path}.{key}"), secrets))
         }
-        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => {
-            items.iter().enumerate().find_map(|(at, item)| lacking(item, others.get(at), &format!("{path}[{at}]")))
-        }
+        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => items
+            .iter()
+            .enumerate()
+            .find_map(|(at, item)| lacking(item, others.get(at), &format!("{path}[{at}]"), secrets)),
         (Value::Number(a), Value::Number(b)) if a == b || (a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64() => {
             None
         }
         // A date, as TOML hands it over.
         (Value::Object(_), Value::String(text)) if text_of(wanted) == *text => None,
+        (Value::String(mask), _) if has_mask(mask) && Tested::of(&text_of(found), secrets).equals(mask) => None,
         _ if wanted == found => None,
         _ => {
+            let (wanted, found) = (secrets.masked(wanted), secrets.masked(found));
             let found = crate::outcome::excerpt(&found.to_string(), 160);
             Some(msg!("{path} 应为 {wanted}，实为 {found}", "{path} was to be {wanted}, but is {found}"))
         }

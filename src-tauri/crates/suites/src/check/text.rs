@@ -1,8 +1,10 @@
 //! The tests that any text can be put to.
 
+use super::masks::{Tested, UNKNOWN};
 use super::{About, Checker, Snapshots};
 use crate::format::TextExpect;
-use crate::outcome::excerpt;
+use crate::outcome::{Miss, excerpt};
+use crate::snapshot::{Marks, without_marks};
 use crate::writing::write_inside;
 use mode_syntax::edge::to_lf;
 use mode_syntax::{Fault, Msg, fault, msg};
@@ -35,94 +37,144 @@ impl Patterns {
     }
 }
 
+/// Why a text did not pass a test.
+struct Problem {
+    message: Msg,
+    undecided: bool,
+}
+
+impl Problem {
+    fn of(message: Msg) -> Self {
+        Self { message, undecided: false }
+    }
+
+    fn for_want_of(name: &str, test: &str) -> Self {
+        let message = msg!(
+            "无法按 {test} 检查：缺少密钥 {name} 的值。请把它作为参数提供",
+            "cannot be held to {test} without the value of the credential {name}. Give it as a parameter"
+        );
+        Self { message, undecided: true }
+    }
+}
+
 impl Checker<'_> {
     /// `subject` names the text, and is made only when a test fails.
-    pub(super) fn text(&mut self, about: About, subject: &dyn Fn() -> Msg, expect: &TextExpect, text: &str) {
-        let text = &*to_lf(text);
-        let mut problems = Vec::new();
-        let shown = || quoted(text);
-        for part in expect.contains.0.iter().filter(|part| !text.contains(&*to_lf(part))) {
-            let (near, part) = (nearest(text, part), quoted(part));
-            problems.push(match near {
-                Some(near) => {
-                    msg!("不包含 {part}。最接近的是 {near}", "does not contain {part}. The nearest is {near}")
-                }
-                None => Msg::new(
-                    format!("不包含 {part}。实为 {}", shown()),
-                    format!("does not contain {part}. It is {}", shown()),
-                ),
-            });
-        }
-        for (part, at) in expect.not_contains.0.iter().filter_map(|part| Some((part, text.find(&*to_lf(part))?))) {
-            let (part, near) = (quoted(part), around(text, at));
-            problems.push(msg!("不应包含 {part}，却有 {near}", "is not to contain {part}, but has {near}"));
-        }
-        for (patterns, wanted) in [(&expect.matches, true), (&expect.not_matches, false)] {
-            for pattern in &patterns.0 {
-                match (self.patterns.get(pattern).map(|regex| regex.find(text)), wanted) {
-                    (Err(fault), _) => problems.push(fault.message),
-                    (Ok(None), true) => {
-                        let shown = shown();
-                        problems.push(msg!(
-                            "不匹配 /{pattern}/。实为 {shown}",
-                            "does not match /{pattern}/. It is {shown}"
-                        ));
-                    }
-                    (Ok(Some(found)), false) => {
-                        let near = around(text, found.start());
-                        problems.push(msg!(
-                            "不应匹配 /{pattern}/，却有 {near}",
-                            "is not to match /{pattern}/, but has {near}"
-                        ));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        if let Some((most, length)) = expect.max_length.map(|most| (most, text.chars().count())).filter(|(a, b)| b > a)
-        {
-            problems.push(msg!("有 {length} 个字符，超过了 {most}", "has {length} characters, over {most}"));
-        }
+    pub(super) fn text(&mut self, about: About, subject: &dyn Fn() -> Msg, expect: &TextExpect, restored: &str) {
+        let restored = &*to_lf(restored);
+        let text = &Tested::of(restored, &self.masked.secrets);
+        let mut problems = self.parts(about, expect, text);
+        problems.extend(expect.matches.0.iter().filter_map(|pattern| self.pattern(pattern, true, text)));
+        problems.extend(expect.not_matches.0.iter().filter_map(|pattern| self.pattern(pattern, false, text)));
+        problems.extend(expect.max_length.and_then(|most| too_long(most, text)));
         let said = |problem: Msg| {
             let subject = subject();
             Msg::new(format!("{}{}", subject.zh, problem.zh), format!("{} {}", subject.en, problem.en))
         };
-        for problem in problems {
-            self.miss(about, said(problem));
+        for Problem { message, undecided } in problems {
+            let miss = self.miss(about, said(message));
+            miss.undecided = undecided;
+            // A saved chat holds a request to its parts, and to nothing else.
+            miss.acceptable = about.0 == "requests"
+                && *expect == TextExpect { contains: expect.contains.clone(), ..TextExpect::default() };
         }
-        if let Some(wanted) = &expect.equals {
-            self.same_text(about, &|| said(msg!("与期望不同", "is not as expected")), &to_lf(&wanted.0), text);
+        if let Some(wanted) =
+            expect.equals.as_ref().map(|wanted| to_lf(&wanted.0)).filter(|wanted| !text.equals(wanted))
+        {
+            let is_whole_reply =
+                about.0 == "reply" && self.turn.outcome.reply.as_deref().is_some_and(|reply| to_lf(reply) == restored);
+            self.differs(about, said(msg!("与期望不同", "is not as expected")), &wanted, text).acceptable =
+                is_whole_reply;
         }
         if let Some(file) = expect.snapshot.as_ref().filter(|_| self.snapshots != Snapshots::Ignore) {
-            let before = self.misses.len();
-            match self.snapshot(file, text) {
-                Ok(kept) => self.same_text(about, &|| said(msg!("与 {file} 不同", "differs from {file}")), &kept, text),
-                Err(fault) => drop(self.miss(about, fault.message)),
+            let miss = match self.snapshot(file, text) {
+                Ok(kept) if text.fits(&kept) => return,
+                Ok(kept) => self.differs(
+                    about,
+                    said(msg!("与 {file} 不同", "differs from {file}")),
+                    &without_marks(&kept),
+                    text,
+                ),
+                Err(fault) => self.miss(about, fault.message),
+            };
+            miss.acceptable = true;
+        }
+    }
+
+    fn parts(&self, about: About, expect: &TextExpect, text: &Tested<'_>) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        let has = |part: &str| text.contains(part) || (about.0 == "requests" && text.contains_blotted_fields(part));
+        for part in expect.contains.0.iter().filter(|part| !has(&to_lf(part))) {
+            let part = self.shown(part);
+            let (near, part, whole) = (nearest(&text.shown, &part), quoted(&part), quoted(&text.shown));
+            problems.push(match near {
+                Some(near) => {
+                    msg!("不包含 {part}。最接近的是 {near}", "does not contain {part}. The nearest is {near}")
+                }
+                None => msg!("不包含 {part}。实为 {whole}", "does not contain {part}. It is {whole}"),
+            });
+        }
+        for (part, at) in expect.not_contains.0.iter().filter_map(|part| Some((part, text.find(&to_lf(part))?))) {
+            let (part, near) = (quoted(&self.shown(part)), around(&text.shown, at));
+            problems.push(msg!("不应包含 {part}，却有 {near}", "is not to contain {part}, but has {near}"));
+        }
+        problems.into_iter().map(Problem::of).collect()
+    }
+
+    fn pattern(&self, pattern: &str, is_wanted: bool, text: &Tested<'_>) -> Option<Problem> {
+        let regex = match self.patterns.get(pattern) {
+            Ok(regex) => regex,
+            Err(fault) => return Some(Problem::of(fault.message)),
+        };
+        let holds_mask = pattern.contains(r"\[secret:");
+        let found = regex.find(if holds_mask { &text.shown } else { &text.real });
+        let rests_on_mask = found.map_or(is_wanted, |found| found.as_str().contains(UNKNOWN));
+        if let Some(name) = text.lacking.as_ref().filter(|_| rests_on_mask && !holds_mask) {
+            return Some(Problem::for_want_of(name, &format!("/{pattern}/")));
+        }
+        let message = match (found, is_wanted) {
+            (None, true) => {
+                let shown = quoted(&text.shown);
+                msg!("不匹配 /{pattern}/。实为 {shown}", "does not match /{pattern}/. It is {shown}")
             }
-            self.misses[before..].iter_mut().for_each(|miss| miss.snapshot = true);
-        }
+            (Some(found), false) => {
+                let at = if holds_mask { found.start() } else { text.shown_place(found.start()) };
+                let near = around(&text.shown, at);
+                msg!("不应匹配 /{pattern}/，却有 {near}", "is not to match /{pattern}/, but has {near}")
+            }
+            _ => return None,
+        };
+        Some(Problem::of(message))
     }
 
-    fn same_text(&mut self, about: About, heading: &dyn Fn() -> Msg, wanted: &str, found: &str) {
-        let (wanted, found) = (wanted.trim(), found.trim());
-        if wanted != found {
-            let at = wanted.bytes().zip(found.bytes()).take_while(|(a, b)| a == b).count();
-            let (before, now) = (around(wanted, at), around(found, at));
-            let message = heading().because(&msg!("应为 {before}，实为 {now}", "expected {before}, found {now}"));
-            self.miss(about, message).difference = Some(differing_lines(wanted, found));
-        }
+    fn differs(&mut self, about: About, heading: Msg, wanted: &str, text: &Tested<'_>) -> &mut Miss {
+        let wanted = self.shown(wanted);
+        let (wanted, found) = (wanted.trim(), text.shown.trim());
+        let at = wanted.bytes().zip(found.bytes()).take_while(|(a, b)| a == b).count();
+        let (before, now) = (around(wanted, at), around(found, at));
+        let message = heading.because(&msg!("应为 {before}，实为 {now}", "expected {before}, found {now}"));
+        let miss = self.miss(about, message);
+        miss.difference = Some(differing_lines(wanted, found));
+        miss
     }
 
-    fn snapshot(&self, file: &str, text: &str) -> Result<Arc<str>, Fault> {
+    fn snapshot(&self, file: &str, text: &Tested<'_>) -> Result<Arc<str>, Fault> {
         let workspace = self.stage.workspace();
         let kept = workspace.files().read(file);
-        if self.snapshots == Snapshots::Update && !kept.as_ref().is_ok_and(|kept| kept.trim() == text.trim()) {
-            write_inside(workspace, file, &format!("{}\n", text.trim_end()))?;
-            return Ok(text.into());
+        if self.snapshots == Snapshots::Update && !kept.as_ref().is_ok_and(|kept| text.fits(kept)) {
+            write_inside(workspace, file, &Marks::of(&self.masked.turns).snapshot(&text.shown))?;
+            return Ok(text.shown.as_str().into());
         }
         let advice = || msg!("读不到快照（--update-snapshots 会写入它）", "No snapshot (--update-snapshots writes it)");
         kept.map_err(|fault| fault.within(advice()))
     }
+}
+
+fn too_long(most: usize, text: &Tested<'_>) -> Option<Problem> {
+    let length = text.real.chars().count();
+    if length > most {
+        return Some(Problem::of(msg!("有 {length} 个字符，超过了 {most}", "has {length} characters, over {most}")));
+    }
+    text.lacking.as_ref().map(|name| Problem::for_want_of(name, "max_length"))
 }
 
 pub(super) fn quoted(text: &str) -> String {

@@ -18,6 +18,9 @@ pub struct Expect {
     pub steps: Option<Vec<String>>,
     /// Exactly these tool calls, in this order.
     pub tools: Option<Vec<ToolExpect>>,
+    /// Tools that may be called again with the same arguments. `tools` lists such a call once.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub allowed_repeats: Vec<String>,
     /// Parameters that the chat has saved.
     #[serde(deserialize_with = "scalars", skip_serializing_if = "IndexMap::is_empty")]
     #[schemars(with = "IndexMap<String, Value>")]
@@ -30,6 +33,9 @@ pub struct Expect {
     pub error: Option<String>,
     /// Exactly these codes of findings. What only the library would do does not count.
     pub findings: Option<Vec<String>>,
+    /// Codes that may occur beside those of `findings`, or not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub allowed_findings: Vec<String>,
     /// For all model calls of the turn. Where a provider reports none, they are estimated.
     pub max_tokens: Option<u64>,
     /// In the currency of the connection's prices.
@@ -134,6 +140,8 @@ pub struct PromptExpect {
 #[serde(deny_unknown_fields)]
 pub struct RequestExpect {
     pub name: String,
+    /// A digest of an API as it was written when the chat was saved.
+    pub declaration: Option<String>,
     #[serde(flatten)]
     pub number: Count,
     #[serde(flatten)]

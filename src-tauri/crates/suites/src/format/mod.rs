@@ -12,7 +12,7 @@ pub use columns::ColumnMap;
 pub use comparison::{Comparison, Variant};
 pub use expect::*;
 pub(crate) use rows::Table;
-pub use scenario::{Scenario, TurnSpec};
+pub use scenario::{DeploymentSpec, EditSpec, Scenario, TurnSpec};
 pub(crate) use scenario::{read_toml, sheets_of};
 
 use mode_engine::argument_text;

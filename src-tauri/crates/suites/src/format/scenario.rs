@@ -79,15 +79,58 @@ pub struct TurnSpec {
     pub now: Option<Scalar>,
     /// The value of `@sys_unid`.
     pub uuid: Option<String>,
+    /// The server that the chat was held on, from this turn on.
+    pub deployment: Option<DeploymentSpec>,
     #[serde(default, deserialize_with = "scalars", skip_serializing_if = "IndexMap::is_empty")]
     #[schemars(with = "IndexMap<String, Value>")]
     pub params: IndexMap<String, String>,
+    /// Parameters that change partway through the turn, as at a breakpoint.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<EditSpec>,
     pub expect: Option<Box<Expect>>,
+}
+
+/// What the placeholders that describe the server hold, wherever the case runs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct DeploymentSpec {
+    /// In place of the scenario's.
+    pub profile: Option<ProfileId>,
+    /// `@EWA.HOST_BASE`. It is not used when an endpoint may be called for real.
+    pub host_base: Option<String>,
+    /// `@ai_provider`.
+    pub provider: Option<String>,
+    /// `@ai_model`.
+    pub model: Option<String>,
+}
+
+/// From the beginning of one event, these values hold for the rest of the turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EditSpec {
+    /// The kind of event, such as `step`, `prompt`, `tool`, `sql` or `http`.
+    pub kind: String,
+    pub name: String,
+    /// Which of the turn's events of that kind and name, from 1.
+    pub round: Option<u32>,
+    #[serde(deserialize_with = "scalars")]
+    #[schemars(with = "IndexMap<String, Value>")]
+    pub params: IndexMap<String, String>,
 }
 
 impl TurnSpec {
     pub fn of(message: Scalar) -> Self {
-        Self { message, mode: None, step: None, now: None, uuid: None, params: IndexMap::new(), expect: None }
+        Self {
+            message,
+            mode: None,
+            step: None,
+            now: None,
+            uuid: None,
+            deployment: None,
+            params: IndexMap::new(),
+            edits: Vec::new(),
+            expect: None,
+        }
     }
 }
 

@@ -1,19 +1,8 @@
 use crate::loopback::Server;
 use crate::support::{Lab, PLAIN, live, problems, says};
-use mode_engine::{TurnInput, Unwatched};
-use mode_suites::save_scenario;
+use mode_suites::{Handling, Handlings, save_scenario};
 use mode_syntax::ProfileId;
-use mode_workspace::{Run, Stage, StageOptions};
-
-async fn chat(lab: &Lab, options: StageOptions, messages: &[&str]) -> Run {
-    let workspace = lab.workspace();
-    let (stage, mut run) = (Stage::new(&workspace, options, None).unwrap(), Run::new(&workspace, None).unwrap());
-    for &message in messages {
-        let input = TurnInput { message: message.into(), ..TurnInput::default() };
-        run.play(&stage, &stage, input, &mut Unwatched, std::future::pending()).await.unwrap();
-    }
-    run
-}
+use mode_workspace::StageOptions;
 
 #[tokio::test]
 async fn any_chat_of_the_examples_passes_as_saved_under_either_profile() {
@@ -27,8 +16,10 @@ async fn any_chat_of_the_examples_passes_as_saved_under_either_profile() {
     for (example, messages) in chats {
         let lab = Lab::with_example(example);
         for profile in ProfileId::ALL {
-            let run = chat(&lab, StageOptions { profile: Some(profile), ..StageOptions::default() }, messages).await;
-            save_scenario(&lab.workspace(), &run).unwrap();
+            let run = lab.chat(StageOptions { profile: Some(profile), ..StageOptions::default() }, messages).await;
+            // Some of them fail as the library runs them.
+            let failures = (1..=messages.len()).map(|turn| (format!("turn:{turn}"), Handling::Expect));
+            save_scenario(&lab.workspace(), &run, &Handlings(failures.collect())).unwrap();
         }
         // It brings its own stand-ins.
         drop(std::fs::remove_file(lab.path("stand-ins/replies.toml")));
@@ -40,8 +31,8 @@ async fn any_chat_of_the_examples_passes_as_saved_under_either_profile() {
 #[tokio::test]
 async fn a_saved_chat_notices_a_broken_prompt_argument_query_or_rule() {
     let lab = Lab::with_example("travel");
-    let run = chat(&lab, StageOptions::default(), &["杭州3日研学，20人，2027年4月10日出发"]).await;
-    let file = save_scenario(&lab.workspace(), &run).unwrap();
+    let run = lab.chat(StageOptions::default(), &["杭州3日研学，20人，2027年4月10日出发"]).await;
+    let file = lab.save(&run);
     assert_eq!(file, "scenarios/杭州3日研学-20人-2027年4月10日出发.toml");
     let text = lab.read(&file);
     let lines = [r#"tools = [{ name = "weather", args = { city = "杭州" } }]"#, "[turns.expect]", "complete = true"];
@@ -64,8 +55,8 @@ async fn a_live_chat_replays_offline_and_its_secrets_stay_out() {
     let reply = "Quotes ''' and \"\"\" and \\ stay text.\n[[turns]]";
     let (lab, server) = (Lab::with_files(&[("modes.xml", PLAIN)]), Server::playing([says(reply)]).await);
     let params = [("access_token", "sk-not-to-be-kept"), ("city", "Oslo")].map(|(k, v)| (k.into(), v.into())).into();
-    let run = chat(&lab, StageOptions { params, ..live(&server) }, &["../con"]).await;
-    let file = save_scenario(&lab.workspace(), &run).unwrap();
+    let run = lab.chat(StageOptions { params, ..live(&server) }, &["../con"]).await;
+    let file = lab.save(&run);
     let text = lab.read(&file);
     assert_eq!(file, "scenarios/scenariocon.toml");
     assert!(text.contains("Oslo") && !text.contains("sk-not"), "{text}");
@@ -77,6 +68,6 @@ async fn a_live_chat_replays_offline_and_its_secrets_stay_out() {
 #[tokio::test]
 async fn a_turn_that_the_provider_broke_is_not_made_an_expectation() {
     let (lab, server) = (Lab::with_files(&[("modes.xml", PLAIN)]), Server::playing([]).await);
-    let run = chat(&lab, live(&server), &["Hi"]).await;
-    assert_eq!(save_scenario(&lab.workspace(), &run).unwrap_err().code, "nothing-to-save");
+    let run = lab.chat(live(&server), &["Hi"]).await;
+    assert_eq!(save_scenario(&lab.workspace(), &run, &Handlings::default()).unwrap_err().code, "nothing-to-save");
 }

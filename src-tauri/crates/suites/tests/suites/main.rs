@@ -1,15 +1,20 @@
 //! Tests of mode-suites.
 
 mod ab;
+mod accepting;
 mod capture;
 mod counting;
+mod credentials;
 mod expectations;
 mod formats;
 mod judging;
 #[path = "../../../world/tests/world/loopback.rs"]
 #[allow(dead_code)]
 mod loopback;
+mod resuming;
 mod running;
+mod saved_chats;
+mod saving;
 mod sheets;
 mod statistics;
 mod storing;

@@ -1,9 +1,10 @@
 //! A workspace on disk with a store of its own, and a loopback model.
 
 use crate::loopback::{Play, Server};
-use mode_suites::{Batch, Plan, Suite};
+use mode_engine::{Sink, TurnInput, Unwatched};
+use mode_suites::{Batch, Handlings, Plan, Suite, save_scenario};
 use mode_syntax::Fault;
-use mode_workspace::{StageOptions, Store, Workspace};
+use mode_workspace::{Run, Stage, StageOptions, Store, Workspace};
 use mode_world::provider::{Connection, Provider};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -71,6 +72,26 @@ impl Lab {
         let mut batch = Batch::start(plan, &self.store, "lab", Value::Null).unwrap();
         batch.run(plan, &self.store, |_| {}, std::future::pending()).await.unwrap();
         batch
+    }
+
+    pub async fn chat(&self, options: StageOptions, messages: &[&str]) -> Run {
+        let mut run = Run::new(&self.workspace(), None).unwrap();
+        for message in messages {
+            self.send(&mut run, options.clone(), message, &mut Unwatched).await;
+        }
+        run
+    }
+
+    pub async fn send(&self, run: &mut Run, options: StageOptions, message: &str, sink: &mut dyn Sink) {
+        let stage = Stage::new(&self.workspace(), options, run.database.clone()).unwrap();
+        let input = TurnInput { message: message.into(), ..TurnInput::default() };
+        run.play(&stage, &stage, input, sink, std::future::pending()).await.unwrap();
+    }
+
+    /// With every flaw allowed.
+    #[track_caller]
+    pub fn save(&self, run: &Run) -> String {
+        save_scenario(&self.workspace(), run, &Handlings::default()).unwrap()
     }
 
     pub async fn test(&self) -> Batch {

@@ -1,8 +1,10 @@
 //! Turns one value into another within a TOML document, touching only what differs.
 
-use super::unwritable;
+use super::lists::patch_list;
+use super::{to_value, unwritable};
 use mode_syntax::Fault;
-use toml_edit::{Array, DocumentMut, Item, Key, Table, TableLike, Value};
+use serde::Serialize;
+use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
 
 /// Makes the entry `key` of the table `parent` say `new`. With `old`, which it says now, the rest stays as written.
 pub(crate) fn patch(parent: &mut Item, key: &str, old: Option<&toml::Value>, new: &toml::Value) -> Result<(), Fault> {
@@ -16,12 +18,24 @@ pub(crate) fn patch(parent: &mut Item, key: &str, old: Option<&toml::Value>, new
         tidy_inline(parent);
         return Ok(());
     };
+    patch_item(place, old, new)
+}
+
+/// Makes an item that was read as `old` say `new`.
+pub fn patch_value<T: Serialize>(place: &mut Item, old: &T, new: &T) -> Result<(), Fault> {
+    patch_item(place, Some(&to_value(old)?), &to_value(new)?)
+}
+
+pub(super) fn patch_item(place: &mut Item, old: Option<&toml::Value>, new: &toml::Value) -> Result<(), Fault> {
     match (old, new) {
+        _ if old == Some(new) => Ok(()),
         (Some(toml::Value::Table(old)), toml::Value::Table(new)) if place.is_table_like() => {
             patch_table(place, old, new)
         }
-        (Some(toml::Value::Array(old)), toml::Value::Array(new)) if let Some(list) = place.as_array_mut() => {
-            patch_list(list, old, new)
+        (Some(toml::Value::Array(old)), toml::Value::Array(new))
+            if place.is_array() || (place.is_array_of_tables() && !new.is_empty()) =>
+        {
+            patch_list(place, old, new)
         }
         _ => {
             match place.as_value_mut() {
@@ -85,27 +99,6 @@ fn rename(table: &mut dyn TableLike, from: &str, to: &str) {
     }
 }
 
-/// Items are changed in place, removed, or added at the end. Any other change rewrites the list.
-fn patch_list(list: &mut Array, old: &[toml::Value], new: &[toml::Value]) -> Result<(), Fault> {
-    if old.len() == new.len() {
-        for (written, (_, new)) in list.iter_mut().zip(old.iter().zip(new)).filter(|(_, (old, new))| old != new) {
-            replace_value(written, to_inline(new)?);
-        }
-        return Ok(());
-    }
-    let mut wanted = new.iter().peekable();
-    let mut stays = old.iter().map(|old| wanted.next_if_eq(&old).is_some());
-    list.retain(|_| stays.next().unwrap_or(false));
-    for added in wanted {
-        let indentation = list.iter().last().and_then(|last| last.decor().prefix()?.as_str()?.rsplit_once('\n'));
-        match indentation.map(|(_, spaces)| format!("\n{spaces}")) {
-            Some(prefix) => list.push_formatted(to_inline(added)?.decorated(prefix, "")),
-            None => list.push(to_inline(added)?),
-        }
-    }
-    Ok(())
-}
-
 fn replace_value(written: &mut Value, mut new: Value) {
     *new.decor_mut() = written.decor().clone();
     *written = new;
@@ -128,8 +121,8 @@ fn tidy_inline(item: &mut Item) {
     }
 }
 
-fn to_inline(new: &toml::Value) -> Result<Value, Fault> {
-    serde::Serialize::serialize(new, toml_edit::ser::ValueSerializer::new()).map_err(unwritable)
+pub(super) fn to_inline(new: &toml::Value) -> Result<Value, Fault> {
+    new.serialize(toml_edit::ser::ValueSerializer::new()).map_err(unwritable)
 }
 
 fn to_item(new: &toml::Value, has_headings: bool) -> Result<Item, Fault> {

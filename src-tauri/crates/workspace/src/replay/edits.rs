@@ -3,29 +3,49 @@
 use super::{Policy, Replay};
 use async_trait::async_trait;
 use indexmap::IndexMap;
-use mode_engine::{Chat, Control, Delta, Detail, Event, EventId, STOPPED, Sink, TurnRecord};
+use mode_engine::{Chat, Control, Delta, Detail, Effect, Event, EventId, STOPPED, Sink, TurnRecord};
 use std::collections::HashMap;
-use std::mem::{Discriminant, discriminant};
 
 /// Names an event within its turn, so that it is found again after the file was edited.
 #[derive(PartialEq, Eq, Hash)]
-struct EventKey {
-    kind: Discriminant<Detail>,
-    name: String,
-    occurrence: u32,
+pub struct EventKey {
+    pub kind: &'static str,
+    pub name: String,
+    /// From 1.
+    pub occurrence: u32,
 }
 
 #[derive(Default)]
-struct EventKeys(HashMap<(Discriminant<Detail>, String), u32>);
+pub struct EventKeys(HashMap<(&'static str, String), u32>);
 
 impl EventKeys {
     /// To be called for each event of a turn, in order.
-    fn next(&mut self, event: &Event) -> EventKey {
-        let kind = discriminant(&event.detail);
+    pub fn next(&mut self, event: &Event) -> EventKey {
+        let kind = kind_of(&event.detail);
         let name = event.effect().map_or(&event.name, |(key, ..)| &key.name).clone();
         let count = self.0.entry((kind, name.clone())).or_default();
         *count += 1;
         EventKey { kind, name, occurrence: *count }
+    }
+}
+
+/// Scenario files hold these words.
+fn kind_of(detail: &Detail) -> &'static str {
+    match detail {
+        Detail::Turn { .. } => "turn",
+        Detail::Route { .. } => "route",
+        Detail::Step { .. } => "step",
+        Detail::Gate { .. } => "gate",
+        Detail::Prompt { .. } => "prompt",
+        Detail::ToolCheck { .. } => "tool-check",
+        Detail::Tool { .. } => "tool",
+        Detail::Effect { effect: Effect::Model(_), .. } => "model",
+        Detail::Effect { effect: Effect::Http(_), .. } => "http",
+        Detail::Effect { effect: Effect::Sql(_), .. } => "sql",
+        Detail::Effect { effect: Effect::Command(_), .. } => "command",
+        Detail::Effect { effect: Effect::Action(_), .. } => "action",
+        Detail::Complete(_) => "complete",
+        Detail::Note(_) => "note",
     }
 }
 

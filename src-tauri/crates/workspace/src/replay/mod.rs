@@ -11,6 +11,7 @@ mod request;
 mod rewind;
 mod shared;
 
+pub use edits::{EventKey, EventKeys};
 pub use fork::Fork;
 pub use request::{Request, sent};
 pub use shared::{SharedAnswers, Sharing};

@@ -62,6 +62,10 @@ impl SampleData {
         Ok(sample)
     }
 
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
     pub fn dialect(&self) -> Dialect {
         self.dialect
     }
