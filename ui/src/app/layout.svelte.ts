@@ -1,4 +1,5 @@
 // Which layout is on show, and in each layout which docks are open and which pane each shows.
+import { areas } from './areas.svelte';
 import { type LayoutName, LAYOUTS } from './layouts';
 import { pages } from './pages.svelte';
 import { type DockName, type Pane, registry } from './registry';
@@ -45,7 +46,7 @@ export const layout = {
   has(region: Region): boolean {
     if (region === 'center') return LAYOUTS[current.value].hasEditor;
     // Until the areas have loaded, the editor is given the width that it will keep.
-    return registry.panes.length === 0 ? region !== 'top' : layout.panesIn(region).length > 0;
+    return areas.areLoaded ? layout.panesIn(region).length > 0 : region !== 'top';
   },
 
   isOpen(region: Region): boolean {
