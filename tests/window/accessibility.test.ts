@@ -36,6 +36,12 @@ for (const [theme, lang] of [
     await app.showPane('problems');
     await check(`${id('problems')} [data-rule]`, `${id('map')} [data-name]`);
 
+    await app.editor.placeAfter('<api name="wea');
+    await app.press('F2');
+    await app.type(`${id('changes')} input`, 'sky');
+    await check(`${id('changes')} ins`);
+    await app.press('Escape');
+
     await app.showPane('timeline');
     await app.type(id('message'), '杭州3日研学，20人，2027年4月10日出发\n');
     await app.find('[data-section=differences]');

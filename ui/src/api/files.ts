@@ -42,6 +42,10 @@ export const undoSettingsChange = () =>
 export const openDocument = (file: string) =>
   call<OpenedDocument>('files.open_document', [file]);
 
+/** True if another file's modes gave way to this one's. */
+export const bringToFront = (file: string) =>
+  call<boolean>('files.bring_to_front', [file]);
+
 /** Drops its unsaved text, and its draft. */
 export const closeDocument = (file: string) =>
   call<null>('files.close_document', [file]);
@@ -90,7 +94,7 @@ export const createFile = (file: string, template: string | null) =>
 export const pickNewFile = (template: string) =>
   call<string | null>('files.pick_new_file', [template]);
 
-/** A folder too. Open files keep their unsaved text. Gives the new name. */
+/** A folder too. Open files keep their unsaved text, and the paths to it follow. Gives the new name. */
 export const renameFile = (file: string, to: string) =>
   call<string>('files.rename_file', [file, to]);
 

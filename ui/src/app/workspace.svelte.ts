@@ -31,8 +31,18 @@ class Workspace {
   }
 
   update(view: WorkspaceView | null) {
+    if (view && view.path === this.current?.path) this.#followRenamed(view.modes);
     this.current = view;
     this.settled = ++this.revision;
+  }
+
+  /** If the chosen mode goes and one new one comes in its file, it has been renamed: by F2, by typing or by undo. */
+  #followRenamed(modes: ModeEntry[]) {
+    const before = this.current?.modes ?? [];
+    const chosen = before.find(({ name }) => name === this.#mode);
+    if (!chosen || modes.some(({ name }) => name === chosen.name)) return;
+    const [added, ...more] = modes.filter(({ name }) => before.every((old) => old.name !== name));
+    if (added?.loc.file === chosen.loc.file && more.length === 0) this.mode = added.name;
   }
 
   noteEdit() {
@@ -44,6 +54,7 @@ class Workspace {
   /** Modes come and go as the user types. Only a change in the list wakes those who read `current`. */
   updateModes(modes: ModeEntry[]) {
     if (!this.current) return;
+    this.#followRenamed(modes);
     const labels = (list: ModeEntry[]) => JSON.stringify(list.map((mode) => ({ ...mode, loc: mode.loc.file })));
     if (labels(modes) === labels(this.current.modes)) this.current.modes = modes;
     else this.current = { ...this.current, modes };

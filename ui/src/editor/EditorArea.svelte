@@ -2,11 +2,13 @@
   import { FileCode } from 'lucide';
   import { onMount, untrack } from 'svelte';
   import { setTitle } from '../api/app';
+  import { bringToFront } from '../api/files';
   import { ActionButton, appearance, t, workspace } from '../app';
   import { areas } from '../app/areas.svelte';
+  import { holdingCalls } from '../app/ipc';
   import Lazy from '../app/Lazy.svelte';
   import { pages } from '../app/pages.svelte';
-  import { baseName } from '../files/names';
+  import { baseName, isModeFile } from '../files/names';
   import { EmptyState } from '../kit';
   import { analysis } from './analysis.svelte';
   import DiskBanner from './DiskBanner.svelte';
@@ -32,6 +34,13 @@
   $effect(() => {
     void [workspace.settled, documents.active, showsHints.value, appearance.lang];
     if (areas.areLoaded) untrack(() => void analysis.afterPause());
+  });
+
+  // Of two files with the same mode, the one in front runs.
+  $effect(() => {
+    const file = documents.active?.file;
+    if (!file || !isModeFile(file)) return;
+    void holdingCalls(() => bringToFront(file)).then((hasOvertaken) => hasOvertaken && workspace.noteEdit());
   });
 
   onMount(() => {

@@ -1,4 +1,3 @@
-import { redo, undo } from '@codemirror/commands';
 import { foldAll, unfoldAll } from '@codemirror/language';
 import { nextDiagnostic, previousDiagnostic } from '@codemirror/lint';
 import type { Command } from '@codemirror/view';
@@ -12,6 +11,7 @@ import { closePage, pages } from '../app/pages.svelte';
 import { type Action, register } from '../app/registry';
 import { workspace } from '../app/workspace.svelte';
 import { isModeFile } from '../files/names';
+import { redoIn, undoIn } from './acrossFiles';
 import type { OpenDocument } from './document.svelte';
 import { documents } from './documents.svelte';
 import * as navigation from './navigation';
@@ -80,10 +80,13 @@ onAnyFile('editor.replace', '替换', 'Replace', ({ view }) => openSearch(view, 
 inWorkspace('editor.searchFiles', '在所有文件中查找…', 'Find in all files…', navigation.searchInFiles, {
   keys: 'Mod-Shift-f',
 });
+inWorkspace('editor.replaceFiles', '在所有文件中替换…', 'Replace in all files…', refactoring.replaceInFiles, {
+  keys: 'Mod-Shift-h',
+});
 onAnyFile('editor.line', '转到行…', 'Go to line…', navigation.goToLine, { keys: 'Mod-g' });
 onModeFile('editor.symbol', '转到符号…', 'Go to symbol…', navigation.goToSymbol, { keys: 'Mod-Shift-o' });
-onModeFile('editor.definition', '转到定义', 'Go to definition', navigation.goToDefinition, { keys: 'F12' });
-onModeFile('editor.references', '查找引用', 'Find references', navigation.findReferences, { keys: 'Shift-F12' });
+onAnyFile('editor.definition', '转到定义', 'Go to definition', navigation.goToDefinition, { keys: 'F12' });
+onAnyFile('editor.references', '查找引用', 'Find references', navigation.findReferences, { keys: 'Shift-F12' });
 register.action({
   id: 'editor.back',
   title: () => t('返回跳转前的位置', 'Go back'),
@@ -99,12 +102,12 @@ onAnyFile('editor.previousProblem', '上一个问题', 'Previous problem', comma
 });
 onAnyFile('editor.fix', '快速修复…', 'Quick fix…', refactoring.offerFixes, { keys: ['Mod-.', 'Alt-Enter'] });
 onModeFile('editor.fixAll', '修复此文件', 'Fix this file', refactoring.fixEverything, { icon: WandSparkles });
-onModeFile('editor.rename', '重命名符号…', 'Rename symbol…', refactoring.rename, { keys: 'F2' });
+onAnyFile('editor.rename', '重命名符号…', 'Rename symbol…', refactoring.rename, { keys: 'F2' });
 onModeFile('editor.format', '格式化', 'Format', refactoring.format, { keys: 'Shift-Alt-f' });
 onModeFile('editor.addMode', '从模板添加模式…', 'Add a mode from a template…', refactoring.insertMode);
 
-onAnyFile('editor.undo', '撤销', 'Undo', command(undo));
-onAnyFile('editor.redo', '重做', 'Redo', command(redo));
+onAnyFile('editor.undo', '撤销', 'Undo', (document) => (document.view.focus(), undoIn(document)));
+onAnyFile('editor.redo', '重做', 'Redo', (document) => (document.view.focus(), redoIn(document)));
 onAnyFile('editor.focus', '转到编辑器', 'Focus the editor', ({ file }) => documents.show(file));
 onAnyFile('editor.foldAll', '全部折叠', 'Fold all', command(foldAll));
 onAnyFile('editor.unfoldAll', '全部展开', 'Unfold all', command(unfoldAll));

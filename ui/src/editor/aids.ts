@@ -3,6 +3,7 @@ import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
 import { highlightSelectionMatches, searchKeymap } from '@codemirror/search';
 import { Prec, StateEffect } from '@codemirror/state';
 import { keymap } from '@codemirror/view';
+import { sharedHistory } from './acrossFiles';
 import { assistance } from './assistance';
 import type { OpenDocument } from './document.svelte';
 import { highlighting } from './languages';
@@ -16,6 +17,7 @@ export function addAids(opened: OpenDocument) {
     closeBrackets(),
     squiggles,
     searchPanel,
+    sharedHistory(opened),
     // Tab and Backspace are theirs before they are the plain editor's.
     Prec.high([assistance(opened), keymap.of(closeBracketsKeymap)]),
     keymap.of(searchKeymap),

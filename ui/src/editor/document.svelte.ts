@@ -109,7 +109,7 @@ export class OpenDocument {
     this.apply(changes);
   }
 
-  apply(changes: EditorChange[], more: TransactionSpec = {}) {
+  apply(changes: EditorChange[] | ChangeSet, more: TransactionSpec = {}) {
     this.view.dispatch({ changes, annotations: isolateHistory.of('full'), ...more });
   }
 

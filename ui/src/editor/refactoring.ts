@@ -1,8 +1,8 @@
 // Edits that Rust works out: fixes, rename, formatting and templates. Each is one step of undo, and none saves.
-import { addMode, fixAll, fixesAt, formatFile, listTemplates, renameAt, renameTarget } from '../api/editor';
+import { addMode, fixAll, fixesAt, formatFile, listTemplates, renameTarget } from '../api/editor';
 import type { EditorChange, Msg } from '../api/types';
 import { say, t } from '../app/appearance.svelte';
-import { askText, quickPick, showMenu, toast } from '../kit';
+import { askText, openDialog, quickPick, showMenu, toast } from '../kit';
 import type { Choice } from '../kit/quickPick';
 import { select } from './api';
 import type { OpenDocument } from './document.svelte';
@@ -41,20 +41,17 @@ export const format = (document: OpenDocument) =>
   applyAll(document, formatFile(document.file), t('格式已经整齐', 'Already formatted'));
 
 export async function rename({ file, cursor, state }: OpenDocument) {
-  const { from, to } = await renameTarget(file, cursor.offset);
-  const value = state.sliceDoc(from, to);
+  const [{ from, to }, dialog] = await Promise.all([
+    renameTarget(file, cursor.offset),
+    import('./RenameDialog.svelte'),
+  ]);
+  await openDialog(dialog.default, { file, offset: cursor.offset, old: state.sliceDoc(from, to) });
+  await documents.active?.focus();
+}
 
-  async function apply(name: string) {
-    const touched = await renameAt(file, cursor.offset, name);
-    // All are opened before any is edited, so that one that cannot be leaves nothing half renamed.
-    const opened = [];
-    for (const { file, changes } of touched) opened.push({ document: await documents.load(file), changes });
-    for (const { document, changes } of opened) document.apply(changes);
-    if (opened.length < 2) return;
-    toast(t(`已在 ${opened.length} 个文件中重命名，尚未保存`, `Renamed in ${opened.length} files, not yet saved`));
-  }
-
-  await askText({ title: t(`重命名 ${value}`, `Rename ${value}`), label: t('新名称', 'New name'), value, apply });
+export async function replaceInFiles() {
+  await openDialog((await import('./ReplaceDialog.svelte')).default, {});
+  await documents.active?.focus();
 }
 
 export async function pickTemplate(use: (template: string) => unknown, more: Choice[] = []) {

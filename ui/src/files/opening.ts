@@ -7,6 +7,7 @@ import { describe, say, t } from '../app/appearance.svelte';
 import { layout } from '../app/layout.svelte';
 import { closePage, pages } from '../app/pages.svelte';
 import { workspace } from '../app/workspace.svelte';
+import { forgetSteps } from '../editor/acrossFiles';
 import { analysis } from '../editor/analysis.svelte';
 import { documents } from '../editor/documents.svelte';
 import { forgetMarks } from '../editor/marks';
@@ -19,6 +20,7 @@ export async function enterWorkspace(opened: OpenedWorkspace | null) {
   analysis.clear();
   forgetMarks();
   forgetJumps();
+  forgetSteps();
   for (const { id } of pages.open) closePage(id);
   layout.maximize(null);
   workspace.update(opened?.view ?? null);

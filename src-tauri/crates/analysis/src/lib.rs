@@ -30,7 +30,9 @@ pub use index::Analysis;
 pub use map::{MapKind, MapNode, ModeMap};
 pub use settings::{ExtractedTags, Settings};
 pub use site::PlaceholderState;
+pub use suggest::nearest;
 pub use templates::{Template, templates};
+pub use tool_names::{ToolMention, tool_mentions};
 
 /// A wording in Chinese, then in English.
 type Words = (&'static str, &'static str);

@@ -6,7 +6,7 @@ use mode_syntax::same_name;
 const MAX_CANDIDATES: usize = 1000;
 
 /// The candidate that `written` is most likely a slip for.
-pub(crate) fn nearest<C: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = C>) -> Option<C> {
+pub fn nearest<C: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = C>) -> Option<C> {
     let written = written.to_lowercase();
     let length = written.chars().count();
     let distances = candidates.into_iter().take(MAX_CANDIDATES).filter_map(|candidate| {

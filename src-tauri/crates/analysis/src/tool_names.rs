@@ -78,20 +78,70 @@ fn signature_before(text: &str, parenthesis: usize) -> Option<&str> {
     (are_arguments && !is_hyphenated && (is_bullet(before) || is_in_sentence())).then_some(name)
 }
 
-/// The places where a prompt names a tool. A name that is also a plain word counts only where it is set off as a name.
+/// A tool's name, as a whole word in a text.
+pub struct ToolMention<'t> {
+    pub written: &'t str,
+    /// It is written as a name is. Otherwise it may be a plain word, a part of an address, or some other value.
+    pub is_sure: bool,
+}
+
+pub fn tool_mentions<'t>(text: &'t str, name: &str) -> impl Iterator<Item = ToolMention<'t>> {
+    let is_plain_word = is_plain_word(name);
+    occurrences(text, name).map(move |Occurrence { before, written, after }| {
+        // Among Chinese words, an English one is seldom prose.
+        let is_used = name.is_ascii() && before.trim_end().ends_with('用');
+        let is_name = !is_plain_word || is_used || is_set_off(before, after);
+        ToolMention { written, is_sure: is_name && !is_part_of_more(before, after) && !is_other_value(before) }
+    })
+}
+
+/// The places where a prompt may name a tool. A name that is also a plain word counts only where it is set off.
 pub(crate) fn mentions<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = &'t str> {
-    let is_plain_word =
-        name.bytes().all(|byte| byte.is_ascii_lowercase()) && !name.ends_with("api") || !name.is_ascii();
+    let is_plain_word = is_plain_word(name);
+    let named = occurrences(text, name).filter(move |found| !is_plain_word || is_set_off(found.before, found.after));
+    named.map(|found| found.written)
+}
+
+fn is_plain_word(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_lowercase()) && !name.ends_with("api") || !name.is_ascii()
+}
+
+struct Occurrence<'t> {
+    /// On its line.
+    before: &'t str,
+    written: &'t str,
+    after: &'t str,
+}
+
+fn occurrences<'t>(text: &'t str, name: &str) -> impl Iterator<Item = Occurrence<'t>> {
     let first = name.bytes().next().unwrap_or_default();
-    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text.as_bytes()).filter_map(
-        move |at| {
-            let found = text.get(at..at + name.len()).filter(|found| same_name(found, name))?;
-            let (before, after) = (line_before(text, at), &text[at + name.len()..]);
-            let is_whole = !before.bytes().next_back().is_some_and(|byte| is_word_byte(byte) || byte == b'@')
-                && leading_word(after).is_empty();
-            (is_whole && (!is_plain_word || is_set_off(before, after))).then_some(found)
-        },
-    )
+    let starts = memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text.as_bytes());
+    starts.filter_map(move |at| {
+        let written = text.get(at..at + name.len()).filter(|found| same_name(found, name))?;
+        let (before, after) = (line_before(text, at), &text[at + name.len()..]);
+        let is_whole = !before.bytes().next_back().is_some_and(|byte| is_word_byte(byte) || byte == b'@')
+            && leading_word(after).is_empty();
+        is_whole.then_some(Occurrence { before, written, after })
+    })
+}
+
+/// It is in an address, a file's name, a tag or a hyphenated word.
+fn is_part_of_more(before: &str, after: &str) -> bool {
+    let is_letter = |character: char| character.is_ascii_alphanumeric();
+    let run = before.rsplit(|character: char| !character.is_ascii_graphic()).next().unwrap_or_default();
+    run.contains("://")
+        || before.ends_with(['/', '<', '='])
+        || before.strip_suffix(['.', '-']).is_some_and(|rest| rest.ends_with(char::is_alphabetic))
+        || after.strip_prefix(['.', '-', '/']).is_some_and(|rest| rest.starts_with(is_letter))
+}
+
+/// As in `"topic": "weather"`, where the key does not say that a tool is meant.
+fn is_other_value(before: &str) -> bool {
+    let quotes = ['"', '\'', '\\'];
+    let key = before.strip_suffix(quotes).and_then(|rest| rest.trim_end_matches(quotes).trim_end().strip_suffix(':'));
+    let key = key.map(str::trim_end).filter(|key| key.ends_with(quotes)).map(|key| key.trim_end_matches(quotes));
+    let name = key.and_then(|key| key.rsplit(quotes).next()).map(str::to_lowercase);
+    name.is_some_and(|name| name != "name" && !name.contains("api") && !TOOL.occur_in(&name))
 }
 
 fn is_set_off(before: &str, after: &str) -> bool {

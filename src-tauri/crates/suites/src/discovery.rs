@@ -12,7 +12,7 @@ const WORKBOOK_ENDINGS: [&str; 7] = ["xlsx", "xlsm", "xlsb", "xls", "ods", "et",
 const OTHER_DATA_ENDINGS: [&str; 7] = ["json", "yaml", "yml", "parquet", "arrow", "gz", "zip"];
 
 /// The files below a folder of the workspace, in name order. A folder that cannot be entered is listed as if a file.
-pub(crate) fn files_under(workspace: &Workspace, folder: &str) -> Vec<String> {
+pub fn files_under(workspace: &Workspace, folder: &str) -> Vec<String> {
     let (root, folder) = (workspace.root(), workspace.root().join(folder));
     // Spreadsheets leave `~$name` beside a file that is open.
     let is_shown = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with(['.', '~']);
@@ -29,12 +29,12 @@ pub(crate) fn files_under(workspace: &Workspace, folder: &str) -> Vec<String> {
     names
 }
 
-pub(crate) fn ending(file: &str) -> String {
+pub fn ending(file: &str) -> String {
     file.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase()).unwrap_or_default()
 }
 
 /// A file's name as `files_under` gives it, however a scenario has written it.
-pub(crate) fn normal_name(written: &str) -> String {
+pub fn normal_name(written: &str) -> String {
     written.replace('\\', "/").trim_start_matches("./").into()
 }
 

@@ -56,6 +56,18 @@ impl Project {
         Self { files }
     }
 
+    /// The same files, with this one moved ahead of the first that has a mode or a router of the same name as one of
+    /// its own. Nothing if no earlier file has.
+    pub fn ahead_of_copies(&self, name: &str) -> Option<Self> {
+        let place = self.files.iter().position(|file| &*file.name == name)?;
+        let own = &self.files[place].document;
+        let has_copy = |other: &Arc<SourceFile>| own.entries().any(|entry| other.document.namesake_of(entry).is_some());
+        let first = self.files[..place].iter().position(has_copy)?;
+        let mut files = self.files.clone();
+        files[first..=place].rotate_right(1);
+        Some(Self { files })
+    }
+
     pub fn mode(&self, name: &str) -> Option<Mode<'_>> {
         self.files.iter().find_map(|file| file.document.mode(name))
     }
@@ -75,9 +87,7 @@ impl Project {
     /// The names that a chat can be started with: each file's routers, then its modes.
     pub fn entry_names(&self) -> Vec<String> {
         let mut seen = rustc_hash::FxHashSet::default();
-        let entries = self.files.iter().flat_map(|file| {
-            file.document.routers().map(|router| router.0).chain(file.document.modes().map(|mode| mode.0))
-        });
+        let entries = self.files.iter().flat_map(|file| file.document.entries());
         entries
             .map(|entry| entry.name().into_owned())
             .filter(|name| !name.is_empty() && seen.insert(name.clone()))

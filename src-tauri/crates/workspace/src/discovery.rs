@@ -42,7 +42,7 @@ pub fn is_mode_file(document: &Document) -> bool {
         || document.modes().any(|mode| mode.steps().next().is_some())
 }
 
-/// For a file that cannot be read as text: whether it begins like a mode file. One that cannot be opened may be one.
+/// Whether a file begins like a mode file, however large or damaged it is. One that cannot be opened may be one.
 pub(crate) fn may_be_mode_file(path: &Path) -> bool {
     const BEGINNING: u64 = 64 << 10;
     let mut bytes = Vec::new();
@@ -55,7 +55,7 @@ pub(crate) fn may_be_mode_file(path: &Path) -> bool {
 }
 
 /// A path inside `root`, as the workspace names it.
-pub(crate) fn name_in(root: &Path, path: &Path) -> String {
+pub fn name_in(root: &Path, path: &Path) -> String {
     let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
     parts.collect::<Vec<_>>().join("/")
 }

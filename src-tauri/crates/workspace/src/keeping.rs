@@ -1,6 +1,6 @@
 //! Writes kept answers to `studio.toml`, and the long ones to files of their own.
 
-use crate::editing::{patch, unwritable};
+use crate::editing::unwritable;
 use crate::{Workspace, write_atomically};
 use mode_syntax::Fault;
 use mode_world::stand_ins::{ANSWERS_FOLDER, AnswerFile, KeptAnswer, StandIns, one_row_a_line};
@@ -20,23 +20,6 @@ impl Workspace {
             }
             Ok(())
         })
-    }
-
-    /// Keeps the answers of a mode file that was renamed. `new_name` gives nothing for a file that was not.
-    pub fn move_kept_answers(&self, new_name: impl Fn(&str) -> Option<String>) -> Result<(), Fault> {
-        let mut files = self.stand_ins().kept.iter().filter_map(|kept| kept.asked.file.as_deref());
-        if !files.any(|file| new_name(file).is_some()) {
-            return Ok(());
-        }
-        self.edit_settings(|document| {
-            for asked in kept_in(document)?.iter_mut().filter_map(|entry| entry.get_mut("asked")) {
-                if let Some(name) = asked.get("file").and_then(Item::as_str).and_then(&new_name) {
-                    patch(asked, "file", None, &name.into())?;
-                }
-            }
-            Ok(())
-        })?;
-        Ok(())
     }
 
     fn write_answer(&self, file: &AnswerFile) -> Result<(), Fault> {

@@ -21,11 +21,11 @@ mod used_files;
 mod workspace;
 
 pub use atomic::{remove_if_abandoned, write_atomically};
-pub use discovery::{find_workspaces, is_mode_file};
+pub use discovery::{find_workspaces, is_mode_file, name_in};
 pub use editing::{Rewrite, SettingsOwner, patch_value};
 pub use run::{Run, RunKind, Source, parse_time};
 pub use settings::{SETTINGS_FILE, Settings, SettingsError};
 pub use stage::{Stage, StageOptions};
 pub use store::{Store, data_dir};
 pub use used_files::ParsedSources;
-pub use workspace::Workspace;
+pub use workspace::{STAND_INS_FOLDER, Workspace};

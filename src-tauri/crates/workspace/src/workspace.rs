@@ -6,7 +6,7 @@ use crate::editing::SettingsOwner;
 use crate::settings::{SETTINGS_FILE, Settings, SettingsError};
 use mode_engine::secrets::Secrets;
 use mode_syntax::edge::Decoded;
-use mode_syntax::{Attr, Fault, ProfileId, Project, SourceFile, Tag, fault};
+use mode_syntax::{Element, Fault, ProfileId, Project, SourceFile, fault};
 use mode_world::database::SampleData;
 use mode_world::files::{Files, read_text};
 use mode_world::stand_ins::StandIns;
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 /// Its TOML files hold further stand-ins.
-const STAND_INS_FOLDER: &str = "stand-ins";
+pub const STAND_INS_FOLDER: &str = "stand-ins";
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -131,12 +131,7 @@ impl Workspace {
     fn refers_elsewhere(&self) -> bool {
         self.project.files.iter().any(|file| {
             let document = &file.document;
-            let mut referenced = document.elements().filter_map(|element| match element.tag() {
-                Tag::Tool => element.value(Attr::UseMode),
-                Tag::RouterMode => element.value(Attr::Default),
-                Tag::Route => Some(element.text().into_string()),
-                _ => None,
-            });
+            let mut referenced = document.elements().filter_map(Element::mode_reference);
             let mut declared = None;
             referenced.any(|name| {
                 let names = || {
@@ -169,6 +164,28 @@ impl Workspace {
     /// The same settings and stand-ins, with other mode files: those of a stored run, or of a git revision.
     pub fn with_project(&self, project: Project) -> Self {
         Self { project, derived: Arc::default(), ..self.clone() }
+    }
+
+    /// A lone file, with the files beside it that use one of its modes. Opening it does not look for those.
+    pub fn with_neighbours(&self) -> Self {
+        let mut project = self.project.clone();
+        let beside = if self.is_lone_file() { files_in(self.root(), 1, "xml") } else { Vec::new() };
+        for path in beside {
+            let name = name_in(self.root(), &path);
+            if project.file(&name).is_some() || !may_be_mode_file(&path) {
+                continue;
+            }
+            let Ok(decoded) = read_text(&path) else { continue };
+            let file = SourceFile::new(&name, decoded);
+            let is_ours = |name: &str| {
+                let mode = self.project.referenced_mode(&file.document, name);
+                mode.is_some_and(|mode| self.project.file_of(*mode).is_some())
+            };
+            if file.document.elements().filter_map(Element::mode_reference).any(|name| is_ours(&name)) {
+                project.files.push(Arc::new(file));
+            }
+        }
+        self.with_project(project)
     }
 
     /// As it is on disk now.

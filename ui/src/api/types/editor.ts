@@ -17,8 +17,6 @@ fixes: Array<Msg>, from: number, to: number, };
 
 export type FileAnalysis = { problems: FileProblems, marks: Array<PlaceholderRange>, };
 
-export type FileChanges = { file: string, changes: Array<EditorChange>, };
-
 export type FileProblems = { file: string, shown: Array<EditorProblem>, omitted: number, errors: number, warnings: number, };
 
 export type HoverAt = { hover: HoverHelp, from: number, to: number, };
@@ -30,6 +28,20 @@ export type OutlineRow = {
 id: string, depth: number, kind: OutlineKind, name: string, detail: string, range: EditorRange, nameRange: EditorRange, };
 
 export type PlaceholderRange = { state: PlaceholderState, from: number, to: number, };
+
+export type ProposedChange = { file: string, change: EditorChange, 
+/** From 1. */
+line: number, 
+/** What it replaces. */
+old: string, 
+/** What stands around that on its line. */
+before: string, after: string, 
+/** Why it is not ticked. */
+doubt: Msg | null, };
+
+export type Replacement = { search: string, 
+/** After a regular expression, `$1` stands for a group. */
+replace: string, caseSensitive: boolean, wholeWord: boolean, regexp: boolean, };
 
 export type TemplateEntry = { id: string, title: Msg, blurb: Msg, };
 

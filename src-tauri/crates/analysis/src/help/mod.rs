@@ -14,3 +14,4 @@ pub use hover::{CurrentValue, Excerpt, Hover};
 pub(crate) use outline::target_of;
 pub use outline::{OutlineItem, OutlineKind};
 pub use rename::FileEdits;
+pub use symbols::{Usage, declared_name};

@@ -17,7 +17,8 @@ pub struct FileEdits {
 }
 
 impl<'a> Analysis<'a> {
-    fn renamed_at(&self, offset: usize) -> Result<(Span, Element<'a>), Fault> {
+    /// The name at a place, and its declaration.
+    pub fn renamed_at(&self, offset: usize) -> Result<(Span, Element<'a>), Fault> {
         match self.named_at(offset) {
             Some(Named { span, meaning: Meaning::Declared(element), .. }) => Ok((span, element)),
             Some(Named { meaning: Meaning::Placeholder(name), .. }) => Err(fault!(
@@ -38,10 +39,7 @@ impl<'a> Analysis<'a> {
 
     pub fn rename(&self, offset: usize, name: &str) -> Result<Vec<FileEdits>, Fault> {
         let ((_, declaration), name) = (self.renamed_at(offset)?, name.trim());
-        check_spelling(declaration.tag(), name)?;
-        if self.is_taken(declaration, name) {
-            return Err(fault!("name-taken", "名称 {name} 已经被使用", "The name {name} is already in use"));
-        }
+        self.check_new_name(declaration, name)?;
         let places = self.references(offset);
         let files = places.chunk_by(|a, b| a.file == b.file).map(|places| FileEdits {
             file: places[0].file.clone(),
@@ -50,32 +48,39 @@ impl<'a> Analysis<'a> {
         Ok(files.collect())
     }
 
+    pub fn check_new_name(&self, declaration: Element<'a>, name: &str) -> Result<(), Fault> {
+        check_spelling(declaration.tag(), name)?;
+        match self.is_taken(declaration, name) {
+            true => Err(fault!("name-taken", "名称 {name} 已经被使用", "The name {name} is already in use")),
+            false => Ok(()),
+        }
+    }
+
     /// Whether some reference would mean something else afterwards.
     fn is_taken(&self, declaration: Element<'a>, name: &str) -> bool {
         let is_other = |element: Element<'_>| element != declaration && same_name(&element.name(), name);
         match Symbol::declared_by(declaration.tag()) {
-            Some(Symbol::Mode) => {
-                let own = self.file_of(declaration).document.routers().map(|router| router.0);
-                let mut rivals = self.reachable(declaration, Symbol::Mode).into_iter().chain(own);
-                rivals.any(is_other)
+            _ if matches!(declaration.tag(), Tag::Mode | Tag::RouterMode) => {
+                let others = self.project.files.iter().filter(|file| file.name != self.file.name);
+                self.document.entries().chain(others.flat_map(|file| file.document.entries())).any(is_other)
             }
             Some(symbol) => {
                 let users = self.document.modes().map(|mode| mode.0).filter(|_| self.is_in_common(declaration));
                 users.chain([declaration]).any(|from| self.resolve(from, symbol, name).is_some_and(is_other))
             }
-            None if declaration.tag() == Tag::RouterMode => self.document.routers().any(|router| is_other(*router)),
             None => self.holder(declaration).find_all(declaration.tag()).any(is_other),
         }
     }
 }
 
-/// A name is pasted into attributes, lists and CDATA alike, so it must need no escaping in any of them.
+/// A name is pasted into attributes, lists, CDATA, JSON and sheets alike, so it must need no escaping in any of them.
 fn check_spelling(tag: Tag, name: &str) -> Result<(), Fault> {
-    if name.is_empty() || name.contains(|character: char| character.is_control() || "<>&\"',[]".contains(character)) {
+    if name.is_empty() || name.contains(|character: char| character.is_control() || "<>&\"',[];|\\".contains(character))
+    {
         return Err(fault!(
             "bad-name",
-            "名称不能为空，也不能含有 < > & \" ' , [ ]",
-            "A name cannot be empty, or hold any of < > & \" ' , [ ]"
+            "名称不能为空，也不能含有 < > & \" ' , [ ] ; | \\",
+            "A name cannot be empty, or hold any of < > & \" ' , [ ] ; | \\"
         ));
     }
     if tag == Tag::ParamCheck && (leading_word(name) != name || Builtin::find(name, Names::RunOn).is_some()) {

@@ -4,7 +4,7 @@ use crate::Analysis;
 use crate::check::name_span;
 use crate::cues::{is_word_byte, leading_word};
 use crate::schema::{Symbol, needs_name};
-use crate::tool_names::mentions;
+use crate::tool_names::tool_mentions;
 use mode_syntax::{Attr, Element, Loc, SourceFile, Span, Tag, same_name};
 
 /// A name, where it is written.
@@ -13,6 +13,13 @@ pub(super) struct Named<'a> {
     /// The element that it is written in.
     pub at: Element<'a>,
     pub meaning: Meaning<'a>,
+}
+
+/// A place where a name is written.
+pub struct Usage {
+    pub loc: Loc,
+    /// False for a word in a prompt that may not be the name at all.
+    pub is_sure: bool,
 }
 
 pub(super) enum Meaning<'a> {
@@ -65,15 +72,23 @@ impl<'a> Analysis<'a> {
         let word = leading_word(text.get(start..)?);
         let tool = self.resolve(at, Symbol::Api, word)?;
         let span = Span::of(word, text);
-        self.mentions_in(at, word).contains(&span).then_some(Named { span, at, meaning: Meaning::Declared(tool) })
+        let is_named = self.mentions_in(at, word).iter().any(|usage| usage.is_sure && usage.loc.span == span);
+        is_named.then_some(Named { span, at, meaning: Meaning::Declared(tool) })
     }
 
-    fn mentions_in(&self, element: Element<'_>, name: &str) -> Vec<Span> {
-        if !matches!(element.tag(), Tag::Prompt | Tag::Api | Tag::Tool) {
+    fn mentions_in(&self, element: Element<'_>, name: &str) -> Vec<Usage> {
+        if !matches!(element.tag(), Tag::Prompt | Tag::Api | Tag::Tool | Tag::Reminder) {
             return Vec::new();
         }
-        let text = element.text();
-        mentions(text.as_str(), name).map(|found| text.written(Span::of(found, text.as_str()))).collect()
+        let prefix = element.given(Attr::Prefix).map(|prefix| prefix.text());
+        let mut usages = Vec::new();
+        for text in prefix.into_iter().chain([element.text()]) {
+            usages.extend(tool_mentions(text.as_str(), name).map(|found| {
+                let span = text.written(Span::of(found.written, text.as_str()));
+                Usage { loc: self.file.loc(span), is_sure: found.is_sure }
+            }));
+        }
+        usages
     }
 
     pub(crate) fn file_of(&self, element: Element<'_>) -> &'a SourceFile {
@@ -87,23 +102,41 @@ impl<'a> Analysis<'a> {
 
     /// The declaration too. A placeholder's span leaves out its `@`.
     pub fn references(&self, offset: usize) -> Vec<Loc> {
+        self.usages(offset).into_iter().filter(|usage| usage.is_sure).map(|usage| usage.loc).collect()
+    }
+
+    /// The references, and the words that may be ones. In the order of files and of their text.
+    pub fn usages(&self, offset: usize) -> Vec<Usage> {
         let Some(named) = self.named_at(offset) else { return Vec::new() };
-        let mut places = match named.meaning {
-            Meaning::Declared(mode) if mode.tag() == Tag::Mode => self.uses_of_mode(mode),
-            Meaning::Declared(element) => self.uses_of(element).into_iter().map(|span| self.file.loc(span)).collect(),
+        let places = match &named.meaning {
+            &Meaning::Declared(mode) if mode.tag() == Tag::Mode => self.uses_of_mode(mode),
+            &Meaning::Declared(element) => self.uses_of(element).into_iter().map(|span| self.file.loc(span)).collect(),
             Meaning::Placeholder(name) => {
                 let within = self.scope_of(named.at).into_iter().flat_map(Element::descendants);
-                self.placeholders_named(within, &name).into_iter().map(|span| self.file.loc(span)).collect()
+                self.placeholders_named(within, name).into_iter().map(|span| self.file.loc(span)).collect()
             }
         };
-        places.sort_by(|a: &Loc, b| (&a.file, a.span).cmp(&(&b.file, b.span)));
-        places.dedup();
-        places
+        let mut usages: Vec<_> = places.into_iter().map(|loc| Usage { loc, is_sure: true }).collect();
+        if let Meaning::Declared(tool) = named.meaning
+            && matches!(tool.tag(), Tag::Api | Tag::Tool)
+        {
+            usages.extend(self.mentions_of(tool));
+        }
+        usages.sort_by(|a, b| (&a.loc.file, a.loc.span).cmp(&(&b.loc.file, b.loc.span)));
+        usages.dedup_by(|a, b| a.loc == b.loc);
+        usages
+    }
+
+    /// In the texts of the modes that can call it.
+    fn mentions_of(&self, tool: Element<'a>) -> Vec<Usage> {
+        let name = tool.name();
+        let seeing = self.document.elements().filter(|&it| self.resolve(it, Symbol::Api, &name) == Some(tool));
+        seeing.flat_map(|element| self.mentions_in(element, &name)).collect()
     }
 
     fn uses_of_mode(&self, mode: Element<'a>) -> Vec<Loc> {
         let others = self.project.files.iter().map(|file| &**file).filter(|file| file.name != self.file.name);
-        let mut places = vec![self.file_of(mode).loc(trimmed_name(mode))];
+        let mut places = vec![self.file_of(mode).loc(declared_name(mode))];
         let name = mode.name();
         for file in std::iter::once(self.file).chain(others) {
             let analysis = Analysis::new(file, self.project, self.settings);
@@ -120,25 +153,16 @@ impl<'a> Analysis<'a> {
 
     fn uses_of(&self, declaration: Element<'a>) -> Vec<Span> {
         let name = declaration.name();
-        let mut spans = vec![trimmed_name(declaration)];
+        let mut spans = vec![declared_name(declaration)];
         spans.extend(self.all_references().iter().filter(|it| it.target == Some(declaration)).map(|it| it.span));
         let own_scope = self.scope_of(declaration).into_iter().flat_map(Element::descendants);
-        match declaration.tag() {
-            Tag::ParamCheck => {
-                // What `common` reads goes with this parameter only if no other mode declares it too.
-                let mut declarers =
-                    self.document.modes().filter(|&mode| self.resolve(*mode, Symbol::Param, &name).is_some());
-                let shared =
-                    self.common().filter(|_| declarers.nth(1).is_none()).into_iter().flat_map(Element::descendants);
-                spans.extend(self.placeholders_named(own_scope.chain(shared), &name));
-            }
-            Tag::Api | Tag::Tool => {
-                let everywhere = self.document.elements().filter(|_| self.is_in_common(declaration));
-                let seeing =
-                    own_scope.chain(everywhere).filter(|&it| self.resolve(it, Symbol::Api, &name) == Some(declaration));
-                spans.extend(seeing.flat_map(|element| self.mentions_in(element, &name)));
-            }
-            _ => {}
+        if declaration.tag() == Tag::ParamCheck {
+            // What `common` reads goes with this parameter only if no other mode declares it too.
+            let mut declarers =
+                self.document.modes().filter(|&mode| self.resolve(*mode, Symbol::Param, &name).is_some());
+            let shared =
+                self.common().filter(|_| declarers.nth(1).is_none()).into_iter().flat_map(Element::descendants);
+            spans.extend(self.placeholders_named(own_scope.chain(shared), &name));
         }
         spans
     }
@@ -156,7 +180,8 @@ impl<'a> Analysis<'a> {
     }
 }
 
-fn trimmed_name(element: Element<'_>) -> Span {
+/// Where an element's name is written, without spaces around it.
+pub fn declared_name(element: Element<'_>) -> Span {
     let document = element.document();
     Span::of(document.slice(name_span(element)).trim_ascii(), document.text())
 }

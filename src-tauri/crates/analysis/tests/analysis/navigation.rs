@@ -1,7 +1,7 @@
 //! Hover, definition, references, rename, the outline and colouring.
 
 use crate::support::{Fixture, SAMPLE};
-use mode_analysis::{CurrentValue, Hover, Language, OutlineItem, PlaceholderState, apply};
+use mode_analysis::{CurrentValue, Hover, Language, OutlineItem, PlaceholderState, apply, tool_mentions};
 use mode_syntax::{Msg, ProfileId};
 
 fn hover(part: &str) -> Hover {
@@ -72,6 +72,19 @@ fn a_tool_is_renamed_across_common_and_in_prompts_but_not_in_prose() {
     }
     assert!(expected.contains("If the weather is") && expected.contains("/weather\""));
     assert_eq!(renamed(Fixture::at("api=\"Wea|ther"), "sky"), expected);
+}
+
+#[test]
+fn a_word_in_a_prompt_is_sure_only_where_it_is_written_as_a_tools_name() {
+    let certainty = |text, name| tool_mentions(text, name).map(|found| found.is_sure).collect::<Vec<_>>();
+    for text in ["请使用 weather 查询", "{\"tool\": \"weather\"}", "- weather: sky", "1.weather(city)", "Call weather."]
+    {
+        assert_eq!(certainty(text, "weather"), [true], "{text}");
+    }
+    for text in ["{\"topic\": \"weather\"}", "https://a.example/?t=\"weather\"", "bad weather", "tool weather.jsp"] {
+        assert_eq!(certainty(text, "weather"), [false], "{text}");
+    }
+    assert_eq!(certainty("getSky, /api/getSky, <getSky>, getSkyline", "getSky"), [true, false, false]);
 }
 
 #[test]

@@ -5,11 +5,11 @@ mod machine;
 mod text;
 
 use crate::mode_files::{Selection, conclude, select};
-use mode_analysis::{
-    Analysis, Diagnostic, Rule, Settings, Severity, Verdict, check_for_deploy, fix_until_settled, unchecked,
-};
-use mode_syntax::{Fault, Msg, ProfileId, Project, SourceFile, Span};
+use mode_analysis::{Diagnostic, Rule, Settings, Severity, Verdict, check_for_deploy, fix_until_settled, unchecked};
+use mode_editing::{ScanCache, WorkspaceRule, problems};
+use mode_syntax::{Fault, Msg, ProfileId, Project, SourceFile};
 use rayon::prelude::*;
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -60,9 +60,8 @@ enum Format {
 }
 
 fn known_rule(name: &str) -> Result<String, String> {
-    Rule::find(name)
-        .map(|rule| rule.name.into())
-        .ok_or_else(|| "there is no such rule; docs/rules.md lists them".into())
+    let is_known = Rule::find(name).is_some() || WorkspaceRule::find(name).is_some();
+    is_known.then(|| name.into()).ok_or_else(|| "there is no such rule; docs/rules.md lists them".into())
 }
 
 struct Checked {
@@ -84,8 +83,7 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
     let (mut selections, mut faults) = select(&args.paths);
     let mut all = Vec::new();
     for selection in &mut selections {
-        all.extend(check_surroundings(selection, &args));
-        all.extend(check_modes(selection, &args, &mut faults));
+        all.extend(check(selection, &args, &mut faults));
     }
     if args.no_hints {
         all.iter_mut().for_each(|checked| checked.diagnostics.retain(|found| found.severity != Severity::Hint));
@@ -118,7 +116,7 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
     conclude(fails.into(), faults)
 }
 
-fn check_modes(selection: &mut Selection, args: &Args, faults: &mut Vec<Fault>) -> Vec<Checked> {
+fn check(selection: &mut Selection, args: &Args, faults: &mut Vec<Fault>) -> Vec<Checked> {
     let own = selection.workspace.analysis_settings();
     let allowed = [own.allowed.as_slice(), &args.allow].concat();
     let settings = Settings { allowed, ..own }.under(args.profile);
@@ -130,19 +128,36 @@ fn check_modes(selection: &mut Selection, args: &Args, faults: &mut Vec<Fault>) 
         faults.extend(fix(&mut checked, selection, &mut project, &settings, args).err());
         all.push(checked);
     }
-    let check = |checked: &mut Checked| {
-        if args.deploy {
-            let found = check_for_deploy(&checked.file, &project, &settings);
-            (checked.diagnostics, checked.assumptions) = (found.diagnostics, found.assumptions);
-        } else {
-            checked.diagnostics = Analysis::check(&checked.file, &project, &settings);
+    let workspace = selection.workspace.with_project(project);
+    let places: HashMap<_, _> = all.iter().enumerate().map(|(at, checked)| (checked.file.name.clone(), at)).collect();
+    let is_wanted = |name: &str| match workspace.project().file(name) {
+        Some(_) => places.contains_key(name) && !args.deploy,
+        // Without the settings, every result may be off. The other files are the studio's own, and are not deployed.
+        None => {
+            let is_broken = workspace.settings_error().is_some_and(|error| *error.loc.file == *name);
+            is_broken || selection.is_whole() && !args.deploy
         }
     };
-    match all.as_mut_slice() {
-        [only] => check(only),
-        several => several.par_iter_mut().for_each(check),
+    let mut others = Vec::new();
+    for mut found in problems(&workspace, &settings, &ScanCache::default(), is_wanted) {
+        if let Some(&at) = places.get(found.name.as_str()) {
+            all[at].diagnostics = found.diagnostics;
+            continue;
+        }
+        if args.deploy {
+            let errors = found.diagnostics.into_iter().filter(|error| error.rule == "bad-settings");
+            found.diagnostics = errors.map(unchecked).collect();
+        }
+        let file = Arc::new(SourceFile::from_text(&found.name, &*found.text));
+        others.push(Checked::new(selection.shown(&found.name), file, found.diagnostics));
     }
-    all
+    if args.deploy {
+        all.par_iter_mut().for_each(|checked| {
+            let found = check_for_deploy(&checked.file, workspace.project(), &settings);
+            (checked.diagnostics, checked.assumptions) = (found.diagnostics, found.assumptions);
+        });
+    }
+    others.into_iter().chain(all).collect()
 }
 
 /// Writes the fixes that were asked for.
@@ -165,25 +180,4 @@ fn fix(
         project.set(checked.file.clone());
     }
     Ok(())
-}
-
-/// Broken settings and, when the whole workspace is checked, its templates.
-fn check_surroundings(selection: &Selection, args: &Args) -> Vec<Checked> {
-    let workspace = &selection.workspace;
-    let checked = |name: &str, text: &str, diagnostics| {
-        Checked::new(selection.shown(name), Arc::new(SourceFile::from_text(name, text)), diagnostics)
-    };
-    let error = |rule, span, message| Diagnostic::new(rule, Severity::Error, span, message);
-    let broken = workspace.settings_error().map(|broken| {
-        let text = workspace.files().read(&broken.loc.file).unwrap_or_default();
-        let found = error("bad-settings", broken.loc.span, broken.fault.message.clone());
-        checked(&broken.loc.file, &text, vec![if args.deploy { unchecked(found) } else { found }])
-    });
-    // Templates belong to stand-ins, which are not deployed.
-    let names = workspace.template_names().into_iter().filter(|_| selection.is_whole() && !args.deploy);
-    let templates = names.map(|name| match workspace.files().read(name) {
-        Ok(text) => checked(name, &text, workspace.template_diagnostics(name, &text)),
-        Err(fault) => checked(name, "", vec![error("missing-template", Span::default(), fault.message)]),
-    });
-    broken.into_iter().chain(templates).collect()
 }

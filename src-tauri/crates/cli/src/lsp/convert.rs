@@ -5,14 +5,18 @@ use lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
 use mode_analysis::{Edit, FileEdits};
 use mode_syntax::edge::{self, Offsets};
 use mode_syntax::{Loc, Msg, Span};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use url::Url;
 
 pub fn path_of(uri: &Uri) -> Option<PathBuf> {
     Url::parse(uri.as_str()).ok()?.to_file_path().ok()
 }
 
-fn range_in(offsets: &Offsets<'_>, span: Span) -> Range {
+pub fn uri_in(root: &Path, name: &str) -> Option<Uri> {
+    Url::from_file_path(root.join(name)).ok()?.as_str().parse().ok()
+}
+
+pub fn range_in(offsets: &Offsets<'_>, span: Span) -> Range {
     let position = |offset: u32| {
         let edge::Position { line, column } = offsets.to_utf16_position(offset as usize);
         Position::new(line, column)
@@ -41,14 +45,12 @@ impl View<'_> {
         text_edits(self.offsets(), edits)
     }
 
-    /// Calls `convert` with the URI and the offsets of any file of the project.
+    /// Calls `convert` with the URI and the offsets of any file of the workspace.
     fn in_file<T>(&self, name: &str, convert: impl FnOnce(Uri, &Offsets<'_>) -> T) -> Option<T> {
-        let open = self.uris.iter().find(|(known, _)| *known == name).map(|(_, uri)| Uri::clone(uri));
-        let uri =
-            open.or_else(|| Url::from_file_path(self.workspace?.root().join(name)).ok()?.as_str().parse().ok())?;
+        let uri = self.uri_of(name)?;
         Some(match name == &*self.file.name {
             true => convert(uri, self.offsets()),
-            false => convert(uri, &Offsets::new(self.project.file(name)?.document.text())),
+            false => convert(uri, &Offsets::new(&self.text_of(name)?)),
         })
     }
 

@@ -1,5 +1,6 @@
 //! Diagnostics, and the requests that lead to a change of the text.
 
+use super::convert::range_in;
 use super::documents::View;
 use lsp_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionResponse, Command, CompletionItem,
@@ -8,20 +9,10 @@ use lsp_types::{
     WorkspaceEdit,
 };
 use mode_analysis::{CompletionKind, FileEdits, Fix, Severity, fix_all};
-use mode_syntax::{Fault, Span, msg};
+use mode_syntax::edge::Offsets;
+use mode_syntax::{Fault, Lang, msg};
 
-pub fn diagnostics(view: &View<'_>) -> Vec<Diagnostic> {
-    if !view.is_mode_file {
-        return Vec::new();
-    }
-    // The settings are in another file, but without them every result here may be off.
-    let settings = view.workspace.and_then(|workspace| workspace.settings_error()).map(|broken| {
-        mode_analysis::Diagnostic::new("bad-settings", Severity::Error, Span::default(), broken.fault.message.clone())
-    });
-    settings.iter().chain(&view.analysis().diagnostics()).map(|found| diagnostic(view, found)).collect()
-}
-
-fn diagnostic(view: &View<'_>, found: &mode_analysis::Diagnostic) -> Diagnostic {
+pub fn diagnostic(offsets: &Offsets<'_>, lang: Lang, found: &mode_analysis::Diagnostic) -> Diagnostic {
     let severity = match found.severity {
         Severity::Error => DiagnosticSeverity::ERROR,
         Severity::Warning => DiagnosticSeverity::WARNING,
@@ -29,11 +20,11 @@ fn diagnostic(view: &View<'_>, found: &mode_analysis::Diagnostic) -> Diagnostic 
     };
     let (code, source) = (NumberOrString::String(found.rule.into()), "modectl".into());
     Diagnostic::new(
-        view.range(found.span),
+        range_in(offsets, found.span),
         Some(severity),
         Some(code),
         Some(source),
-        view.say(&found.message),
+        found.message.get(lang).into(),
         None,
         None,
     )
@@ -47,25 +38,26 @@ pub fn actions(view: &View<'_>, params: CodeActionParams) -> Result<Option<CodeA
     let action = |fix: Fix, kind, found: Option<&mode_analysis::Diagnostic>| CodeAction {
         title: view.say(&fix.title),
         kind: Some(kind),
-        diagnostics: found.map(|found| vec![diagnostic(view, found)]),
+        diagnostics: found.map(|found| vec![diagnostic(view.offsets(), view.client.lang, found)]),
         is_preferred: Some(fix.safe),
         edit: Some(view.workspace_edit(vec![FileEdits { file: view.file.name.clone(), edits: fix.edits }])),
         ..CodeAction::default()
     };
     let analysis = view.analysis();
-    let mut here = analysis.diagnostics();
+    let own = view.problems(|name| *name == *view.file.name);
+    let mut here: Vec<_> = own.into_iter().flat_map(|checked| checked.diagnostics).collect();
     here.retain(|found| found.span.start as usize <= end && start <= found.span.end as usize);
     here.sort_by_key(|found| found.severity);
     let mut actions = Vec::new();
     if is_wanted(&CodeActionKind::QUICKFIX) {
         let fixes = here.iter().flat_map(|found| found.fixes.iter().map(move |fix| (fix.clone(), found)));
-        let silenceable = here.iter().filter(|found| found.severity != Severity::Error);
+        let silenceable = here.iter().filter(|found| found.severity != Severity::Error && !view.is_companion);
         let silences = silenceable.filter_map(|found| Some((analysis.silence(found.rule, found.span)?, found)));
         actions.extend(fixes.chain(silences).map(|(fix, found)| action(fix, CodeActionKind::QUICKFIX, Some(found))));
     }
     // Clients ask at every move of the cursor, and fixing everything takes several passes.
     let is_likely = only.is_some() || here.iter().flat_map(|found| &found.fixes).any(|fix| fix.safe);
-    if is_wanted(&CodeActionKind::SOURCE_FIX_ALL) && is_likely {
+    if is_wanted(&CodeActionKind::SOURCE_FIX_ALL) && is_likely && !view.is_companion {
         let edits = fix_all(view.file, &view.project, &view.settings);
         let fix = Fix { title: msg!("应用所有安全的修复", "Apply every safe fix"), edits, safe: false };
         actions.extend((!fix.edits.is_empty()).then(|| action(fix, CodeActionKind::SOURCE_FIX_ALL, None)));
@@ -113,11 +105,25 @@ pub fn prepare_rename(
     view: &View<'_>,
     params: TextDocumentPositionParams,
 ) -> Result<Option<PrepareRenameResponse>, Fault> {
-    let span = view.analysis().rename_target(view.offset(params.position))?;
+    let offset = view.offset(params.position);
+    let span = match view.names() {
+        Some(names) => names.rename_target(&view.file.name, offset)?,
+        None => view.analysis().rename_target(offset)?,
+    };
     Ok(Some(PrepareRenameResponse::Range(view.range(span))))
 }
 
+/// The protocol has no list to tick, so a change that is in doubt is left out.
 pub fn rename(view: &View<'_>, params: RenameParams) -> Result<Option<WorkspaceEdit>, Fault> {
-    let files = view.analysis().rename(view.offset(params.text_document_position.position), &params.new_name)?;
-    Ok(Some(view.workspace_edit(files)))
+    let offset = view.offset(params.text_document_position.position);
+    let Some(names) = view.names() else {
+        return Ok(Some(view.workspace_edit(view.analysis().rename(offset, &params.new_name)?)));
+    };
+    let mut changes = names.rename(&view.file.name, offset, &params.new_name)?;
+    changes.retain(|change| change.doubt.is_none());
+    let files = changes.chunk_by(|a, b| a.file == b.file).map(|changes| FileEdits {
+        file: changes[0].file.clone(),
+        edits: changes.iter().map(|change| change.edit.clone()).collect(),
+    });
+    Ok(Some(view.workspace_edit(files.collect())))
 }

@@ -5,11 +5,12 @@ mod documents;
 mod editing;
 mod navigation;
 
-use documents::{Documents, View};
+use documents::{COMPANION_ENDINGS, Documents, Report, View};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notice, Notification as _};
 use lsp_types::request::{self as ask, Request as _};
 use lsp_types::{PublishDiagnosticsParams, Uri};
+use mode_syntax::edge::Offsets;
 use mode_syntax::{Fault, Lang, Msg, ProfileId, fault};
 use serde_json::{Value, json};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -37,7 +38,18 @@ struct Server {
     connection: Connection,
     client: Client,
     documents: Documents,
+    /// The files that diagnostics were last sent for.
+    reported: Vec<Uri>,
 }
+
+/// The requests that are answered for settings, scenarios and the like, as well as for mode files.
+const ABOUT_NAMES: [&str; 5] = [
+    ask::CodeActionRequest::METHOD,
+    ask::GotoDefinition::METHOD,
+    ask::References::METHOD,
+    ask::PrepareRenameRequest::METHOD,
+    ask::Rename::METHOD,
+];
 
 fn broken(error: impl std::fmt::Display) -> Fault {
     Fault::new("protocol", Msg::verbatim(error))
@@ -54,9 +66,9 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
         profile: args.profile.or(options["profile"].as_str().and_then(|name| name.parse().ok())),
         has_snippets: hello["capabilities"]["textDocument"]["completion"]["completionItem"]["snippetSupport"] == true,
     };
-    let server = Server { connection, client, documents: Documents::default() };
+    let server = Server { connection, client, documents: Documents::default(), reported: Vec::new() };
     if hello["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true {
-        let watchers = json!({"watchers": [{"globPattern": "**/*.{xml,toml}"}]});
+        let watchers = json!({"watchers": [{"globPattern": format!("**/*.{{xml,{}}}", COMPANION_ENDINGS.join(","))}]});
         let watch =
             json!({"id": "files", "method": notice::DidChangeWatchedFiles::METHOD, "registerOptions": watchers});
         server.send(Request::new(
@@ -99,21 +111,19 @@ impl Server {
                     return Ok(ExitCode::SUCCESS);
                 }
                 Message::Request(request) => self.send(self.respond(request))?,
-                Message::Notification(notification) => self.take_notice(notification)?,
+                Message::Notification(notification) => self.take_notice(notification),
                 Message::Response(_) => {}
             }
             // While the author types, each version would be stale before its diagnostics were shown.
-            if self.connection.receiver.is_empty() {
-                for uri in self.documents.take_stale() {
-                    self.publish(uri)?;
-                }
+            if self.connection.receiver.is_empty() && self.documents.take_staleness() {
+                self.publish()?;
             }
         }
         // The protocol's status for an exit without a shutdown.
         Ok(ExitCode::FAILURE)
     }
 
-    fn take_notice(&mut self, Notification { method, mut params }: Notification) -> Result<(), Fault> {
+    fn take_notice(&mut self, Notification { method, mut params }: Notification) {
         let document = &params["textDocument"];
         let uri = document["uri"].as_str().and_then(|uri| uri.parse::<Uri>().ok());
         let version = document["version"].as_i64().map(|version| version as i32);
@@ -127,24 +137,25 @@ impl Server {
                     self.documents.change(&uri, version, text);
                 }
             }
-            (notice::DidCloseTextDocument::METHOD, Some(uri)) => {
-                self.documents.close(&uri);
-                self.publish(uri)?;
-            }
+            (notice::DidCloseTextDocument::METHOD, Some(uri)) => self.documents.close(&uri),
             (notice::DidSaveTextDocument::METHOD | notice::DidChangeWatchedFiles::METHOD, _) => self.documents.reread(),
             _ => {}
         }
-        Ok(())
     }
 
-    fn publish(&self, uri: Uri) -> Result<(), Fault> {
-        let view = self.documents.view(&uri, self.client);
-        let version = view.as_ref().and_then(|view| view.version);
-        let diagnostics = view.and_then(|view| guarded(|| Ok(editing::diagnostics(&view))).ok()).unwrap_or_default();
-        self.send(Notification::new(
-            notice::PublishDiagnostics::METHOD.into(),
-            PublishDiagnosticsParams { uri, diagnostics, version },
-        ))
+    fn publish(&mut self) -> Result<(), Fault> {
+        let reports = guarded(|| Ok(self.documents.reports(self.client))).unwrap_or_default();
+        let uris = reports.iter().map(|report| report.uri.clone()).collect();
+        let mut cleared = std::mem::replace(&mut self.reported, uris);
+        cleared.retain(|uri| !self.reported.contains(uri));
+        let current = reports.into_iter().map(|Report { uri, version, text, diagnostics }| {
+            let offsets = Offsets::new(&text);
+            let diagnostics = diagnostics.iter().map(|found| editing::diagnostic(&offsets, self.client.lang, found));
+            PublishDiagnosticsParams { uri, diagnostics: diagnostics.collect(), version }
+        });
+        let mut all =
+            current.chain(cleared.into_iter().map(|uri| PublishDiagnosticsParams::new(uri, Vec::new(), None)));
+        all.try_for_each(|params| self.send(Notification::new(notice::PublishDiagnostics::METHOD.into(), params)))
     }
 
     fn respond(&self, request: Request) -> Response {
@@ -187,6 +198,7 @@ impl Server {
             Err(error) => return Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string()),
         };
         let view = uri.and_then(|uri| self.documents.view(&uri, self.client));
+        let view = view.filter(|view| !view.is_companion || ABOUT_NAMES.contains(&R::METHOD));
         match view.map(|view| guarded(|| handle(&view, params))).transpose() {
             Ok(result) => Response::new_ok(request.id, result),
             Err(fault) => Response::new_err(

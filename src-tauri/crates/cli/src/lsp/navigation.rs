@@ -8,7 +8,7 @@ use lsp_types::{
     SemanticTokensParams, SemanticTokensResult, SymbolKind,
 };
 use mode_analysis::{Excerpt, Language, OutlineItem, OutlineKind, PlaceholderState};
-use mode_syntax::Fault;
+use mode_syntax::{Fault, Loc};
 
 /// For a built-in, a supplied value, and one that nothing supplies. A literal is left as the text around it.
 pub const TOKEN_TYPES: [&str; 3] = ["macro", "parameter", "variable"];
@@ -43,15 +43,25 @@ fn fenced(Excerpt { language, text }: Excerpt) -> String {
     format!("\n\n{fence}{name}\n{text}\n{fence}")
 }
 
+fn declaration(view: &View<'_>, offset: usize) -> Option<Loc> {
+    match view.names() {
+        Some(names) => names.definition(&view.file.name, offset),
+        None => view.analysis().definition(offset),
+    }
+}
+
 pub fn definition(view: &View<'_>, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>, Fault> {
-    let place = view.analysis().definition(view.offset(params.text_document_position_params.position));
+    let place = declaration(view, view.offset(params.text_document_position_params.position));
     Ok(view.locations(place.as_slice()).pop().map(GotoDefinitionResponse::Scalar))
 }
 
 pub fn references(view: &View<'_>, params: ReferenceParams) -> Result<Option<Vec<Location>>, Fault> {
-    let (analysis, offset) = (view.analysis(), view.offset(params.text_document_position.position));
-    let mut places = analysis.references(offset);
-    if let Some(declared) = analysis.definition(offset).filter(|_| !params.context.include_declaration) {
+    let offset = view.offset(params.text_document_position.position);
+    let mut places = match view.names() {
+        Some(names) => names.references(&view.file.name, offset),
+        None => view.analysis().references(offset),
+    };
+    if let Some(declared) = declaration(view, offset).filter(|_| !params.context.include_declaration) {
         places.retain(|place| place.file != declared.file || !declared.span.contains(place.span));
     }
     Ok(Some(view.locations(&places)))

@@ -97,7 +97,10 @@ fn each_folder_is_checked_under_its_own_settings() {
 fn a_workspaces_templates_are_checked_too() {
     let settings = "[actions.a]\ntemplate = \"a.txt\"\n[actions.b]\ntemplate = \"gone.txt\"";
     let sandbox = Sandbox::with_files(&[("m.xml", CLEAN), ("studio.toml", settings), ("a.txt", "{{qestion}}")]);
-    assert_eq!(rules(&sandbox.run(&["check", "--json"]).json()), ["a.txt unknown-slot", "gone.txt missing-template"]);
+    assert_eq!(
+        rules(&sandbox.run(&["check", "--json"]).json()),
+        ["a.txt unknown-slot", "studio.toml missing-template"]
+    );
 }
 
 #[test]

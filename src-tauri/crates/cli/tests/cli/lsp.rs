@@ -135,6 +135,30 @@ fn unsaved_text_counts_across_files() {
 }
 
 #[test]
+fn settings_and_sheets_are_checked_and_renamed_as_by_check() {
+    let trip = TRIP.replace("citys", "cities");
+    let (settings, sheet) = ("mode = \"trip\"\n", "message,mode,steps\n你好,trip,plna\n");
+    let files = [("trip.xml", trip.as_str()), ("studio.toml", settings), ("scenarios/a.csv", sheet)];
+    let mut client = Client::start(&files, json!({"capabilities": {}}));
+    client.tell("textDocument/didOpen", json!({"textDocument": {"uri": client.uri("trip.xml"), "text": trip}}));
+    let (errors, checked) = (client.errors("scenarios/a.csv"), client.sandbox.run(&["check", "--json"]).json());
+    assert_eq!(errors[0]["range"], range(1, 8, 12));
+    assert_eq!((&errors[0]["code"], &errors[0]["message"]), (&checked[0]["rule"], &checked[0]["message"]));
+
+    assert_eq!(client.open("studio.toml", settings), [Value::Null; 0]);
+    let renamed = client.ask_at("rename", "studio.toml", (0, 9)).unwrap();
+    assert_eq!(renamed["changes"].as_object().unwrap().len(), 3);
+    assert_eq!(
+        renamed["changes"][client.uri("scenarios/a.csv")],
+        json!([{"range": range(1, 3, 7), "newText": "tour"}])
+    );
+    assert_eq!(client.ask_at("completion", "studio.toml", (0, 9)), Ok(Value::Null));
+
+    assert_eq!(client.open("scenarios/a.csv", &sheet.replace("plna", "plan")), [Value::Null; 0]);
+    client.finish();
+}
+
+#[test]
 fn other_xml_is_left_alone_and_bad_requests_are_survived() {
     let mut client = Client::start(&[], json!({"capabilities": {}}));
     assert_eq!(client.open("pom.xml", "<project><a & b></project>"), [Value::Null; 0]);

@@ -13,6 +13,7 @@ mod hard_to_break;
 #[allow(dead_code)]
 mod loopback;
 mod network;
+mod renaming;
 mod run;
 mod setup;
 mod suites;

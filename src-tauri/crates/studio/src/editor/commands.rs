@@ -1,10 +1,12 @@
-use super::findings::{FileProblems, OfferedFix, OutlineRow, PlaceholderRange};
+use super::findings::{self, FileProblems, OfferedFix, OutlineRow, PlaceholderRange};
 use super::places::{self, Place};
-use super::{changes, examine, examine_at, insist, templates};
+use super::proposals::{self, ProposedChange, Replacement};
+use super::{ask_names, examine, examine_at, insist, problems, templates};
 use crate::files::ModeEntry;
 use crate::files::edits::{EditorRange, TextEdit};
 use crate::{Studio, commands};
 use mode_analysis::{CompletionItem, Hover, Rule};
+use mode_editing::WorkspaceRule;
 use mode_syntax::edge::Offsets;
 use mode_syntax::{Fault, Loc, Msg};
 use mode_workspace::environments;
@@ -41,12 +43,6 @@ pub struct HoverAt {
 }
 
 #[derive(Serialize, TS)]
-pub struct FileChanges {
-    file: String,
-    changes: Vec<TextEdit>,
-}
-
-#[derive(Serialize, TS)]
 pub struct TemplateEntry {
     id: &'static str,
     title: Msg,
@@ -64,20 +60,10 @@ commands!(
     async fn survey_workspace(studio: &Arc<Studio>, file: Option<String>) -> Result<WorkspaceSurvey, Fault> {
         let desk = studio.desk()?;
         let workspace = desk.workspace();
-        let mut survey =
-            WorkspaceSurvey { files: Vec::new(), outline: Vec::new(), modes: ModeEntry::list(workspace.project()) };
-        for source in &workspace.project().files {
-            examine(&workspace, &source.name, |it| {
-                survey.files.push(it.problems());
-                if file.as_deref() == Some(&source.name) {
-                    survey.outline = it.outline();
-                }
-            });
-        }
-        survey.files.extend(super::findings::of_loading(&desk, &workspace));
-        survey.files.extend(templates::problems(&desk, &workspace));
-        survey.files.retain(|file| !file.shown.is_empty());
-        Ok(survey)
+        let checked = problems(&desk, |_| true).into_iter().filter(|checked| !checked.diagnostics.is_empty());
+        let files = checked.map(|it| FileProblems::new(&it.name, &Offsets::new(&it.text), it.diagnostics)).collect();
+        let outline = file.and_then(|file| examine(&workspace, &file, |it| it.outline())).unwrap_or_default();
+        Ok(WorkspaceSurvey { files, outline, modes: ModeEntry::list(workspace.project()) })
     }
 
     /// Converts byte spans for the editor; `null` for a file that is not there.
@@ -115,40 +101,51 @@ commands!(
 
     /// Why a rule exists, in a sentence or two.
     async fn about_rule(_studio: &Arc<Studio>, rule: String) -> Result<Option<Msg>, Fault> {
-        Ok(Rule::find(&rule).map(Rule::about))
+        Ok(Rule::find(&rule).map(Rule::about).or_else(|| WorkspaceRule::find(&rule).map(WorkspaceRule::about)))
     }
 
     async fn definition_at(studio: &Arc<Studio>, file: String, at: usize) -> Result<Option<Place>, Fault> {
-        let loc = examine_at(studio, &file, at, |it, offset| it.analysis.definition(offset))?.flatten();
-        Ok(places::locate(&*studio.desk()?, loc.as_slice()).pop().flatten())
+        let desk = studio.desk()?;
+        let loc = ask_names(&desk, &file, at, |names, _, offset| names.definition(&file, offset));
+        Ok(places::locate(&desk, loc.as_slice()).pop().flatten())
     }
 
     async fn references_at(studio: &Arc<Studio>, file: String, at: usize) -> Result<Vec<Place>, Fault> {
-        let locs = examine_at(studio, &file, at, |it, offset| it.analysis.references(offset))?.unwrap_or_default();
-        Ok(places::locate(&*studio.desk()?, &locs).into_iter().flatten().collect())
+        let desk = studio.desk()?;
+        let locs = ask_names(&desk, &file, at, |names, _, offset| names.references(&file, offset));
+        Ok(places::locate(&desk, &locs).into_iter().flatten().collect())
     }
 
     async fn rename_target(studio: &Arc<Studio>, file: String, at: usize) -> Result<EditorRange, Fault> {
-        let range = examine_at(studio, &file, at, |it, offset| Ok(it.range(it.analysis.rename_target(offset)?)));
-        insist(range?, &file)
+        ask_names(&*studio.desk()?, &file, at, |names, offsets, offset| {
+            Ok(EditorRange::new(offsets, names.rename_target(&file, offset)?))
+        })
     }
 
-    async fn rename_at(studio: &Arc<Studio>, file: String, at: usize, name: String) -> Result<Vec<FileChanges>, Fault> {
-        let renamed = examine_at(studio, &file, at, |it, offset| {
-            let files = it.analysis.rename(offset, &name)?.into_iter().filter_map(|found| {
-                let offsets = Offsets::new(it.workspace.project().file(&found.file)?.document.text());
-                Some(FileChanges { file: found.file.to_string(), changes: changes(&offsets, found.edits) })
-            });
-            Ok(files.collect())
-        });
-        insist(renamed?, &file)
+    /// Changes nothing: the editor applies those that the user leaves ticked.
+    async fn rename_at(
+        studio: &Arc<Studio>,
+        file: String,
+        at: usize,
+        name: String,
+    ) -> Result<Vec<ProposedChange>, Fault> {
+        ask_names(&*studio.desk()?, &file, at, |names, _, offset| {
+            Ok(proposals::of_rename(names, &names.rename(&file, offset, &name)?))
+        })
+    }
+
+    /// Changes nothing either.
+    async fn replace_in_files(studio: &Arc<Studio>, replacement: Replacement) -> Result<Vec<ProposedChange>, Fault> {
+        proposals::of_replacement(&*studio.desk()?, &replacement)
     }
 
     async fn fixes_at(studio: &Arc<Studio>, file: String, at: usize) -> Result<Vec<OfferedFix>, Fault> {
-        match examine_at(studio, &file, at, |it, offset| it.fixes(offset))? {
-            Some(fixes) => Ok(fixes),
-            None => Ok(templates::fixes(&*studio.workspace()?, &file, &studio.desk()?.text(&file)?, at)),
+        if let Some(fixes) = examine_at(studio, &file, at, |it, offset| it.fixes(offset))? {
+            return Ok(fixes);
         }
+        let Some(checked) = problems(&*studio.desk()?, |name| name == file).pop() else { return Ok(Vec::new()) };
+        let offsets = Offsets::new(&checked.text);
+        Ok(findings::fixes(&offsets, checked.diagnostics, offsets.from_utf16(at), |_| None))
     }
 
     /// Every fix that involves no guess.

@@ -1,12 +1,10 @@
 //! Problems, placeholder colours and the outline, ready to draw.
 
 use super::{Subject, changes};
-use crate::files::Desk;
 use crate::files::edits::{EditorRange, TextEdit};
 use mode_analysis::{Diagnostic, Fix, OutlineItem, OutlineKind, PlaceholderState, Severity};
 use mode_syntax::Msg;
 use mode_syntax::edge::Offsets;
-use mode_workspace::{SettingsError, Workspace};
 use serde::Serialize;
 use std::collections::HashMap;
 use ts_rs::TS;
@@ -53,18 +51,6 @@ impl FileProblems {
         });
         Self { file: file.to_owned(), shown: shown.collect(), omitted, errors, warnings }
     }
-}
-
-/// Broken settings, and files that cannot be read as text.
-pub fn of_loading(desk: &Desk, workspace: &Workspace) -> Vec<FileProblems> {
-    let errors = workspace.settings_error().into_iter().chain(workspace.unreadable());
-    let problems = errors.map(|SettingsError { loc, fault }| {
-        let text = desk.text(&loc.file).unwrap_or_default();
-        let (severity, message) = (Severity::Error, fault.message.clone());
-        let diagnostic = Diagnostic::new("unreadable-file", severity, loc.span, message);
-        FileProblems::new(&loc.file, &Offsets::new(&text), vec![diagnostic])
-    });
-    problems.collect()
 }
 
 #[derive(Serialize, TS)]

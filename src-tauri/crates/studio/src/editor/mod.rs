@@ -3,11 +3,14 @@
 pub(crate) mod commands;
 mod findings;
 mod places;
+mod proposals;
 mod templates;
 
 use crate::Studio;
+use crate::files::Desk;
 use crate::files::edits::{EditorRange, TextEdit};
 use mode_analysis::{Analysis, Edit, Template};
+use mode_editing::{Checked, Names};
 use mode_syntax::edge::Offsets;
 use mode_syntax::{Fault, SourceFile, Span, fault};
 use mode_workspace::Workspace;
@@ -50,6 +53,18 @@ fn examine_at<T>(
     ask: impl FnOnce(&Subject, usize) -> T,
 ) -> Result<Option<T>, Fault> {
     Ok(examine(&*studio.workspace()?, file, |subject| ask(subject, subject.offsets.from_utf16(utf16))))
+}
+
+fn problems(desk: &Desk, is_wanted: impl Fn(&str) -> bool) -> Vec<Checked> {
+    let workspace = desk.workspace();
+    mode_editing::problems(&workspace, &workspace.analysis_settings(), &desk.scans, is_wanted)
+}
+
+/// For questions about the name at `utf16`, in any file; `ask` gets the place in bytes.
+fn ask_names<T>(desk: &Desk, file: &str, utf16: usize, ask: impl FnOnce(&Names, &Offsets, usize) -> T) -> T {
+    let names = Names::new(&desk.workspace_in_order(), &desk.scans);
+    let offsets = Offsets::new(names.text(file).unwrap_or_default());
+    ask(&names, &offsets, offsets.from_utf16(utf16))
 }
 
 /// For what the user asked for outright, and should hear about if it cannot be done.

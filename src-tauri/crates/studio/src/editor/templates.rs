@@ -1,25 +1,10 @@
 //! Help for the `{{slots}}` of the text files that stand-ins use as templates.
 
-use super::findings::{self, FileProblems, OfferedFix};
-use crate::files::Desk;
 use crate::files::edits::EditorRange;
 use mode_analysis::{CompletionItem, CompletionKind};
 use mode_syntax::edge::Offsets;
 use mode_syntax::{Msg, Span};
 use mode_workspace::Workspace;
-
-pub fn problems(desk: &Desk, workspace: &Workspace) -> Vec<FileProblems> {
-    let check = |file: &str| {
-        let text = desk.text(file).ok()?;
-        Some(FileProblems::new(file, &Offsets::new(&text), workspace.template_diagnostics(file, &text)))
-    };
-    workspace.template_names().into_iter().filter_map(check).collect()
-}
-
-pub fn fixes(workspace: &Workspace, file: &str, text: &str, utf16: usize) -> Vec<OfferedFix> {
-    let offsets = Offsets::new(text);
-    findings::fixes(&offsets, workspace.template_diagnostics(file, text), offsets.from_utf16(utf16), |_| None)
-}
 
 /// The names that may follow `{{`.
 pub fn completions(workspace: &Workspace, text: &str, utf16: usize) -> Option<(EditorRange, Vec<CompletionItem>)> {

@@ -5,8 +5,10 @@ use super::views::{
     DiskChanged, OpenedDocument, OpenedWorkspace, SettingsLeftUnsaved, Shelf, WorkspaceChanged, WorkspaceView,
 };
 use crate::{Studio, commands};
+use mode_analysis::FileEdits;
+use mode_editing::edits_for_move;
 use mode_syntax::edge::FileFormat;
-use mode_syntax::{Fault, ProfileId, fault};
+use mode_syntax::{Fault, ProfileId, fault, msg};
 use mode_workspace::write_atomically;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -117,6 +119,14 @@ commands!(
         studio.desk()?.open_document(studio, &file)
     }
 
+    /// True if another file's modes gave way to this one's.
+    async fn bring_to_front(studio: &Arc<Studio>, file: String) -> Result<bool, Fault> {
+        let desk = studio.desk()?;
+        let was_behind = desk.workspace().project().ahead_of_copies(&file).is_some();
+        desk.front.lock().bring(file);
+        Ok(was_behind)
+    }
+
     /// Drops its unsaved text, and its draft.
     async fn close_document(studio: &Arc<Studio>, file: String) -> Result<(), Fault> {
         studio.desk()?.close_document(studio, &file);
@@ -223,7 +233,7 @@ commands!(
         Ok(Some(path))
     }
 
-    /// A folder too. Open files keep their unsaved text. Gives the new name.
+    /// A folder too. Open files keep their unsaved text, and the paths to it follow. Gives the new name.
     async fn rename_file(studio: &Arc<Studio>, file: String, to: String) -> Result<String, Fault> {
         let desk = studio.desk()?;
         let to = if desk.path_of(&file)?.is_dir() { tidy(&to) } else { with_ending_of(&file, &tidy(&to)) };
@@ -233,15 +243,21 @@ commands!(
         }
         make_room(&new)?;
         let new_name = |name: &str| Some(format!("{to}{}", rest_after(name, &file)?));
+        let before = desk.workspace();
+        let followers = edits_for_move(&before, &desk.scans, new_name);
         desk.move_documents(new_name, || fs::rename(&old, &new).map_err(|error| Fault::io(&old, error)))?;
-        relist(studio, |files| {
-            for name in files {
-                if let Some(new) = new_name(name) {
-                    *name = new;
-                }
+        for FileEdits { file, edits } in followers {
+            let moved = new_name(&file).unwrap_or_else(|| file.to_string());
+            let follow = |text: &str| match *before.files().read(&file)? == *text {
+                true => Ok(mode_analysis::apply(text, &edits)),
+                false => Err(fault!("changed-on-disk", "它刚被改动过", "it has just been changed")),
+            };
+            // The file has its new name by now, and Problems shows each path that stays behind.
+            if let Err(fault) = desk.rewrite(studio, &moved, Box::new(follow)) {
+                studio.notice(fault.within(msg!("{moved} 里的路径没有更新", "The paths in {moved} were not updated")));
             }
-        })?;
-        studio.workspace()?.move_kept_answers(new_name)?;
+        }
+        studio.refresh();
         Ok(to)
     }
 

@@ -2,14 +2,16 @@
 
 use super::document::{Document, DocumentStatus, SaveOutcome};
 use super::drafts::Drafts;
+use super::front::Front;
 use super::listing::{self, FileEntry};
 use super::settings_file::SettingsFile;
 use super::views::{DiskChanged, ModeEntry, OpenedDocument, WorkspaceChanged, WorkspaceView};
 use super::watcher::Watcher;
 use crate::Studio;
 use crate::states::States;
+use mode_editing::ScanCache;
 use mode_syntax::{Fault, fault};
-use mode_workspace::Workspace;
+use mode_workspace::{Rewrite, SETTINGS_FILE, SettingsOwner, Workspace};
 use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
@@ -21,6 +23,8 @@ pub struct Desk {
     pub path: PathBuf,
     pub root: PathBuf,
     pub states: States,
+    pub scans: ScanCache,
+    pub(super) front: Mutex<Front>,
     pub(super) documents: Mutex<BTreeMap<String, Document>>,
     pub(super) drafts: Drafts,
     pub(super) watcher: Mutex<Option<Watcher>>,
@@ -55,8 +59,8 @@ impl Desk {
         Ok(Arc::new_cyclic(|desk| {
             let settings_file = Arc::new(SettingsFile::new(desk.clone(), studio));
             let snapshots = Mutex::new(Snapshots::new(workspace.with_settings_owner(settings_file.clone()), files));
-            let (states, documents, drafts, watcher) = Default::default();
-            Self { path, root, states, documents, drafts, watcher, settings_file, snapshots }
+            let (states, scans, front, documents, drafts, watcher) = Default::default();
+            Self { path, root, states, scans, front, documents, drafts, watcher, settings_file, snapshots }
         }))
     }
 
@@ -82,7 +86,14 @@ impl Desk {
         self.snapshots.lock().files.iter().filter(|entry| !entry.folder).map(|entry| entry.path.clone()).collect()
     }
 
+    /// With unsaved text. Where two files have a mode of one name, that of the one last in front wins.
     pub fn workspace(&self) -> Arc<Workspace> {
+        let in_order = self.workspace_in_order();
+        self.front.lock().apply(in_order)
+    }
+
+    /// With unsaved text, and the files in the order that the command line has them.
+    pub fn workspace_in_order(&self) -> Arc<Workspace> {
         let mut snapshots = self.snapshots.lock();
         let documents = self.documents.lock();
         // A mode file that the workspace leaves out, such as a nested workspace's, joins it while it is open.
@@ -207,6 +218,17 @@ impl Desk {
             documents.insert(file, document);
         }
         Ok(())
+    }
+
+    /// Changes a file for the user: in its editor if it is open, as a form does, and otherwise on disk.
+    pub fn rewrite(&self, studio: &Studio, file: &str, rewrite: Rewrite<'_>) -> Result<(), Fault> {
+        if file == SETTINGS_FILE {
+            return self.settings_file.rewrite(&self.workspace(), rewrite).map(drop);
+        }
+        match self.documents.lock().get_mut(file) {
+            Some(document) => document.rewrite(rewrite).inspect(|()| studio.emit(&DiskChanged { file: file.into() })),
+            None => Document::open(self.path_of(file)?)?.rewrite(rewrite),
+        }
     }
 
     pub fn change(

@@ -5,6 +5,7 @@ mod desk;
 mod document;
 mod drafts;
 pub(crate) mod edits;
+mod front;
 mod listing;
 mod opening;
 mod settings_file;

@@ -49,9 +49,60 @@ fn places_stay_exact_after_emoji_and_chinese() {
 fn a_rename_counts_in_each_file_by_itself() {
     let bench = Bench::with_files(&[("a.xml", MODES), ("b.xml", ROUTER)]);
     let renamed = bench.call("editor.rename_at", json!(["a.xml", at(MODES, "shop"), "store"])).unwrap();
-    let changes = |file| &renamed.as_array().unwrap().iter().find(|found| found["file"] == file).unwrap()["changes"];
-    assert_eq!(all_covered(MODES, changes("a.xml")), ["shop"]);
-    assert_eq!(all_covered(ROUTER, changes("b.xml")), ["shop", "shop"]);
+    let changes = |file| {
+        let own = renamed.as_array().unwrap().iter().filter(|found| found["file"] == file);
+        own.map(|found| found["change"].clone()).collect()
+    };
+    assert_eq!(all_covered(MODES, &changes("a.xml")), ["shop"]);
+    assert_eq!(all_covered(ROUTER, &changes("b.xml")), ["shop", "shop"]);
+}
+
+#[test]
+fn the_window_has_the_problems_that_the_command_line_has() {
+    let scenario = "message = \"😀\"\nexpect = { route = \"shpo\" }";
+    let files = [("a.xml", MODES), ("studio.toml", "data = [\"gone\"]"), ("scenarios/a.toml", scenario)];
+    let bench = Bench::with_files(&files);
+    let survey = bench.call("editor.survey_workspace", json!([null])).unwrap();
+    let workspace = mode_workspace::Workspace::open(&bench.path("")).unwrap();
+    let checked = mode_editing::problems(&workspace, &workspace.analysis_settings(), &Default::default(), |_| true);
+    let shown = survey["files"].as_array().unwrap().iter();
+    let shown: Vec<_> = shown.map(|it| (it["file"].as_str().unwrap(), it["shown"].as_array().unwrap().len())).collect();
+    assert_eq!(shown, checked.iter().map(|it| (it.name.as_str(), it.diagnostics.len())).collect::<Vec<_>>());
+    assert_eq!(shown[..2], [("scenarios/a.toml", 1), ("studio.toml", 1)]);
+
+    let fixes = bench.call("editor.fixes_at", json!(["scenarios/a.toml", at(scenario, "shpo")])).unwrap();
+    assert_eq!(all_covered(scenario, &fixes[0]["changes"]), ["shpo"]);
+    assert_eq!(fixes[0]["changes"][0]["insert"], "shop");
+}
+
+#[test]
+fn of_two_copies_the_one_last_in_front_runs() {
+    let copy = MODES.replace("answer", "copied");
+    let bench = Bench::with_files(&[("a.xml", MODES), ("a_bak.xml", &copy), ("b.xml", ROUTER)]);
+    let step_after = |file: &str| {
+        bench.call("files.bring_to_front", json!([file])).unwrap();
+        bench.call("chat.mode_inputs", json!(["shop"])).unwrap()["steps"][0].clone()
+    };
+    assert_eq!(["b.xml", "a_bak.xml", "b.xml", "a.xml"].map(step_after), ["answer", "copied", "copied", "answer"]);
+}
+
+#[test]
+fn a_replacement_is_proposed_for_every_file() {
+    let bench = Bench::with_files(&[("a.txt", "😀 用Price_1和price"), ("b.csv", "x\nPRICE,$1")]);
+    let propose = |search: &str, replace: &str, [case_sensitive, whole_word, regexp]: [bool; 3]| {
+        let asked = json!({
+            "search": search, "replace": replace,
+            "caseSensitive": case_sensitive, "wholeWord": whole_word, "regexp": regexp,
+        });
+        let found = bench.call("editor.replace_in_files", json!([asked]))?;
+        let show = |it: &Value| format!("{}>{}", it["old"].as_str().unwrap(), it["change"]["insert"].as_str().unwrap());
+        Ok::<_, mode_syntax::Fault>(found.as_array().unwrap().iter().map(show).collect::<Vec<_>>().join(" "))
+    };
+    assert_eq!(propose("price", "$1", [false; 3]).unwrap(), "Price>$1 price>$1 PRICE>$1");
+    assert_eq!(propose("price", "x", [true, false, false]).unwrap(), "price>x");
+    assert_eq!(propose("price", "x", [false, true, false]).unwrap(), "price>x PRICE>x");
+    assert_eq!(propose(r"price_(\d)", "$1st", [false, false, true]).unwrap(), "Price_1>1st");
+    assert_eq!(propose("(", "", [false, false, true]).unwrap_err().code, "bad-pattern");
 }
 
 #[test]

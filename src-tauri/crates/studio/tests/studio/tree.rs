@@ -66,3 +66,22 @@ fn what_a_killed_save_left_is_removed_but_not_a_save_that_is_going_on() {
     let left = ["scenarios/.mode-studio-aB3dE9", ".mode-studio-Busy00", ".mode-studio-notes.txt"];
     assert_eq!(left.map(|file| bench.path(file).exists()), [false, true, true]);
 }
+
+#[test]
+fn paths_follow_a_renamed_folder_in_open_and_closed_files() {
+    let files = [
+        ("a.xml", XML),
+        ("data/rows.csv", "ID\n1"),
+        ("studio.toml", "data = ['./data'] # rows\n"),
+        ("scenarios/a.toml", "[[queries]]\r\nname = 'q'\r\nfile = 'data/rows.csv'\r\n"),
+        ("scenarios/b.toml", "message = 'saved'\nqueries = [{ name = 'q', file = 'data/rows.csv' }]\n"),
+    ];
+    let bench = Bench::with_files(&files);
+    Editor::open(&bench, "scenarios/b.toml").replace("saved", "typed");
+    bench.call("files.rename_file", json!(["data", "tom's"])).unwrap();
+    assert_eq!(bench.read("studio.toml"), b"data = [\"tom's\"] # rows\n");
+    assert_eq!(bench.read("scenarios/a.toml"), b"[[queries]]\r\nname = 'q'\r\nfile = \"tom's/rows.csv\"\r\n");
+    let unsaved = bench.studio.workspace().unwrap().files().read("scenarios/b.toml").unwrap();
+    assert_eq!(&*unsaved, "message = 'typed'\nqueries = [{ name = 'q', file = \"tom's/rows.csv\" }]\n");
+    assert_eq!(bench.read("scenarios/b.toml"), files[4].1.as_bytes());
+}

@@ -10,8 +10,11 @@ use mode_world::stand_ins::ScriptedReply;
 /// From a sheet's own headings to those that are known here.
 pub type ColumnMap = IndexMap<String, String>;
 
+/// Between the names in a cell that lists steps, tools or tags.
+pub const NAME_SEPARATORS: [char; 6] = ['\n', ',', ';', '，', '；', '、'];
+
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Column {
+pub enum Column {
     Name,
     Message,
     Description,
@@ -229,7 +232,7 @@ fn add_lines(texts: &mut Texts, cell: &str) {
 }
 
 fn names(cell: &str) -> impl Iterator<Item = String> {
-    cell.split(['\n', ',', ';', '，', '；', '、']).map(str::trim).filter(|name| !name.is_empty()).map(String::from)
+    cell.split(NAME_SEPARATORS).map(str::trim).filter(|name| !name.is_empty()).map(String::from)
 }
 
 fn whole_number(cell: &str) -> Result<u64, Fault> {

@@ -7,11 +7,10 @@ mod promptfoo;
 mod rows;
 mod scenario;
 
-pub(crate) use columns::Column;
-pub use columns::ColumnMap;
+pub use columns::{Column, ColumnMap, NAME_SEPARATORS};
 pub use comparison::{Comparison, Variant};
 pub use expect::*;
-pub(crate) use rows::Table;
+pub use rows::Table;
 pub use scenario::{DeploymentSpec, EditSpec, Scenario, TurnSpec};
 pub(crate) use scenario::{read_toml, sheets_of};
 

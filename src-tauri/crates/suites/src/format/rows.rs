@@ -27,7 +27,7 @@ const CASE_KEYS: [&str; 14] = [
 ];
 
 /// A file of cases as it is written, before its columns are given a meaning.
-pub(crate) struct Table {
+pub struct Table {
     file: String,
     pub headings: Vec<String>,
     rows: Vec<Row>,
@@ -79,6 +79,11 @@ impl Table {
 
     pub fn row_count(&self) -> usize {
         self.rows.len()
+    }
+
+    /// The line of each row, and its cells that are not empty, each with the index of its heading.
+    pub fn rows(&self) -> impl Iterator<Item = (u32, &[(usize, String)])> {
+        self.rows.iter().map(|row| (row.line, row.cells.as_slice()))
     }
 
     /// The cells of a column that are not empty.

@@ -50,6 +50,20 @@ impl Document {
         self.routers().rfind(|router| same_name(&router.name(), name))
     }
 
+    /// What a chat can be started with: the routers, then the modes.
+    pub fn entries(&self) -> impl Iterator<Item = Element<'_>> {
+        self.landmarks(Tag::RouterMode).chain(self.landmarks(Tag::Mode))
+    }
+
+    /// This file's mode or router that has the name of one from another file.
+    pub fn namesake_of(&self, entry: Element<'_>) -> Option<Element<'_>> {
+        let name = entry.value(Attr::Name)?;
+        match entry.tag() {
+            Tag::RouterMode => self.router(&name).map(|router| router.0),
+            _ => self.mode(&name).map(|mode| mode.0),
+        }
+    }
+
     pub fn common(&self) -> Option<Element<'_>> {
         self.landmarks(Tag::Common).next()
     }
@@ -59,6 +73,16 @@ impl<'d> Element<'d> {
     /// The `name` attribute, or nothing.
     pub fn name(self) -> Cow<'d, str> {
         self.value(Attr::Name).unwrap_or_default()
+    }
+
+    /// The mode that a tool uses, that a route leads to, or that a router falls back on.
+    pub fn mode_reference(self) -> Option<Cow<'d, str>> {
+        match self.tag() {
+            Tag::Tool => self.value(Attr::UseMode),
+            Tag::RouterMode => self.value(Attr::Default),
+            Tag::Route => Some(self.text().into_string()),
+            _ => None,
+        }
     }
 
     pub fn description(self) -> Cow<'d, str> {
