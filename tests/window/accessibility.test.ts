@@ -55,6 +55,16 @@ for (const [theme, lang] of [
     await app.action('tests.runAll');
     await check(id('scenarios'), '[data-batch][data-busy=false]');
 
+    await app.showPane('needs');
+    await app.click('[data-need=table]');
+    await check(id('need-rows'));
+
+    await app.action('help.tour');
+    await check(id('tour'), id('caveats'));
+    await app.action('help.shortcuts');
+    await check(id('shortcuts'));
+    await app.press('Escape');
+
     await app.press('F1');
     await check(id('quick-pick'));
     await app.pick('settings.connect');

@@ -161,6 +161,9 @@ export class App {
   async answerFileDialog(path: string) {
     const TITLE = '^(Open File|Save File|Select Folder)';
     const dialog = await until(() => this.#findWindow(TITLE), 'a file dialog');
+    // While it lists the recent places, GTK's folder chooser accepts no path.
+    if (this.#xdotool('getwindowname', dialog).startsWith('Select Folder'))
+      this.#xdotool('windowfocus', '--sync', dialog, 'key', 'alt+Home', 'sleep', '0.5');
     this.#xdotool('windowfocus', '--sync', dialog, 'key', 'ctrl+l', 'ctrl+a', 'type', '--delay', '5', path);
     // GTK ignores Enter until it has looked the path up.
     await until(() => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { App, type Options, REPOSITORY } from './app.ts';
 
-export { App, REPOSITORY };
+export { App, type Options, REPOSITORY };
 
 /** A test with a window of its own. A failure leaves a screenshot in target/window-failures. */
 export function windowTest(name: string, options: Options, body: (app: App) => Promise<void>) {

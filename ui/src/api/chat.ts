@@ -23,6 +23,10 @@ export const stopTurn = () =>
 export const answerQuestion = (reply: QuestionReply) =>
   call<null>('chat.answer_question', [reply]);
 
+/** Whether missing data is left as a hole, instead of being asked for. */
+export const skipMissingData = (skips: boolean) =>
+  call<null>('chat.skip_missing_data', [skips]);
+
 /** Goes on from an event with a change. Returns when the turn has ended. */
 export const forkRun = (event: number, change: RunChange, live: boolean, pauses: boolean) =>
   call<null>('chat.fork_run', [event, change, live, pauses]);

@@ -25,6 +25,10 @@ export const openWorkspace = (path: string) =>
 export const openExample = (name: string) =>
   call<OpenedWorkspace>('files.open_example', [name]);
 
+/** Asks for a folder and starts a workspace in it, unless it is one already. Nothing if the user cancels. */
+export const newWorkspace = () =>
+  call<string | null>('files.new_workspace', []);
+
 export const closeWorkspace = () =>
   call<null>('files.close_workspace', []);
 

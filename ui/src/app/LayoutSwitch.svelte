@@ -48,4 +48,10 @@
     background: var(--bg-raised);
     box-shadow: 0 0 0 1px var(--border);
   }
+  /* The names stay, and the pickers get the room. */
+  @media (width < 1100px) {
+    button :global(svg) {
+      display: none;
+    }
+  }
 </style>

@@ -11,10 +11,11 @@
   import { workspace } from './workspace.svelte';
 
   const MENU = [
-    ['file.new', 'workspace.openFile', 'workspace.openFolder', 'workspace.openRecent'],
+    ['file.new', 'workspace.new', 'workspace.openFile', 'workspace.openFolder', 'workspace.openRecent'],
     ['file.save', 'file.saveAll'],
     ['palette.commands', 'palette.files', 'editor.searchFiles'],
     ['view.theme', 'view.language'],
+    ['help.tour', 'help.shortcuts'],
     ['workspace.close', 'app.quit'],
   ];
 
@@ -30,6 +31,8 @@
     {#if workspace.current}<div class="group center"><BarGroup items={registry.toolbar} group="center" /></div>{/if}
     <div class="group">
       {#if workspace.current}<BarGroup items={registry.toolbar} group="right" />{/if}
+      <span class="rule" hidden={!workspace.current}></span>
+      <BarGroup items={registry.toolbar} group="end" />
       <Button
         icon={Search}
         title={tooltipOf(actionById('palette.commands'))}
@@ -61,5 +64,11 @@
     flex: 1;
     justify-content: flex-end;
     min-width: 0;
+  }
+  .rule {
+    width: 1px;
+    height: 16px;
+    margin: 0 4px;
+    background: var(--border-strong);
   }
 </style>

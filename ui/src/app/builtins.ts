@@ -3,7 +3,7 @@ import { Command, Languages, PanelBottom, PanelLeft, PanelRight, SunMoon } from 
 import { quickPick } from '../kit/quickPick';
 import { isEnabled, keysOf } from './actions';
 import { appearance, t, type Theme } from './appearance.svelte';
-import { cycleFocus, focusLayout, focusPane } from './focus';
+import { cycleFocus, focusEditor, focusPane } from './focus';
 import { layout } from './layout.svelte';
 import { LAYOUT_NAMES, type LayoutName, LAYOUTS } from './layouts';
 import ModePicker from './ModePicker.svelte';
@@ -42,7 +42,9 @@ function chooseTheme() {
 
 function switchLayout(name: LayoutName) {
   layout.switchTo(name);
-  return focusLayout(name === 'write' ? 'center' : 'side');
+  if (name === 'write') return focusEditor();
+  const pane = layout.activeIn(layout.isOpen('side') ? 'side' : 'top');
+  return pane?.focus ? pane.focus() : pane && focusPane(pane.id);
 }
 
 register.toolbar({ group: 'center', order: 10, component: ModePicker });

@@ -21,13 +21,9 @@ export function cycleFocus(step: 1 | -1) {
   if (next) enter(next);
 }
 
-/** After a change of layout, the keyboard must not stay in something that is now hidden. */
-export async function focusLayout(region: 'center' | 'side') {
+export async function focusEditor() {
   await tick();
-  const editor = document.querySelector<HTMLElement>('[data-editor]:not([inert]) .cm-content');
-  const message = [...document.querySelectorAll<HTMLElement>('[data-dock=side] textarea')].find(isShown);
-  const tab = document.querySelector<HTMLElement>('[data-dock=side] > header [aria-selected=true]');
-  (region === 'center' ? editor : (message ?? tab))?.focus({ preventScroll: true });
+  document.querySelector<HTMLElement>('[data-editor]:not([inert]) .cm-content')?.focus({ preventScroll: true });
 }
 
 /** Its tab, since the pane itself may still be loading; Tab then goes in. */

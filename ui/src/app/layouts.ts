@@ -1,8 +1,8 @@
 // The jobs that the window is laid out for, and how much room each gives its docks at first.
-import { Bug, FlaskConical, type IconNode, PencilLine } from 'lucide';
+import { Bug, Database, FlaskConical, type IconNode, PencilLine } from 'lucide';
 import { t } from './appearance.svelte';
 
-export type LayoutName = 'write' | 'debug' | 'evaluate';
+export type LayoutName = 'write' | 'debug' | 'evaluate' | 'data';
 
 export interface Layout {
   title: () => string;
@@ -39,6 +39,14 @@ export const LAYOUTS: Record<LayoutName, Layout> = {
     keys: 'Mod-3',
     hasEditor: false,
     sideWidth: () => 260,
+  },
+  data: {
+    title: () => t('数据', 'Data'),
+    purpose: () => t('文件用到的表、接口和动作，以及由谁应答', 'The tables, endpoints and actions that the file needs'),
+    icon: Database,
+    keys: 'Mod-4',
+    hasEditor: false,
+    sideWidth: (width) => Math.min(420, Math.round(width * 0.27)),
   },
 };
 

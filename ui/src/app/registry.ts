@@ -16,13 +16,16 @@ export interface Pane {
   title: () => string;
   icon?: IconNode;
   load: () => Promise<{ default: Component }>;
+  /** Takes the keyboard when its layout is chosen. Otherwise its tab does. */
+  focus?: () => unknown;
   /** Controls beside its dock's tabs. */
   tools?: Component;
   badge?: () => number | string | null | undefined;
 }
 
 export interface BarItem {
-  group: 'left' | 'center' | 'right';
+  /** The toolbar's `end` is there even when no workspace is open. */
+  group: 'left' | 'center' | 'right' | 'end';
   order: number;
   component: Component;
 }

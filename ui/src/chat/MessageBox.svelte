@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { SendHorizontal, SlidersHorizontal } from 'lucide';
+  import { SendHorizontal } from 'lucide';
   import { ActionButton, t, workspace } from '../app';
   import { Button, openDialog, TextArea } from '../kit';
   import { chat } from './chat.svelte';
@@ -47,12 +47,11 @@
   </div>
   <Button
     variant="ghost"
-    icon={SlidersHorizontal}
     title={[t('步骤和参数', 'Step and parameters'), ...extras].join('\n')}
     active={extras.length > 0}
     data-testid="inputs"
     onclick={editInputs}
-    children={extras.length > 0 ? summary : undefined}
+    children={summary}
   />
   {#if chat.busy}
     <ActionButton id="debug.stop" />
@@ -67,7 +66,9 @@
   {/if}
 </div>
 
-{#snippet summary()}<span class="ellipsis mono extras">{extras.join(' ')}</span>{/snippet}
+{#snippet summary()}
+  {#if extras.length > 0}<span class="ellipsis mono extras">{extras.join(' ')}</span>{:else}{t('参数', 'Params')}{/if}
+{/snippet}
 
 <style>
   .box {
@@ -80,6 +81,6 @@
     background: var(--bg-panel);
   }
   .extras {
-    max-width: 130px;
+    max-width: 90px;
   }
 </style>

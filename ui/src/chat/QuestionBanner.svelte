@@ -7,6 +7,7 @@
   import { answerWords, reuseWords } from './answers';
   import { chat } from './chat.svelte';
   import QuestionDialog from './QuestionDialog.svelte';
+  import { skipping } from './skipping.svelte';
 
   const { question, onfocuslost }: { question: RunQuestion; onfocuslost: () => void } = $props();
 
@@ -57,6 +58,19 @@
       </Button>
     {/if}
     <Button small data-testid="skip" onclick={() => chat.answer({ kind: 'skip' })}>{t('跳过', 'Skip')}</Button>
+    {#if question.isForData && !skipping.isOn}
+      <Button
+        small
+        title={t(
+          '以后缺少数据时都留下空位。可以在「数据」里改回来',
+          'From now on, leave a hole for missing data. Data has the switch',
+        )}
+        data-testid="skip-all"
+        onclick={() => (skipping.isOn = true)}
+      >
+        {t('全部跳过', 'Skip all')}
+      </Button>
+    {/if}
   </span>
 </Banner>
 

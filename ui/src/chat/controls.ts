@@ -38,6 +38,13 @@ export async function start(debug: boolean) {
   focusMessage();
 }
 
+/** A new chat, with the old one's first message ready to be sent again. */
+export async function restartChat() {
+  const first = chat.run?.firstMessage ?? '';
+  await chat.reset();
+  draft.message ||= first;
+}
+
 const isFrame = (kind: string) => kind === 'turn' || kind === 'step';
 
 function nextInTrace(stepping: Stepping) {

@@ -15,11 +15,13 @@ import { register, t, workspace } from '../app';
 import { chat } from './chat.svelte';
 import { canStep, canStepBack, focusMessage, start, step, stepBack } from './controls';
 import RunControls from './RunControls.svelte';
+import { skipping } from './skipping.svelte';
 
 export { chat } from './chat.svelte';
 export { default as MessageBox } from './MessageBox.svelte';
 
 chat.connect();
+skipping.connect();
 
 const canStart = () => workspace.mode !== null && !chat.busy;
 

@@ -15,6 +15,7 @@
   import { differences } from './differences.svelte';
   import EventBadges from './EventBadges.svelte';
   import Findings from './Findings.svelte';
+  import ReplyChecks from './ReplyChecks.svelte';
   import { EVENT_ICONS } from './styles';
 
   let details = $state.raw<EventDetails | null>(null);
@@ -134,6 +135,7 @@
         {#if chat.stream.reasoning}<pre class="muted">{chat.stream.reasoning}</pre>{/if}
         <pre data-testid="stream" {@attach keepEndInView}>{chat.stream.text}</pre>
       {/if}
+      {#if details.replyEvent !== null}<ReplyChecks event={details.replyEvent} />{/if}
       {#each details.sections as section (`${section.id} ${section.title.en}`)}
         <DetailSection {section} event={row.id} />
       {/each}

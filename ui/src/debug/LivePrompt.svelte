@@ -3,15 +3,20 @@
   import { untrack } from 'svelte';
   import { livePrompt } from '../api/debug';
   import type { LivePrompt } from '../api/types';
-  import { appearance, describe, latest, layout, remembered, say, t, workspace } from '../app';
-  import { chat } from '../chat';
+  import { appearance, describe, latest, layout, say, t, workspace } from '../app';
+  import { chat, MessageBox } from '../chat';
   import { draft } from '../chat/draft.svelte';
+  import NeedsCard from '../data/NeedsCard.svelte';
   import { editor } from '../editor';
   import { Banner, Bar, EmptyState, Picker } from '../kit';
+  import { settings } from '../settings';
+  import Caveats from './Caveats.svelte';
   import Findings from './Findings.svelte';
   import RequestView from './RequestView.svelte';
 
-  const isLaterTurn = remembered('prompt.laterTurn', false);
+  const hasChat = $derived(chat.turns > (chat.busy ? 1 : 0));
+  /** The turn that Send would play, unless the user picks the other kind. */
+  let isLaterTurn = $derived(hasChat);
   let prompt = $state.raw<LivePrompt | null>(null);
   let obstacle = $state<string | null>(null);
   /** Another of the step's requests, until the cursor moves. */
@@ -23,7 +28,7 @@
 
   const refresh = latest(async () => {
     const { file, cursor } = editor;
-    const { message, params } = draft;
+    const { message, params, step } = draft;
     try {
       const next = await livePrompt({
         file,
@@ -31,7 +36,8 @@
         mode: workspace.mode,
         message,
         params,
-        isLaterTurn: isLaterTurn.value,
+        step,
+        isLaterTurn,
       });
       // A half-typed name is an obstacle too, so a new one is shown only at a pause.
       if (next.obstacle && !obstacle && prompt && workspace.settled !== workspace.revision) return;
@@ -44,8 +50,8 @@
   });
 
   $effect(() => {
-    void [place, workspace.revision, workspace.mode, draft.message, draft.params, isLaterTurn.value];
-    void [workspace.settled, chat.runId, chat.busy, appearance.lang];
+    void [place, workspace.revision, workspace.mode, draft.message, draft.params, draft.step, isLaterTurn];
+    void [workspace.settled, chat.runId, chat.busy, appearance.lang, settings.activeModel];
     if (layout.isVisible('prompt')) untrack(() => void refresh());
   });
 
@@ -61,40 +67,50 @@
       run: () => (picked = index),
     }));
 
-  const turnName = (isLater: boolean) => (isLater ? t('后续一轮', 'A later turn') : t('第一轮', 'First turn'));
+  function turnName(isLater: boolean) {
+    if (isLater === hasChat) return t('下一条消息', 'The next message');
+    return isLater ? t('后续的一轮', 'A later turn') : t('新对话', 'A new chat');
+  }
+
+  function turnHint(isLater: boolean) {
+    if (!isLater) return t('新对话的第一轮', 'The first turn of a new chat');
+    return hasChat
+      ? t('接着当前对话，带上它的历史', 'After the current chat, with its history')
+      : t('第二轮；第一轮的回复留作空位', 'A second turn, with a hole for the first reply');
+  }
+
   const turnItems = () =>
-    [false, true].map((isLater) => ({
+    [hasChat, !hasChat].map((isLater) => ({
       label: turnName(isLater),
-      hint: isLater
-        ? t('带上当前运行的历史；没有运行时用空位', 'After the current run’s turns, or after one with holes')
-        : t('新对话的第一条消息', 'The first message of a new chat'),
-      checked: isLater === isLaterTurn.value,
-      run: () => (isLaterTurn.value = isLater),
+      hint: turnHint(isLater),
+      checked: isLater === isLaterTurn,
+      run: () => (isLaterTurn = isLater),
     }));
 </script>
 
+<NeedsCard />
 <Bar>
   {#if request}<Picker label={say(request.title)} items={requestItems} data-testid="request" />{/if}
   <span class="grow"></span>
-  <Picker label={turnName(isLaterTurn.value)} items={turnItems} data-testid="live-turn" />
+  <Picker label={turnName(isLaterTurn)} items={turnItems} data-testid="live-turn" />
 </Bar>
 {#if request && prompt}
   {#if obstacle}<Banner tone="warning" data-testid="obstacle">{obstacle}</Banner>{/if}
   <div class="fill" style:opacity={obstacle ? 0.55 : undefined}>
     {#key `${prompt.mode} ${request.title.en}`}
       <RequestView {request} live>
-        {#if prompt.borrows}
-          <p class="muted">
-            {t(
-              '模型和接口的回答取自当前运行。',
-              'What the model and endpoints answered is taken from the current run.',
-            )}
-          </p>
-        {/if}
         <Findings findings={prompt.findings} live />
       </RequestView>
     {/key}
   </div>
+  {#if !obstacle}
+    {const mode = $derived(prompt.mode)}
+    <Caveats
+      caveats={prompt.caveats}
+      onnewchat={() => (isLaterTurn = false)}
+      onusemode={() => (workspace.mode = mode)}
+    />
+  {/if}
 {:else if obstacle}
   <EmptyState
     icon={ScrollText}
@@ -102,12 +118,7 @@
     hint={obstacle}
     data-testid="obstacle"
   />
+{:else}
+  <div class="fill"></div>
 {/if}
-
-<style>
-  p {
-    margin: 0;
-    padding: 4px 12px 0;
-    font-size: var(--text-sm);
-  }
-</style>
+{#if layout.isVisible('prompt') && !layout.isVisible('chat')}<MessageBox />{/if}

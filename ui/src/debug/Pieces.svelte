@@ -22,6 +22,9 @@
   let mostPieces = $state(500);
   const unfolded = new SvelteSet<number>();
 
+  /** A hole's own text is in the chat's language, which need not be the window's. */
+  const labelOf = ({ origin, about, written }: PieceView) => (origin === 'hole' ? say(about) : written);
+
   function jump({ event, loc }: PieceView) {
     if (!getSelection()?.isCollapsed) return;
     if (event !== null && !live) {
@@ -40,7 +43,7 @@
       class={['origin', `origin-${piece.origin}`, { leads, lit: lit?.has(piece), gone: piece.written !== null }]}
       role="link"
       tabindex={leads ? 0 : -1}
-      title={onhover ? undefined : say(piece.about)}
+      title={piece.origin === 'hole' ? piece.text : onhover ? undefined : say(piece.about)}
       aria-label={piece.text.trim() ? undefined : say(piece.about)}
       data-origin={piece.origin}
       onclick={() => jump(piece)}
@@ -49,7 +52,7 @@
       onpointerleave={() => onhover?.(null)}
       onfocus={() => onhover?.(piece)}
     >
-      {piece.written ?? (isFolded ? piece.text.slice(0, foldOf(piece)) : piece.text)}
+      {labelOf(piece) ?? (isFolded ? piece.text.slice(0, foldOf(piece)) : piece.text)}
     </span>{#if isFolded}<button onclick={() => unfolded.add(index)}>
         {t(`…还有 ${rest} 个字符`, `…${rest} more characters`)}
       </button>{/if}

@@ -75,7 +75,14 @@
 {/snippet}
 
 {#if outlineOpen.value}
-  <Split id="outline" direction="column" initial={230} min={76} first={tree} second={outline} />
+  <Split
+    id="outline"
+    direction="column"
+    initial={Math.min(230, 60 + 24 * nodes.length)}
+    min={76}
+    first={tree}
+    second={outline}
+  />
 {:else}
   {@render tree()}
   {@render outline()}

@@ -1,10 +1,31 @@
 <script lang="ts">
-  import { FileCode, Folder } from 'lucide';
+  import { Compass, FileCode, Folder, FolderPlus } from 'lucide';
   import logo from '../../../src-tauri/icons/icon.svg';
   import { readShelf } from '../api/files';
-  import { ActionButton, say, t } from '../app';
+  import { ActionButton, runAction, say, t } from '../app';
   import { Icon, Kbd } from '../kit';
   import { openPath, showExample } from './opening';
+
+  const ways = $derived([
+    {
+      id: 'workspace.openFile',
+      icon: FileCode,
+      title: t('打开你的文件', 'Open your file'),
+      hint: t('只要一个 XML 文件，不需要服务器或数据库。', 'One XML file is enough, with no server or database.'),
+    },
+    {
+      id: 'workspace.new',
+      icon: FolderPlus,
+      title: t('新建工作区', 'New workspace'),
+      hint: t('选一个文件夹，从一个能运行的小模式开始。', 'Pick a folder, and start from a small mode that runs.'),
+    },
+    {
+      id: 'help.tour',
+      icon: Compass,
+      title: t('功能导览', 'Take the tour'),
+      hint: t('跟着一个示例，把窗口走一遍。', 'Go round the window on an example.'),
+    },
+  ]);
 </script>
 
 <div class="scroll" data-testid="welcome">
@@ -17,23 +38,31 @@
       </div>
     </header>
 
-    <div class="row start">
-      <ActionButton id="workspace.openFile" label variant="primary" />
-      <ActionButton id="workspace.openFolder" label variant="default" />
-      <ActionButton id="file.new" label variant="default" />
+    <div class="ways">
+      {#each ways as { id, icon, title, hint } (id)}
+        <button class="card" data-action={id} onclick={() => runAction(id)}>
+          <Icon {icon} size={18} color="var(--accent)" />
+          <strong>{title}</strong>
+          <span class="muted">{hint}</span>
+        </button>
+      {/each}
     </div>
-    <p class="note">
-      {t(
-        '也可以把文件拖到这里。打开文件不会运行或请求任何东西。',
-        'Or drop one here. Opening a file runs nothing and fetches nothing.',
-      )}
+    <p class="row note">
+      <span class="grow">
+        {t(
+          '也可以把文件拖到这里。打开文件不会调用任何模型或接口。',
+          'Or drop a file here. Opening one calls no model or endpoint.',
+        )}
+      </span>
+      <ActionButton id="workspace.openFolder" label small />
+      <ActionButton id="file.new" label small />
     </p>
 
     {#await readShelf() then { recent, examples }}
       <h2>{t('示例：无需密钥或网络', 'Examples: no key or network needed')}</h2>
       <div class="examples">
         {#each examples as { name, title, blurb } (name)}
-          <button data-example={name} onclick={() => showExample(name)}>
+          <button class="card" data-example={name} onclick={() => showExample(name)}>
             <strong>{say(title)}</strong>
             <span class="muted">{say(blurb)}</span>
           </button>
@@ -60,9 +89,9 @@
     background: var(--bg);
   }
   main {
-    max-width: 680px;
+    max-width: 740px;
     margin: 0 auto;
-    padding: 9vh 24px 24px;
+    padding: 6vh 24px 24px;
   }
   header {
     display: flex;
@@ -84,8 +113,10 @@
     font-size: var(--text-sm);
     font-weight: 600;
   }
-  .start {
-    gap: 8px;
+  .ways {
+    display: grid;
+    grid-template-columns: repeat(3, 1fr);
+    gap: 10px;
     margin: 26px 0 8px;
   }
   .note {
@@ -97,7 +128,7 @@
     grid-template-columns: 1fr 1fr;
     gap: 10px;
   }
-  .examples button {
+  .card {
     display: flex;
     flex-direction: column;
     gap: 2px;
@@ -106,10 +137,20 @@
     border-radius: 8px;
     background: var(--bg-panel);
   }
-  .examples button:hover {
+  .ways .card {
+    padding: 14px;
+    border-color: var(--border-strong);
+    background: var(--bg-raised);
+  }
+  .ways strong {
+    margin-top: 6px;
+    font-size: 14px;
+  }
+  .card:hover,
+  .ways .card:hover {
     border-color: var(--accent);
   }
-  .examples span {
+  .card span {
     font-size: var(--text-sm);
   }
   strong {

@@ -1,4 +1,4 @@
-import { FileCode, FilePlus, Files, FolderOpen, History } from 'lucide';
+import { FileCode, FilePlus, Files, FolderOpen, FolderPlus, History } from 'lucide';
 import { closeRequestSeen, onCloseRequested, onDropped } from '../api/app';
 import { lookAtDisk, onWorkspaceChanged } from '../api/files';
 import { t } from '../app/appearance.svelte';
@@ -7,7 +7,7 @@ import { workspace } from '../app/workspace.svelte';
 import { documents } from '../editor/documents.svelte';
 import { quickPick } from '../kit';
 import { baseName, folderOf, iconOf } from './names';
-import { askThenQuit, browse, leaveWorkspace, openPath, pickRecent } from './opening';
+import { askThenQuit, browse, createWorkspace, leaveWorkspace, openPath, pickRecent } from './opening';
 import { newFile, remove, rename } from './operations';
 
 const enabled = () => workspace.current !== null;
@@ -54,6 +54,7 @@ register.pane({
     icon: FolderOpen,
     run: () => browse(true),
   },
+  { id: 'workspace.new', title: () => t('新建工作区…', 'New workspace…'), icon: FolderPlus, run: createWorkspace },
   {
     id: 'workspace.openRecent',
     title: () => t('最近打开和示例…', 'Recent and examples…'),

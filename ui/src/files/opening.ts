@@ -1,7 +1,15 @@
 // Entering and leaving a workspace.
 import { BookOpen, FileCode, Folder } from 'lucide';
 import { quit } from '../api/app';
-import { closeWorkspace, nameInWorkspace, openExample, openWorkspace, pickPath, readShelf } from '../api/files';
+import {
+  closeWorkspace,
+  nameInWorkspace,
+  newWorkspace,
+  openExample,
+  openWorkspace,
+  pickPath,
+  readShelf,
+} from '../api/files';
 import type { OpenedWorkspace } from '../api/types';
 import { describe, say, t } from '../app/appearance.svelte';
 import { layout } from '../app/layout.svelte';
@@ -49,6 +57,11 @@ export async function openPath(path: string) {
 export async function browse(folder: boolean) {
   const path = await pickPath(folder);
   if (path) await openPath(path);
+}
+
+export async function createWorkspace() {
+  const folder = await newWorkspace();
+  if (folder) await switchTo(() => openWorkspace(folder));
 }
 
 export const showExample = (name: string) => switchTo(() => openExample(name));

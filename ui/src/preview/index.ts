@@ -1,6 +1,7 @@
 import { Download, Eye, MessagesSquare, Palette, Presentation } from 'lucide';
 import { ownStylesheet } from '../api/preview';
 import { register, t, workspace } from '../app';
+import { focusMessage } from '../chat/controls';
 import { editor } from '../editor';
 import NewChatButton from './NewChatButton.svelte';
 import PresentButton from './PresentButton.svelte';
@@ -25,6 +26,7 @@ register.pane({
   title: () => t('对话', 'Chat'),
   icon: MessagesSquare,
   tools: NewChatButton,
+  focus: focusMessage,
   load: () => import('./ChatPane.svelte'),
 });
 register.action({

@@ -11,7 +11,7 @@ export { openSettings, settings } from './settings.svelte';
 
 register.toolbar({ group: 'center', order: 30, component: ModelPicker });
 register.toolbar({ group: 'center', order: 40, component: EnvironmentPicker });
-register.toolbar({ group: 'right', order: 30, component: SettingsButton });
+register.toolbar({ group: 'end', order: 30, component: SettingsButton });
 
 register.action({
   id: 'settings.open',

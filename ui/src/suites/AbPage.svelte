@@ -49,19 +49,24 @@
       {/if}
       <Button
         small
+        variant="ghost"
         icon={RotateCcw}
-        title={t('重新对比', 'Compare again')}
         disabled={suites.busy}
         onclick={() => suites.again(batch, { resume: false })}
-      />
+      >
+        {t('重新对比', 'Compare again')}
+      </Button>
       <Button
         small
+        variant="ghost"
         icon={FileOutput}
         title={t('导出 HTML 报告…', 'Export an HTML report…')}
         onclick={() => exportReport(batch)}
-      />
+      >
+        {t('导出', 'Export')}
+      </Button>
     </Bar>
-    <Split id="ab.summary" direction="column" initial={270} sized="second" min={90}>
+    <Split id="ab.summary" direction="column" initial={Math.round(innerHeight * 0.36)} sized="second" min={90}>
       {#snippet first()}
         <div class="scroll" data-testid="ab-page">
           <h3 data-testid="ab-conclusion">{say(conclusion)}</h3>

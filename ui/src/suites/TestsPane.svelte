@@ -176,7 +176,13 @@
       {#each shown.notices as notice, index (index)}<div>{say(notice)}</div>{/each}
     </Banner>
   {/if}
-  <Split id="tests.details" initial={430} sized="second" min={220} hide={detailed === null ? 'second' : null}>
+  <Split
+    id="tests.details"
+    initial={Math.round(innerWidth * 0.38)}
+    sized="second"
+    min={220}
+    hide={detailed === null ? 'second' : null}
+  >
     {#snippet first()}
       <ResultGrid {rows} {ticked} repeat={shown.repeat} chosen={detailed} onchoose={(order) => (chosen = order)} />
     {/snippet}

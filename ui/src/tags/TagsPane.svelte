@@ -14,7 +14,7 @@
 
   const SIDE_BY_SIDE = 640;
   let width = $state(0);
-  let tab = $state<'tree' | 'checks' | 'rules' | 'json'>('tree');
+  const tab = $derived(reply.view);
   let selector = $state('');
   let checksName = $state<string | null>(null);
   let inspection = $state.raw<Inspection>();
@@ -97,7 +97,7 @@
         { id: 'rules', label: t('规则', 'Rules') },
         { id: 'json', label: 'JSON' },
       ]}
-      bind:value={tab}
+      bind:value={reply.view}
     />
   </Bar>
   {#if problem}<Banner tone="danger">{problem}</Banner>{/if}

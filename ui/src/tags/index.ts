@@ -1,5 +1,6 @@
 import { Tags } from 'lucide';
-import { register, t } from '../app';
+import { layout, register, t, workspace } from '../app';
+import { reply } from './reply.svelte';
 
 register.pane({
   id: 'tags',
@@ -9,4 +10,11 @@ register.pane({
   title: () => t('标签', 'Tags'),
   icon: Tags,
   load: () => import('./TagsPane.svelte'),
+});
+register.action({
+  id: 'tags.rules',
+  title: () => t('编辑提取规则', 'Edit the extraction rules'),
+  icon: Tags,
+  enabled: () => workspace.current !== null,
+  run: () => ((reply.view = 'rules'), layout.show('tags')),
 });

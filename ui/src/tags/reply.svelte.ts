@@ -6,6 +6,8 @@ import { chat } from '../chat';
 
 class Reply {
   source = $state<ReplySource | 'pasted'>({ kind: 'latest' });
+  /** Which of the inspector's views is on show. */
+  view = $state<'tree' | 'checks' | 'rules' | 'json'>('tree');
   text = $state('');
   /** More of it is on its way. */
   streaming = $state(false);

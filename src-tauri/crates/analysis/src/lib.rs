@@ -9,6 +9,7 @@ mod format;
 mod help;
 mod index;
 mod map;
+mod outward;
 mod repair;
 mod rules;
 mod schema;

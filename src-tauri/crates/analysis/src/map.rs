@@ -6,7 +6,9 @@ use crate::Analysis;
 use crate::cues::is_word_byte;
 use crate::help::target_of;
 use crate::schema::Symbol;
-use mode_syntax::{Api, Attr, Element, Loc, Mode, Msg, Prompt, Router, Source, Step, Tag, msg, split_list};
+use mode_syntax::{
+    Api, Attr, Element, Loc, Mode, Msg, Prompt, Router, Source, Step, Tag, TurnStart, msg, plan_steps, split_list,
+};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use ts_rs::TS;
@@ -36,6 +38,13 @@ pub struct MapNode {
     pub loc: Loc,
     /// A step's gate, prompts, model request and action, in the order they happen. Otherwise what the node uses.
     pub children: Vec<MapNode>,
+}
+
+impl MapNode {
+    /// Of a step whose reply the user does not see.
+    pub fn hidden_badge() -> Msg {
+        msg!("对用户隐藏", "hidden")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -127,6 +136,13 @@ impl<'a> Drawing<'a> {
     }
 
     fn step(&mut self, step: Step<'a>) -> MapNode {
+        let is_hidden_in = |start| {
+            let plan = plan_steps(Mode(self.scope), start);
+            plan.steps.iter().find(|planned| planned.step == step).map(|planned| planned.hidden)
+        };
+        let is_hidden_at_first = is_hidden_in(TurnStart::new_chat(self.file.profile)) == Some(true);
+        let is_always_hidden =
+            is_hidden_at_first && is_hidden_in(TurnStart::old_chat(self.file.profile)) != Some(false);
         let mut children: Vec<MapNode> = self.gate(step).into_iter().collect();
         children.extend(self.each(step.prompts().collect(), Self::prompt));
         if let Some(api) = step.api_reference() {
@@ -135,14 +151,18 @@ impl<'a> Drawing<'a> {
             children.push(MapNode { name: api.trimmed().into(), children: vec![used], ..row });
         }
         if step.has_prompts() {
-            let badge = if step.streams() && !step.is_inner() { msg!("流式", "streamed") } else { Msg::default() };
+            let badge = if step.streams() && !is_always_hidden { msg!("流式", "streamed") } else { Msg::default() };
             children.push(MapNode { name: String::new(), ..self.node(MapKind::Model, *step, badge) });
         }
         if let Some(mut action) = self.reference(*step, Attr::Action, Symbol::Action, 0) {
             action.children.extend(self.reference(*step, Attr::ActionSqlRef, Symbol::Sql, 0));
             children.push(action);
         }
-        let badge = if step.is_inner() { msg!("对用户隐藏", "hidden") } else { Msg::default() };
+        let badge = match (is_always_hidden, is_hidden_at_first) {
+            (true, _) => MapNode::hidden_badge(),
+            (false, true) => msg!("仅第一轮隐藏", "hidden in turn 1 only"),
+            (false, false) => Msg::default(),
+        };
         MapNode { children, ..self.node(MapKind::Step, *step, badge) }
     }
 

@@ -15,7 +15,7 @@ pub mod view;
 
 pub use breakpoints::Breakpoints;
 pub use change::{AnswerForm, Change, InjectedFault, Supplied, keep_answer};
-pub use live::{LivePrompt, LiveQuery, live_prompt};
+pub use live::{Caveat, CaveatKind, LivePrompt, LiveQuery, live_prompt};
 pub use rewind::{chat_at, under_profile};
 pub use session::*;
 pub use source_map::SourceMap;

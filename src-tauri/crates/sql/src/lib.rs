@@ -11,6 +11,7 @@ mod parse;
 mod run;
 mod scanner;
 mod sql_server;
+mod tables;
 mod tidy;
 mod tokens;
 mod translate;
@@ -21,6 +22,7 @@ pub use condition::{Condition, ConditionPart, Verdict, evaluate_condition, parse
 pub use inspect::{QueryShape, inspect};
 pub use parameters::{Parameter, ParameterKind, declared_variables, parameters, quoted_placeholders};
 pub use run::{Column, Database, Outcome, run_query, run_script, table_definition};
+pub use tables::tables_used;
 pub use translate::{COLLATION, quoted};
 pub use types::Type;
 pub use value::{Dialect, Rows, SqlValue};

@@ -9,6 +9,7 @@ mod studio;
 
 mod app;
 mod chat;
+mod data;
 mod debug;
 mod deploy;
 mod editor;
@@ -32,6 +33,7 @@ pub use studio::{Launch, Studio};
 const AREAS: &[Area] = areas![
     app,
     chat,
+    data,
     debug,
     deploy,
     editor,

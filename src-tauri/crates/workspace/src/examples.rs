@@ -41,7 +41,7 @@ pub fn list() -> Vec<Example> {
         example(
             "knowledge-qa",
             ["知识库问答", "Knowledge-base answers"],
-            ["检索、引用、评测集和 A/B", "Retrieval, citations, a golden set and A/B"],
+            ["检索、引用、用例集和 A/B", "Retrieval, citations, a golden set and A/B"],
         ),
     ]
 }

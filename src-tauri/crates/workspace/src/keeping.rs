@@ -16,7 +16,7 @@ impl Workspace {
                 if let Some(file) = kept.set_apart()? {
                     self.write_answer(&file)?;
                 }
-                put(kept_in(document)?, &kept)?;
+                put(entries_in(document, KEPT)?, &kept)?;
             }
             Ok(())
         })
@@ -33,15 +33,16 @@ impl Workspace {
     }
 }
 
-fn kept_in(document: &mut DocumentMut) -> Result<&mut ArrayOfTables, Fault> {
-    let place = &mut document[KEPT];
+/// The list at a key, such as `[[kept]]`, however it was written.
+pub(crate) fn entries_in<'d>(document: &'d mut DocumentMut, key: &str) -> Result<&'d mut ArrayOfTables, Fault> {
+    let place = &mut document[key];
     let entries = match std::mem::take(place) {
         Item::None => ArrayOfTables::new(),
         Item::Value(Value::Array(array)) if array.is_empty() => ArrayOfTables::new(),
-        other => other.into_array_of_tables().map_err(|_| unwritable(KEPT))?,
+        other => other.into_array_of_tables().map_err(|_| unwritable(key))?,
     };
     *place = Item::ArrayOfTables(entries);
-    place.as_array_of_tables_mut().ok_or_else(|| unwritable(KEPT))
+    place.as_array_of_tables_mut().ok_or_else(|| unwritable(key))
 }
 
 /// A replaced entry gives the new one its place, and the comment above it.

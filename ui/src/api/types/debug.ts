@@ -7,4 +7,4 @@ export type BreakpointsView = { locs: Array<Loc>, onFinding: boolean, onError: b
 
 export type LiveRequest = { file: string | null, 
 /** In the editor's units. */
-offset: number, mode: string | null, message: string, params: { [key in string]: string }, isLaterTurn: boolean, };
+offset: number, mode: string | null, message: string, params: { [key in string]: string }, step: string | null, isLaterTurn: boolean, };

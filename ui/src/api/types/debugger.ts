@@ -6,6 +6,8 @@ export type AnswerForm = { kind: AnswerKind, name: string, text: string, status:
 
 export type AnswerKind = "reply" | "toolChoice" | "rows" | "response" | "output" | "actionText";
 
+export type CaveatKind = "edited" | "otherMode" | "otherTurn" | "notReached" | "noMessage" | "unanswered";
+
 export type Comparison = { pairs: Array<EventPair>, 
 /** The differences between the profiles that the pairs name. None unless the runs' profiles differ. */
 differences: Array<DifferenceText>, };
@@ -24,7 +26,9 @@ findings: Array<FindingView>, sections: Array<DetailSection>,
 /** The answer that the event rests on. */
 form: AnswerForm | null, 
 /** That answer is not a stand-in yet. */
-canKeep: boolean, };
+canKeep: boolean, 
+/** The model's reply that the user saw, if this event is that reply or its turn. */
+replyEvent: number | null, };
 
 export type EventKind = "turn" | "route" | "step" | "gate" | "prompt" | "toolCheck" | "tool" | "model" | "http" | "sql" | "command" | "action" | "complete" | "note";
 
@@ -65,6 +69,8 @@ export type LeftOut = {
 /** A prompt's name, or else the message's role. */
 name: string, excerpt: string, reason: Msg, loc: Loc | null, };
 
+export type LiveCaveat = { kind: CaveatKind, message: Msg, };
+
 export type LivePrompt = { mode: string, step: string | null, 
 /** All that the step sends, in order. */
 requests: Array<RequestView>, 
@@ -72,8 +78,8 @@ requests: Array<RequestView>,
 shown: number, 
 /** Why the step's own request is not among them. */
 obstacle: Msg | null, findings: Array<FindingView>, 
-/** Some answers on the way were taken from the run. */
-borrows: boolean, };
+/** With none, the request that is shown is the one that Send sends, but for the clock and fresh ids. */
+caveats: Array<LiveCaveat>, };
 
 export type MessageView = { role: Role, tokens: number, pieces: Array<PieceView>, };
 
@@ -125,6 +131,8 @@ export type RunChange = { "kind": "rerun" } | { "kind": "parameter", name: strin
 export type RunQuestion = { event: number, kind: QuestionKind, reason: Msg, form: AnswerForm | null, parameters: Array<string>, 
 /** They are credentials that the run has masked. Their values are used, and written nowhere. */
 isSecret: boolean, 
+/** It is of the kind that skipping missing data does away with. */
+isForData: boolean, 
 /** The request or the command line that calling it live would send or start. */
 liveCall: string | null, 
 /** It cannot be called until the workspace says which server it runs on. */

@@ -2,6 +2,7 @@
 export type * from './analysis';
 export type * from './app';
 export type * from './chat';
+export type * from './data';
 export type * from './debug';
 export type * from './debugger';
 export type * from './deploy';

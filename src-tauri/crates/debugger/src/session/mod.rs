@@ -61,6 +61,18 @@ pub struct Current {
     pub touched: Vec<EventId>,
 }
 
+impl Current {
+    /// The run without the turn that is playing.
+    pub fn finished_turns(&self) -> Run {
+        let mut run = self.run.clone();
+        if self.is_playing && run.turns.len() > run.chat.turns as usize {
+            run.turns.pop();
+            run.sources.pop();
+        }
+        run
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notice {
     /// Not sent again until `catch_up` is called, so a slow reader gets changes in batches.
@@ -91,6 +103,8 @@ struct State {
     secrets: Secrets,
     /// Parameters and actions that the user has chosen to do without.
     waived: HashSet<(QuestionKind, String)>,
+    /// The user has chosen to do without whatever data is missing.
+    skips_data: bool,
 }
 
 pub struct Session {

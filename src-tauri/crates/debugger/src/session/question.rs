@@ -49,6 +49,8 @@ pub struct Question {
     pub parameters: Vec<String>,
     /// They are credentials that the run has masked. Their values are used, and written nowhere.
     pub is_secret: bool,
+    /// It is of the kind that skipping missing data does away with.
+    pub is_for_data: bool,
     /// The request or the command line that calling it live would send or start.
     pub live_call: Option<String>,
     /// It cannot be called until the workspace says which server it runs on.
@@ -110,6 +112,7 @@ impl Question {
             form: Some(form),
             parameters: Vec::new(),
             is_secret: false,
+            is_for_data: false,
             live_call,
             lacks_host,
             is_stale: old.is_some(),
@@ -118,6 +121,11 @@ impl Question {
             secrets: call.secrets.clone(),
             permit: Permit::of(call),
         }
+    }
+
+    /// A turn is of no use without the model. A changed request, or an answer that nearly fits, calls for a decision.
+    fn is_for_missing_data(&self) -> bool {
+        self.kind != QuestionKind::Model && !self.is_stale && !self.is_secret && self.misfit.is_none()
     }
 
     pub(super) fn for_parameters(event: &Event, parameters: Vec<String>) -> Self {
@@ -145,6 +153,7 @@ impl Question {
             form: None,
             parameters,
             is_secret: false,
+            is_for_data: false,
             live_call: None,
             lacks_host: false,
             is_stale: false,
@@ -199,10 +208,25 @@ pub(super) enum Resolution {
 }
 
 impl Session {
-    pub(super) async fn ask(&self, question: Question) -> Resolution {
+    pub(super) async fn ask(&self, mut question: Question) -> Resolution {
+        question.is_for_data = question.is_for_missing_data();
+        if question.is_for_data && self.state.lock().skips_data {
+            return Resolution::Skip;
+        }
         let (resolve, resolved) = oneshot::channel();
         self.update(|state| (state.current.question, state.resolve) = (Some(question), Some(resolve)));
         resolved.await.unwrap_or(Resolution::Skip)
+    }
+
+    /// From now on, missing rows, responses, actions and parameters are left as holes, or are asked for again.
+    pub fn set_skips_data(&self, skips: bool) {
+        self.update(|state| {
+            state.skips_data = skips;
+            if skips && state.current.question.take_if(|question| question.is_for_data).is_some() {
+                // Whoever waits takes the closed channel for a skip.
+                state.resolve = None;
+            }
+        });
     }
 
     pub(super) fn is_waived(&self, kind: QuestionKind, name: &str) -> bool {

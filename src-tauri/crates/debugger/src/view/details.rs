@@ -23,6 +23,8 @@ pub struct Details {
     pub form: Option<AnswerForm>,
     /// That answer is not a stand-in yet.
     pub can_keep: bool,
+    /// The model's reply that the user saw, if this event is that reply or its turn.
+    pub reply_event: Option<EventId>,
 }
 
 impl Viewer<'_> {
@@ -42,7 +44,10 @@ impl Viewer<'_> {
         };
         let mut sections = self.sections(event, &self.run.turns[index]);
         sections.extend(self.source_as_run(event, index));
+        let outcome = &self.run.turns[index].outcome;
+        let is_about = |&reply: &EventId| !outcome.is_question && (event.parent.is_none() || reply == id);
         Some(Details {
+            reply_event: outcome.reply_event.filter(is_about),
             row: timeline_row(self.run, event),
             loc: self.place_of(event),
             failure: failure.map(|fault| fault.message.clone()),

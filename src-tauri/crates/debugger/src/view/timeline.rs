@@ -3,7 +3,7 @@
 use super::{ancestors, excerpt};
 use crate::change::descendants;
 use crate::narrate;
-use mode_engine::{Answerer, Detail, Effect, Event, EventId, Output, ParamState, Purpose, STOPPED};
+use mode_engine::{Answerer, Detail, Effect, Event, EventId, Origin, Output, ParamState, Purpose, STOPPED};
 use mode_syntax::{Msg, estimate_tokens, msg};
 use mode_workspace::Run;
 use serde::Serialize;
@@ -197,6 +197,9 @@ pub(super) fn summary(event: &Event) -> Msg {
             short(&known.filter_map(|verdict| verdict.value.as_deref()).collect::<Vec<_>>().join(" · "))
         }
         Detail::Prompt { text, .. } if is_done && text.is_blank() => msg!("（空）", "(empty)"),
+        Detail::Prompt { text, .. } if text.0.iter().any(|piece| matches!(piece.origin, Origin::Hole { .. })) => {
+            msg!("（未获取）", "(not fetched)")
+        }
         Detail::Prompt { text, .. } => short(&text.to_string()),
         Detail::ToolCheck { calls } if is_done && calls.is_empty() => msg!("未选工具", "no tool chosen"),
         Detail::ToolCheck { calls } => {

@@ -1,6 +1,6 @@
 use crate::desk::{Desk, SHOP, find};
 use mode_debugger::view::{EventKind, Viewer};
-use mode_debugger::{LivePrompt, LiveQuery, SourceMap, live_prompt};
+use mode_debugger::{CaveatKind, LivePrompt, LiveQuery, SourceMap, live_prompt};
 use mode_syntax::{Loc, ProfileId, Span};
 use mode_workspace::{Run, Workspace};
 use proptest::prelude::*;
@@ -9,8 +9,8 @@ use std::path::Path;
 
 async fn live(workspace: &Workspace, desk: &Desk, needle: &str, is_later_turn: bool, run: Option<&Run>) -> LivePrompt {
     let offset = workspace.project().file("modes.xml").unwrap().document.text().find(needle).unwrap();
-    let (cursor, params) = (Some(("modes.xml", offset + 1)), Default::default());
-    let query = LiveQuery { cursor, mode: None, message: "", params, is_later_turn, run, label: "(message)" };
+    let cursor = Some(("modes.xml", offset + 1));
+    let query = LiveQuery { cursor, is_later_turn, run, label: "(message)", ..LiveQuery::default() };
     live_prompt(workspace, &desk.setup().options, query).await.unwrap()
 }
 
@@ -36,7 +36,11 @@ async fn the_live_prompt_calls_nothing_and_shows_holes_or_the_runs_answers() {
     let edited = workspace.with_text("modes.xml", SHOP.replace("sell tea", "sell coffee").into());
     let later = live(&edited, &desk, "You sell", true, Some(&run)).await;
     let text = text_of(&later);
-    assert!(later.borrows && text.contains("coffee") && text.contains("order 2|one|<item>live 3</item>|"), "{text}");
+    assert!(text.starts_with("You sell tea.|") && text.contains("order 2|one|<item>live 3</item>|"), "{text}");
+    assert_eq!(later.caveats[0].kind, CaveatKind::Edited);
+    let anew = live(&edited, &desk, "You sell", false, Some(&run)).await;
+    assert!(text_of(&anew).contains("coffee") && text_of(&anew).contains("order 2"), "{}", text_of(&anew));
+    assert_eq!(anew.caveats[0].kind, CaveatKind::OtherTurn);
     assert_eq!(desk.calls.lock().len(), 3);
 }
 

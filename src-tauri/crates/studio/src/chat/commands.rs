@@ -68,6 +68,12 @@ commands!(
         session(studio).reply(setup(studio, true, false)?, reply).await
     }
 
+    /// Whether missing data is left as a hole, instead of being asked for.
+    async fn skip_missing_data(studio: &Arc<Studio>, skips: bool) -> Result<(), Fault> {
+        session(studio).set_skips_data(skips);
+        Ok(())
+    }
+
     /// Goes on from an event with a change. Returns when the turn has ended.
     async fn fork_run(
         studio: &Arc<Studio>,

@@ -8,6 +8,7 @@ use mode_debugger::{LivePrompt, LiveQuery};
 use mode_engine::EventId;
 use mode_sql::Rows;
 use mode_syntax::{Fault, Loc, fault};
+use mode_workspace::connections;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -49,6 +50,7 @@ pub struct LiveRequest {
     mode: Option<String>,
     message: String,
     params: IndexMap<String, String>,
+    step: Option<String>,
     is_later_turn: bool,
 }
 
@@ -122,7 +124,11 @@ commands!(
     async fn live_prompt(studio: &Arc<Studio>, request: LiveRequest) -> Result<LivePrompt, Fault> {
         let workspace = studio.workspace()?;
         let file = request.file.as_deref().filter(|file| workspace.project().file(file).is_some());
-        let run = session(studio).read(|current| current.run.clone());
+        let run = session(studio).read(mode_debugger::Current::finished_turns);
+        let active = connections::active_name(studio.store())?;
+        let model = connections::list(studio.store())?.into_iter().find(|saved| Some(&saved.name) == active.as_ref());
+        let mut options = offline_options(studio, &workspace)?;
+        options.recorded_model = model.map(|saved| (saved.connection.preset, saved.connection.model));
         let mut params = session(studio).supplied_parameters();
         params.extend(request.params);
         let query = LiveQuery {
@@ -130,10 +136,12 @@ commands!(
             mode: request.mode.as_deref(),
             message: &request.message,
             params,
+            step: request.step.as_deref(),
+            asks_model: options.recorded_model.is_some(),
             is_later_turn: request.is_later_turn,
             run: Some(&run),
             label: studio.lang().pick("〔用户的消息〕", "[the user's message]"),
         };
-        mode_debugger::live_prompt(&workspace, &offline_options(studio, &workspace)?, query).await
+        mode_debugger::live_prompt(&workspace, &options, query).await
     }
 );

@@ -92,6 +92,15 @@ commands!(
         opening::open_example(studio, &name)
     }
 
+    /// Asks for a folder and starts a workspace in it, unless it is one already. Nothing if the user cancels.
+    async fn new_workspace(studio: &Arc<Studio>) -> Result<Option<PathBuf>, Fault> {
+        let Some(folder) = studio.native().pick_folder() else { return Ok(None) };
+        if !folder.join(mode_workspace::SETTINGS_FILE).exists() {
+            mode_workspace::start_workspace(&folder, None, studio.lang())?;
+        }
+        Ok(Some(folder))
+    }
+
     async fn close_workspace(studio: &Arc<Studio>) -> Result<(), Fault> {
         opening::close(studio)
     }

@@ -1,4 +1,4 @@
-use super::path::{Visit, mode_of, visits};
+use super::path::{Visit, badge_steps, mode_of, visits};
 use crate::{Studio, commands};
 use mode_analysis::{Analysis, ModeMap};
 use mode_engine::TurnRecord;
@@ -41,10 +41,15 @@ commands!(
         };
         let ran = session.read(|current| Some(mode_of(&current.run.turns[chosen(&current.run.turns)? - 1])));
         let mut names = mode.into_iter().chain(ran).chain([fallback]);
-        let Some((map, mode)) = names.find_map(|name| Some((draw(&workspace, &name)?, name))) else { return Ok(None) };
+        let Some((mut map, mode)) = names.find_map(|name| Some((draw(&workspace, &name)?, name))) else {
+            return Ok(None);
+        };
         let path = session.read(|current| {
             let number = chosen(&current.run.turns)?;
-            Some((number, visits(&map, &mode, &current.run.turns[number - 1]))).filter(|(_, visits)| !visits.is_empty())
+            let record = &current.run.turns[number - 1];
+            let visits = visits(&map, &mode, record);
+            badge_steps(&mut map, &visits, record);
+            Some((number, visits)).filter(|(_, visits)| !visits.is_empty())
         });
         let (turn, visits) = path.unzip();
         Ok(Some(MapView { mode, map, turn, visits: visits.unwrap_or_default() }))

@@ -2,7 +2,7 @@
 
 use mode_analysis::{MapKind, MapNode, ModeMap};
 use mode_engine::{Detail, Effect, Event, EventId, Output, ParamState, TurnRecord};
-use mode_syntax::same_name;
+use mode_syntax::{Msg, same_name};
 use serde::Serialize;
 use std::collections::HashMap;
 use ts_rs::TS;
@@ -55,6 +55,16 @@ pub fn visits(map: &ModeMap, name: &str, turn: &TurnRecord) -> HashMap<u32, Visi
         }
     }
     visits
+}
+
+/// A step that ran is called hidden only if it was so in that turn.
+pub fn badge_steps(map: &mut ModeMap, visits: &HashMap<u32, Visit>, turn: &TurnRecord) {
+    for node in &mut map.flow {
+        let event = visits.get(&node.id).and_then(|visit| turn.event(visit.event));
+        if let Some(Detail::Step { hidden }) = event.map(|event| &event.detail) {
+            node.badge = if *hidden { MapNode::hidden_badge() } else { Msg::default() };
+        }
+    }
 }
 
 fn node_of<'m>(map: &'m ModeMap, around: Option<&'m MapNode>, event: &Event) -> Option<&'m MapNode> {

@@ -1,10 +1,12 @@
 //! Tests of mode-studio-core.
 
 mod commands;
+mod data;
 mod deploy;
 mod editor;
 mod encodings;
 mod files;
+mod live;
 mod map;
 mod predictions;
 mod preview;

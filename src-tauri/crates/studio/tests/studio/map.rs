@@ -71,3 +71,21 @@ fn the_map_follows_the_file_and_each_turn_lights_its_own_path() {
     assert_eq!(flow(&bench, Some("desk"), None), "desk:d desk:d(trip:d gone chat)");
     assert_eq!(flow(&bench, Some("chat"), None), "chat reply(role model)");
 }
+
+#[test]
+fn a_step_is_called_hidden_only_where_it_is() {
+    let modes = r#"<modes><mode name="m">
+        <step name="check" innerCall="true"><prompts><prompt name="a">Check.</prompt></prompts></step>
+        <step name="reply"><prompts><prompt name="b">Reply.</prompt></prompts></step>
+    </mode></modes>"#;
+    let settings = "profile = 'emp-script-ai'\nreplies = [{ text = '{\"RST\": true}' }]";
+    let bench = Bench::with_files(&[("modes.xml", modes), ("studio.toml", settings)]);
+    let badge = |turn: Option<u32>| {
+        bench.call("map.map_mode", json!([null, "m", turn])).unwrap()["map"]["flow"][1]["badge"]["en"].clone()
+    };
+    assert_eq!(badge(None), "hidden in turn 1 only");
+    for _ in 0..2 {
+        bench.call("chat.send_message", json!([{"mode": "m", "message": "Hi"}, "offline"])).unwrap();
+    }
+    assert_eq!([badge(Some(1)), badge(Some(2))], ["hidden", ""]);
+}

@@ -1,5 +1,9 @@
 //! The live prompt: what the step under the cursor would send. It calls nothing, and its writes are thrown away.
 
+mod caveats;
+
+pub use caveats::{Caveat, CaveatKind};
+
 use crate::change::descendants;
 use crate::view::{FindingView, RequestView, Viewer};
 use async_trait::async_trait;
@@ -12,17 +16,22 @@ use mode_workspace::{Run, Stage, StageOptions, Workspace};
 use serde::Serialize;
 use ts_rs::TS;
 
+#[derive(Default)]
 pub struct LiveQuery<'q> {
     /// A file, and the cursor's byte offset in it.
     pub cursor: Option<(&'q str, usize)>,
-    /// For when the cursor is in no mode.
+    /// The mode that Send goes to, which is shown when the cursor is in no other.
     pub mode: Option<&'q str>,
     /// If empty, the run's own is taken, or else the mode's first example card, or else `label`.
     pub message: &'q str,
     pub params: IndexMap<String, String>,
+    /// The step that the request names.
+    pub step: Option<&'q str>,
+    /// Send would ask a connected model, where a scripted reply answers here.
+    pub asks_model: bool,
     /// The turn after the run's last, or a second one. Otherwise a chat's first.
     pub is_later_turn: bool,
-    /// Supplies what the model would have said.
+    /// The current chat. A later turn goes on from it as it is; a first turn borrows what the model said in it.
     pub run: Option<&'q Run>,
     /// Stands for the user's message when there is none.
     pub label: &'q str,
@@ -40,8 +49,8 @@ pub struct LivePrompt {
     /// Why the step's own request is not among them.
     pub obstacle: Option<Msg>,
     pub findings: Vec<FindingView>,
-    /// Some answers on the way were taken from the run.
-    pub borrows: bool,
+    /// With none, the request that is shown is the one that Send sends, but for the clock and fresh ids.
+    pub caveats: Vec<Caveat>,
 }
 
 struct Target {
@@ -78,6 +87,7 @@ fn target(workspace: &Workspace, query: &LiveQuery<'_>) -> Result<Target, Fault>
     let declared = around(&[Tag::Sql, Tag::Api, Tag::Tool, Tag::Action]);
     let step = (around(&[Tag::Step]).map(Step).filter(|_| mode.is_some()))
         .or_else(|| declared.and_then(|declared| steps().find(|&step| names(step, declared))))
+        .or_else(|| mode?.step(query.step?))
         .or_else(|| steps().find(|step| !step.is_inner()))
         .or_else(|| mode?.steps().next());
     let check = around(&[Tag::Prompt]).filter(|&prompt| Prompt(prompt).is_tool_check());
@@ -142,41 +152,61 @@ pub async fn live_prompt(
     let target = target(workspace, &query)?;
     let is_ours =
         |turn: &TurnRecord| turn.input.mode == target.mode || turn.outcome.mode.as_ref() == Some(&target.mode);
-    let source = query.run.filter(|run| run.turns.first().is_some_and(is_ours));
+    let source = query.run.filter(|run| !run.id.is_empty() && run.turns.first().is_none_or(is_ours));
     let turns = source.map_or(&[][..], |run| &run.turns);
     let dry_run = DryRun { workspace, options: StageOptions { pace: None, ..options.offline() }, recorded: turns };
-    let mut before = source.map_or_else(|| Run::new(workspace, None), |run| Ok(run.rewound(0)))?;
+    let mut before = match source {
+        Some(run) if query.is_later_turn => run.clone(),
+        Some(run) => run.rewound(0),
+        None => Run::new(workspace, None)?,
+    };
 
     let recorded = turns.first().filter(|_| !query.is_later_turn);
     let message = [query.message, recorded.map_or("", |turn| &turn.input.message)]
         .into_iter()
         .find(|text| !text.trim().is_empty());
     let example = || example_card(workspace, &target.mode).filter(|_| turns.is_empty());
-    let message = message.map(String::from).or_else(example).unwrap_or_else(|| query.label.into());
-    let input = TurnInput { mode: target.mode.clone(), message, params: query.params, ..TurnInput::default() };
-    if query.is_later_turn {
-        for turn in turns {
-            let input = TurnInput { mode: target.mode.clone(), ..turn.input.clone() };
-            dry_run.play(&mut before, input, Policy::Approximate, &mut Unwatched).await?;
-        }
-        if turns.is_empty() {
-            dry_run
-                .play(&mut before, input.clone(), Policy::Draft { answers_for_model: false }, &mut Unwatched)
-                .await?;
-        }
+    let is_chosen = query.mode.is_none_or(|chosen| same_name(chosen, &target.mode));
+    let step = query.step.filter(|_| is_chosen).map(String::from);
+    let is_sendable = !query.message.trim().is_empty() || step.is_some();
+    let message = match is_sendable {
+        true => query.message.into(),
+        false => message.map(String::from).or_else(example).unwrap_or_else(|| query.label.into()),
+    };
+    let input = TurnInput { mode: target.mode.clone(), message, params: query.params, step, ..TurnInput::default() };
+    if query.is_later_turn && turns.is_empty() {
+        dry_run.play(&mut before, input.clone(), Policy::Draft { answers_for_model: false }, &mut Unwatched).await?;
     }
 
+    let mut caveats = Vec::new();
+    caveats.extend(query.mode.filter(|_| !is_chosen).map(|chosen| Caveat::other_mode(&target.mode, chosen)));
+    if is_chosen && query.is_later_turn == turns.is_empty() {
+        caveats.push(Caveat::other_turn(query.is_later_turn));
+    }
     // An answer may close the gate, which a hole never does; and a profile may reach a step only when it is named.
     let mut run = before.clone();
-    for (answers_for_model, step) in [(true, None), (false, None), (false, target.step.clone())] {
+    for (answers_for_model, names_step) in [(true, false), (false, false), (false, true)] {
         run.clone_from(&before);
+        let step = if names_step { target.step.clone() } else { input.step.clone() };
         let input = TurnInput { step, ..input.clone() };
         dry_run.play(&mut run, input, Policy::Draft { answers_for_model }, &mut Until(&target)).await?;
         if run.events().next_back().is_some_and(|last| Until(&target).is_at(last)) {
+            caveats.extend((!answers_for_model).then(|| Caveat::not_reached(names_step)));
             break;
         }
     }
-    present(&run, workspace, target)
+
+    let mut prompt = present(&run, workspace, target)?;
+    let shown = prompt.requests.get(prompt.shown).and_then(|request| run.event(request.event));
+    if let Some((request, turn)) = shown.zip(run.turns.last()) {
+        let earlier = &turn.events[..turn.events.partition_point(|event| event.id < request.id)];
+        prompt.caveats.extend(Caveat::edited(&before, request, workspace));
+        prompt.caveats.append(&mut caveats);
+        prompt.caveats.extend(Caveat::unanswered(earlier, query.asks_model));
+        prompt.caveats.extend(workspace.settings().profile.is_none().then(Caveat::no_profile));
+        prompt.caveats.extend((!is_sendable).then(Caveat::no_message));
+    }
+    Ok(prompt)
 }
 
 fn present(run: &Run, workspace: &Workspace, target: Target) -> Result<LivePrompt, Fault> {
@@ -201,9 +231,7 @@ fn present(run: &Run, workspace: &Workspace, target: Target) -> Result<LivePromp
         shown: checked.unwrap_or(asking.len().saturating_sub(1)),
         obstacle: (!is_reached).then(|| failure.unwrap_or_else(silent)),
         findings,
-        borrows: run
-            .events()
-            .any(|event| event.effect().and_then(|found| found.2).is_some_and(|answer| answer.replayed)),
+        caveats: Vec::new(),
         mode: target.mode,
         step: target.step,
     })

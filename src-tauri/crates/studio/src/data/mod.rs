@@ -1,0 +1,3 @@
+//! What the open files need from outside, and the ways to supply it.
+
+pub(crate) mod commands;

@@ -1,0 +1,15 @@
+<script lang="ts">
+  import { CircleHelp } from 'lucide';
+  import { menuItemOf, t } from '../app';
+  import { Button, showMenu } from '../kit';
+
+  const MENU = ['help.tour', 'help.shortcuts', 'palette.commands', 'workspace.openRecent'];
+</script>
+
+<Button
+  icon={CircleHelp}
+  title={t('帮助', 'Help')}
+  aria-haspopup="menu"
+  data-testid="help"
+  onclick={(event) => showMenu(event, MENU.map(menuItemOf))}
+/>
