@@ -33,6 +33,34 @@ pub struct Chat {
     pub params: Vec<SavedParam>,
     /// Digests of the texts that actions have had from `actionSqlRef`.
     pub exported: Vec<String>,
+    pub owner: Owner,
+    /// `AIM_NOI` is 0 in the first turn.
+    pub counts_from_zero: bool,
+}
+
+/// What, and whom, a chat belongs to, as its first request said.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, rename_all = "camelCase")]
+#[ts(rename = "ChatOwner")]
+pub struct Owner {
+    pub reference: Option<String>,
+    pub reference_id: Option<String>,
+    pub admin_id: Option<i64>,
+    pub user_id: Option<i64>,
+    pub supplier_id: Option<i64>,
+}
+
+impl Owner {
+    pub(crate) fn of_request<'v>(parameter: impl Fn(&str) -> Option<&'v str>) -> Self {
+        let number = |name| parameter(name)?.parse().ok();
+        Self {
+            reference: parameter("ai_ref").map(String::from),
+            reference_id: parameter("ai_ref_id").map(String::from),
+            admin_id: number("g_adm_id"),
+            user_id: number("g_web_usr_id").or(number("g_usr_id")),
+            supplier_id: number("g_sup_id"),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -48,6 +76,8 @@ pub struct StoredMessage {
     pub by_user: bool,
     /// Kept in the table, but left out of later requests.
     pub skip: bool,
+    /// One of the library's hidden rows, and no part of the conversation.
+    pub is_log: bool,
     pub usage: Option<Usage>,
     /// Local time, as `YYYY-MM-DD HH:MM:SS`.
     pub time: String,
@@ -103,8 +133,8 @@ impl Chat {
             columns: columns.split_whitespace().map(String::from).collect(),
             rows: line.iter().flat_map(|chat| rows(chat)).collect(),
         };
-        let chats =
-            "AI_ID AI_UID AI_PID AI_PROVIDER AI_MODEL AI_MODE AI_CUR_STEP AI_THINKING AI_STREAM AI_CDATE AI_MDATE";
+        let chats = "AI_ID AI_UID AI_PID AI_PROVIDER AI_MODEL AI_MODE AI_CUR_STEP AI_THINKING AI_STREAM AI_CDATE \
+            AI_MDATE AI_REF AI_REF_ID ADM_ID USR_ID SUP_ID";
         let messages = "AIM_ID AI_ID AIM_NOI AIM_ROLE AIM_MSG AIM_STEP AIM_PROMPT_NAME AIM_ACTION AIM_BY_USER \
             AIM_SKIP_APPEND AIM_PROMPT_TOKENS AIM_COMPLETION_TOKENS AIM_TOTAL_TOKENS AIM_TIME_BEGIN AIM_TIME_END";
         [
@@ -131,6 +161,11 @@ impl Chat {
             SqlValue::Int(self.stream.into()),
             text(&self.created),
             text(&self.modified),
+            self.owner.reference.clone().into(),
+            self.owner.reference_id.clone().into(),
+            self.owner.admin_id.into(),
+            self.owner.user_id.into(),
+            self.owner.supplier_id.into(),
         ]
     }
 
@@ -141,7 +176,7 @@ impl Chat {
             vec![
                 self.row_id(index + 1),
                 SqlValue::Int(self.ai_id),
-                SqlValue::Int(message.turn.into()),
+                SqlValue::Int(i64::from(message.turn) - i64::from(self.counts_from_zero)),
                 text(message.role.name()),
                 text(&message.text),
                 text(&message.step),

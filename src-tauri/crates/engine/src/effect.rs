@@ -2,7 +2,7 @@
 
 use crate::text::Traced;
 use indexmap::IndexMap;
-use mode_sql::{Dialect, Rows, SqlValue};
+use mode_sql::{Dialect, Rows, SqlValue, Type};
 use mode_syntax::{Fault, Msg, Role, Span};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -88,6 +88,26 @@ pub struct ModelRequest {
     pub thinking: bool,
     pub thinking_budget: Option<u32>,
     pub enable_search: bool,
+    /// Asks for the response format `text` in so many words.
+    #[serde(default)]
+    pub text_format: bool,
+    /// A `<think>` block in the content stays there, and is not taken for reasoning.
+    #[serde(default)]
+    pub keeps_think_block: bool,
+    #[serde(default)]
+    pub delivery: Delivery,
+}
+
+/// What the page gets of a visible step's answer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Delivery {
+    #[default]
+    Reply,
+    /// A notice and dots, while the answer is collected for the step's action.
+    Progress { action: String },
+    /// Nothing: it is requested one way and read the other.
+    Lost,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -113,10 +133,12 @@ pub struct ModelReply {
     /// The token limit ended the answer.
     pub cut_off: bool,
     pub usage: Option<Usage>,
-    /// The whole response body of an unstreamed call.
+    /// The whole response body of an unstreamed call, or of a stream that is `Delivery::Lost`.
     pub body: Option<String>,
     pub wire: Option<Wire>,
     pub failure: Option<Fault>,
+    /// The response, if the failure was a status that is no success.
+    pub refusal: Option<HttpResponse>,
 }
 
 impl ModelReply {
@@ -177,10 +199,11 @@ pub struct HttpResponse {
 #[serde(rename_all = "camelCase")]
 pub struct SqlRequest {
     pub name: String,
-    /// As written, with its placeholders.
+    /// After the framework's rewrite, with its placeholders. Most queries are as written.
     pub text: String,
     pub dialect: Dialect,
-    /// One for each entry of `mode_sql::parameters`, in order.
+    /// One for each entry of `mode_sql::parameters`, in order. After those come the values that only shaped the text,
+    /// each with an empty span.
     pub bindings: Vec<Binding>,
 }
 
@@ -197,6 +220,8 @@ pub struct Binding {
 pub struct SqlResult {
     /// The last result set.
     pub rows: Rows,
+    /// The type of each column. Empty for rows that come without any.
+    pub types: Vec<Type>,
     /// What SQLite ran; absent for fixed rows.
     pub translated: Option<String>,
     /// Rows inserted, updated or deleted.

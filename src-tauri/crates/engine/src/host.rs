@@ -62,7 +62,7 @@ impl Host for Turn<'_> {
         self.values.push_arguments(&args);
         let result = self.run_query(name).await;
         self.values.pop_arguments();
-        result.map(|(event, rows)| (rows.unwrap_or_default(), event))
+        result.map(|(event, result)| (result.unwrap_or_default().rows, event))
     }
 
     async fn begin_note(&mut self, note: Note) -> Result<EventId, Fault> {

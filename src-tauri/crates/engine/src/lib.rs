@@ -1,11 +1,15 @@
 //! One turn of a chat, as a trace of events. It reaches the outside only through a `World`.
 
 mod chat;
+mod commentary;
 mod effect;
 mod event;
+mod filing;
 mod flow;
 mod host;
+mod java;
 mod page;
+mod received;
 mod record;
 mod rows;
 pub mod secrets;
@@ -15,10 +19,12 @@ mod values;
 mod wording;
 mod world;
 
-pub use chat::{Chat, SavedParam, StoredMessage};
+pub use chat::{Chat, Owner, SavedParam, StoredMessage};
 pub use effect::*;
 pub use event::*;
+pub use java::write_json;
 pub use page::{judge_complete, render_snippet};
+pub use received::{EXPORT_NOTICE, PROGRESS_DOT, PROGRESS_NOTICE, Received};
 pub use record::*;
 pub use rows::{rows_to_csv, rows_to_json};
 pub use text::{Origin, Piece, Traced};

@@ -30,7 +30,8 @@ pub fn judge_complete(
             Err(fault) => completion.reason = Some(fault.message),
         }
     }
-    completion.reason = obstacle(test.as_deref(), reply, streamed, values.profile()).or(completion.reason);
+    let obstacle = obstacle(test.as_deref(), reply, streamed, values.profile());
+    completion.reason = obstacle.map(|(_, reason)| reason).or(completion.reason);
     values.full_text = None;
     if completion.reason.is_none() {
         completion.html = Some(render_snippet(complete, file, values));
@@ -45,10 +46,24 @@ fn test_value(name: &str, values: &Values) -> Option<SqlValue> {
 }
 
 /// What keeps a profile from showing the snippet, whatever the test comes to.
-pub(crate) fn obstacle(test: Option<&str>, reply: &str, streamed: bool, profile: ProfileId) -> Option<Msg> {
+pub(crate) fn obstacle(
+    test: Option<&str>,
+    reply: &str,
+    streamed: bool,
+    profile: ProfileId,
+) -> Option<(Difference, Msg)> {
     if !profile.has(Difference::Complete) {
         return None;
     }
+    if let Some(reason) = screened_out(test, reply, streamed, profile) {
+        return Some((Difference::Complete, reason));
+    }
+    let (_, reason) = parse_condition(test?).ok()?.hsqldb_refusal(test?)?;
+    Some((Difference::CompleteDialect, reason))
+}
+
+/// Why the library does not get as far as evaluating the test.
+fn screened_out(test: Option<&str>, reply: &str, streamed: bool, profile: ProfileId) -> Option<Msg> {
     if !streamed {
         return Some(msg!(
             "库只在流式步骤之后显示 complete。",
@@ -72,6 +87,8 @@ pub(crate) fn obstacle(test: Option<&str>, reply: &str, streamed: bool, profile:
 }
 
 fn rejected_part(text: &str) -> Option<&str> {
-    let is_allowed = |c: char| c.is_alphanumeric() || c.is_ascii_whitespace() || "_-+*/%()[].,'=!<>&|^~@:".contains(c);
+    let is_allowed = |c: char| {
+        c.is_alphabetic() || c.is_ascii_digit() || c.is_ascii_whitespace() || "_-+*/%()[].,'=!<>&|^~@:".contains(c)
+    };
     text.matches(|c| !is_allowed(c)).next().or(["--", "/*"].into_iter().find(|pair| text.contains(pair)))
 }

@@ -1,44 +1,147 @@
-//! SQL rows as the text of a prompt, in the library's three shapes.
+//! SQL rows as text, in the library's three shapes.
 
-use mode_sql::{Rows, SqlValue};
+use crate::effect::SqlResult;
+use crate::java::{self, jdbc};
+use jiff::tz::TimeZone;
+use mode_sql::{Rows, SqlValue, Type};
+use mode_syntax::{Difference, ProfileId};
 use serde_json::{Map, Value};
-use std::fmt::Write;
 
-/// CRLF after every line, and NULL as `""`. No CSV library quotes only its empty fields so.
+const HIDDEN: &str = "******";
+/// The group of the rows that have no value in the grouping column.
+const NO_GROUP: &str = "NULL";
+
+/// The rows as they are, for a view. CRLF after every line, and NULL as `""`: no CSV library quotes only empty fields so.
 pub fn rows_to_csv(rows: &Rows) -> String {
+    csv(rows, |_, cell| cell.to_string())
+}
+
+/// The rows as they are: an array of objects without their NULLs or, grouped by a column, an object of such arrays.
+pub fn rows_to_json(rows: &Rows, group: Option<usize>) -> Value {
+    json(rows, group, |_, cell| plain_json(cell), |_, cell| cell.to_string())
+}
+
+pub(crate) fn is_password_column(name: &str) -> bool {
+    let name = name.to_ascii_uppercase();
+    name.contains("PASSWORD") || name.ends_with("_PWD") || name.ends_with("_PASS")
+}
+
+/// A query's result as a profile shows it to the model.
+pub(crate) struct Table<'r> {
+    pub result: &'r SqlResult,
+    pub profile: ProfileId,
+    pub zone: &'r TimeZone,
+}
+
+impl Table<'_> {
+    pub fn csv(&self) -> String {
+        csv(&self.result.rows, |column, cell| self.masked_text(column, cell))
+    }
+
+    pub fn json(&self, group: Option<usize>) -> String {
+        let masks = group.is_none() || !self.profile.has(Difference::GroupedPasswords);
+        let value = |column: usize, cell: &SqlValue| match masks && self.is_password(column) {
+            true => HIDDEN.into(),
+            false => self.jdbc_type(column).and_then(|kind| jdbc::json(cell, kind)).unwrap_or_else(|| plain_json(cell)),
+        };
+        let key =
+            |column, cell: &SqlValue| if masks { self.masked_text(column, cell) } else { self.text(column, cell) };
+        json_text(&json(&self.result.rows, group, value, key), self.profile)
+    }
+
+    pub fn xml(&self) -> String {
+        let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\r\n<data name=\"null\">\r\n");
+        for row in &self.result.rows.rows {
+            xml += "<r ";
+            for (column, (name, cell)) in self.result.rows.columns.iter().zip(row).enumerate() {
+                if !cell.is_null() || self.is_password(column) {
+                    xml += &self.xml_attribute(column, name, cell);
+                }
+            }
+            xml += " />\r\n";
+        }
+        xml + "</data>\r\n"
+    }
+
+    fn xml_attribute(&self, column: usize, name: &str, cell: &SqlValue) -> String {
+        let kind = self.jdbc_type(column).filter(|_| !self.is_password(column));
+        if let Some(moment) = kind.and_then(|kind| jdbc::timestamp(cell, kind))
+            && let Ok(instant) = self.zone.to_timestamp(moment)
+        {
+            return format!("{name}=\"{}\"  {name}_TS=\"{}\" ", moment.strftime("%FT%T"), instant.as_millisecond());
+        }
+        let text = self.masked_text(column, cell);
+        let escaped = html_escape::encode_double_quoted_attribute(&text);
+        let apostrophe = if self.profile.has(Difference::Cells) { "&apos;" } else { "'" };
+        format!("{name}=\"{}\" ", escaped.replace('\'', apostrophe))
+    }
+
+    fn is_password(&self, column: usize) -> bool {
+        self.result.rows.columns.get(column).is_some_and(|name| is_password_column(name))
+    }
+
+    fn kind(&self, column: usize) -> Type {
+        self.result.types.get(column).copied().unwrap_or_default()
+    }
+
+    /// The column's type, if the profile prints cells as Java does.
+    fn jdbc_type(&self, column: usize) -> Option<Type> {
+        self.profile.has(Difference::Cells).then(|| self.kind(column))
+    }
+
+    fn masked_text(&self, column: usize, cell: &SqlValue) -> String {
+        if self.is_password(column) { HIDDEN.into() } else { self.text(column, cell) }
+    }
+
+    fn text(&self, column: usize, cell: &SqlValue) -> String {
+        match (self.kind(column), cell) {
+            (Type::Decimal(scale), SqlValue::Real(number)) => format!("{number:.*}", usize::from(scale)),
+            (Type::Decimal(scale @ 1..), SqlValue::Int(number)) => format!("{number}.{}", "0".repeat(scale.into())),
+            _ => self.jdbc_type(column).and_then(|kind| jdbc::text(cell, kind)).unwrap_or_else(|| cell.to_string()),
+        }
+    }
+}
+
+/// JSON that the engine itself writes into a request.
+pub(crate) fn json_text(value: &Value, profile: ProfileId) -> String {
+    if profile.has(Difference::JsonText) { java::write_json(value) } else { value.to_string() }
+}
+
+fn csv(rows: &Rows, text: impl Fn(usize, &SqlValue) -> String) -> String {
     let field = |text: String| match text.is_empty() || text.contains([',', '"', '\n', '\r']) {
         true => format!("\"{}\"", text.replace('"', "\"\"")),
         false => text,
     };
     let line = |fields: Vec<String>| fields.into_iter().map(field).collect::<Vec<_>>().join(",") + "\r\n";
-    let lines = rows.rows.iter().map(|row| line(row.iter().map(SqlValue::to_string).collect()));
+    let lines = rows.rows.iter().map(|row| line(row.iter().enumerate().map(|(at, cell)| text(at, cell)).collect()));
     std::iter::once(line(rows.columns.clone())).chain(lines).collect()
 }
 
-/// An array of objects without their NULLs or, grouped by a column, an object of such arrays without that column.
-pub fn rows_to_json(rows: &Rows, group: Option<usize>) -> Value {
+fn json(
+    rows: &Rows,
+    group: Option<usize>,
+    value: impl Fn(usize, &SqlValue) -> Value,
+    key: impl Fn(usize, &SqlValue) -> String,
+) -> Value {
     let object = |row: &[SqlValue]| {
-        let cells = rows
-            .columns
-            .iter()
-            .zip(row)
-            .enumerate()
-            .filter(|(index, (_, value))| Some(*index) != group && !value.is_null());
-        Value::Object(cells.map(|(_, (name, value))| (name.clone(), json_value(value))).collect())
+        let cells = rows.columns.iter().zip(row).enumerate().filter(|(column, _)| Some(*column) != group);
+        let members = cells.map(|(column, (name, cell))| (name.clone(), value(column, cell)));
+        Value::Object(members.filter(|(_, value)| !value.is_null()).collect())
     };
     let Some(group) = group else { return rows.rows.iter().map(|row| object(row)).collect() };
     let mut groups = Map::new();
     for row in &rows.rows {
-        let key = row.get(group).map(SqlValue::to_string).unwrap_or_default();
-        if let Value::Array(members) = groups.entry(key).or_insert_with(|| Value::Array(Vec::new())) {
+        let name = row.get(group).map(|cell| key(group, cell)).filter(|name| !name.trim().is_empty());
+        let members = groups.entry(name.unwrap_or_else(|| NO_GROUP.into())).or_insert_with(|| Value::Array(Vec::new()));
+        if let Value::Array(members) = members {
             members.push(object(row));
         }
     }
     Value::Object(groups)
 }
 
-fn json_value(value: &SqlValue) -> Value {
-    match value {
+fn plain_json(cell: &SqlValue) -> Value {
+    match cell {
         SqlValue::Null => Value::Null,
         SqlValue::Int(number) => (*number).into(),
         // The library's JSON writer drops a fraction of zero.
@@ -46,16 +149,4 @@ fn json_value(value: &SqlValue) -> Value {
         SqlValue::Real(number) => (*number).into(),
         SqlValue::Text(text) => text.as_str().into(),
     }
-}
-
-pub(crate) fn rows_to_xml(rows: &Rows) -> String {
-    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\r\n<data name=\"null\">\r\n");
-    for row in &rows.rows {
-        xml += "<r ";
-        for (name, value) in rows.columns.iter().zip(row).filter(|(_, value)| !value.is_null()) {
-            let _ = write!(xml, "{name}=\"{}\" ", html_escape::encode_double_quoted_attribute(&value.to_string()));
-        }
-        xml += " />\r\n";
-    }
-    xml + "</data>\r\n"
 }

@@ -111,6 +111,11 @@ impl Traced {
         joined
     }
 
+    /// It may still have pieces, which explain the gap.
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(|piece| piece.text.is_empty())
+    }
+
     pub fn is_blank(&self) -> bool {
         self.0.iter().all(|piece| piece.text.trim().is_empty())
     }

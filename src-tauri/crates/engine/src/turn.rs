@@ -1,14 +1,15 @@
 //! The state of a running turn, and how it opens, closes and annotates events.
 
-use crate::chat::{Chat, StoredMessage};
+use crate::chat::Chat;
 use crate::effect::{Answer, Answerer, Delta, Effect, EffectKey, ModelReply, Output};
 use crate::event::{Detail, Dropped, Event, EventId, Finding};
+use crate::filing::Filing;
 use crate::record::{Deployment, Outcome, Shown, ShownKind, TurnInput, TurnRecord};
 use crate::secrets::{MaskedStream, Secrets};
 use crate::text::Traced;
 use crate::values::Values;
 use crate::world::{Call, Control, Sink, World};
-use mode_syntax::{Attr, Difference, Element, Fault, Loc, Mode, Msg, ProfileId, Project, Role, Span, fault, msg};
+use mode_syntax::{Attr, Element, Fault, Loc, Mode, Msg, ProfileId, Project, Span, fault, msg};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -38,6 +39,7 @@ pub struct Turn<'a> {
     pub(crate) has_history: bool,
     /// Prompts that a tool check has already fetched.
     pub(crate) appended: Vec<(Element<'a>, Traced)>,
+    pub(crate) filing: Filing,
     /// As much as has arrived of the reply being streamed.
     partial: ModelReply,
     pub(crate) answer_stream: MaskedStream,
@@ -89,6 +91,7 @@ impl<'a> Turn<'a> {
             outcome: Outcome::default(),
             mode: None,
             appended: Vec::new(),
+            filing: Filing::default(),
             partial: ModelReply::default(),
             answer_stream: MaskedStream::default(),
             reasoning_stream: MaskedStream::default(),
@@ -353,19 +356,6 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// Records what the library loses here, as a fact or, if this profile avoids it, as what would happen.
-    pub(crate) fn library_loses(&mut self, difference: Difference, code: &str, message: Msg, loc: Option<Loc>) {
-        let hypothetical = !self.profile.has(difference);
-        self.record(Finding { hypothetical, ..Finding::new(code, message, loc).about(difference) });
-    }
-
-    /// Records that the library would go another way here, unless this profile goes that way too.
-    pub(crate) fn library_differs(&mut self, difference: Difference, code: &str, message: Msg, loc: Option<Loc>) {
-        if !self.profile.has(difference) {
-            self.library_loses(difference, code, message, loc);
-        }
-    }
-
     /// Moves the placeholders and findings of the texts filled since the last call to the innermost open event.
     pub(crate) fn keep_notes(&mut self) {
         let (placeholders, findings) = self.values.take_notes();
@@ -377,27 +367,6 @@ impl<'a> Turn<'a> {
         if kind != ShownKind::Debug || self.mode.is_some_and(|mode| mode.flag(Attr::DebugOutput)) {
             self.outcome.shown.push(Shown { kind, text, event: self.current_id() });
         }
-    }
-
-    /// A message of the current step, ready to be stored.
-    pub(crate) fn message(&self, role: Role, text: String) -> StoredMessage {
-        StoredMessage {
-            turn: self.chat.turns,
-            role,
-            text,
-            step: self.chat.step.clone(),
-            time: self.values.local_time(),
-            unix_time: self.values.now().timestamp().as_second(),
-            event: Some(self.current_id()),
-            ..StoredMessage::default()
-        }
-    }
-
-    pub(crate) fn save(&mut self, name: &str, value: &str) {
-        let check = self.mode.and_then(|mode| mode.param_check(name));
-        self.chat.save_param(name, value, check.map(|check| check.kind()).unwrap_or_default().name());
-        self.values.secrets.learn_parameter(name, value);
-        self.values.saved.insert(name.into(), value.into());
     }
 }
 

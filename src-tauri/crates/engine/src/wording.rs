@@ -3,7 +3,7 @@
 use crate::event::EventId;
 use crate::text::{Origin, Traced};
 use crate::turn::Turn;
-use mode_syntax::Lang;
+use mode_syntax::{Difference, Lang};
 
 /// The library has these in Chinese only.
 pub(crate) const TOOL_DATA: &str = "数据:\n";
@@ -16,7 +16,7 @@ pub(crate) struct Labels {
     pub time: &'static str,
     pub input: &'static str,
     /// Before, between and after the things asked for.
-    pub question: [&'static str; 3],
+    question: [&'static str; 3],
     pub options: &'static str,
     pub conversation: &'static str,
     routing: &'static str,
@@ -61,6 +61,11 @@ impl Turn<'_> {
 
     pub(crate) fn labels(&self) -> &'static Labels {
         self.lang().pick(&CHINESE, &ENGLISH)
+    }
+
+    /// What stands before, between and after the things that a gate asks for.
+    pub(crate) fn question_labels(&self) -> [&'static str; 3] {
+        if self.profile.has(Difference::Gate) { CHINESE.question } else { self.labels().question }
     }
 
     pub(crate) fn routing_instructions(&self) -> Traced {

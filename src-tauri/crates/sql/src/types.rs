@@ -82,6 +82,11 @@ impl Type {
         matches!(self, Self::Bit | Self::Int | Self::BigInt | Self::Decimal(_) | Self::Float)
     }
 
+    /// Whether a value of it may be written otherwise than the same value of no known type.
+    pub fn decides_writing(self) -> bool {
+        !matches!(self, Self::Any | Self::Null | Self::Int | Self::Text | Self::Time)
+    }
+
     pub fn is_integer(self) -> bool {
         matches!(self, Self::Int | Self::BigInt)
     }

@@ -22,7 +22,7 @@ pub use message::{Fault, Lang, Msg};
 pub use model::*;
 pub use names::{Attr, Tag};
 pub use page_steps::PageSteps;
-pub use placeholder::{Builtin, BuiltinGroup, Modifier, Placeholder, Reformat, placeholders};
+pub use placeholder::{Builtin, BuiltinGroup, LibraryName, Modifier, Placeholder, Reformat, placeholders};
 pub use plan::{Plan, PlannedStep, TurnStart, plan_steps};
 pub use profile::{Names, ProfileId};
 pub use project::{Project, SourceFile};

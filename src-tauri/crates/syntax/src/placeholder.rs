@@ -140,6 +140,41 @@ impl Builtin {
     }
 }
 
+/// The names that the library defines besides, and the authoring reference does not know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LibraryName {
+    Date,
+    Millis,
+    ContextPath,
+    RemoteUrl,
+    UserAgent,
+    Step,
+    Thinking,
+    Stream,
+}
+
+impl LibraryName {
+    /// In any letter case.
+    pub fn find(name: &str) -> Option<Self> {
+        Some(match name.to_ascii_uppercase().as_str() {
+            "EWA.DATE" => Self::Date,
+            "SYS_MILLIS" => Self::Millis,
+            "SYS_CONTEXTPATH" | "EWA.HOST.CONTEXT" => Self::ContextPath,
+            "SYS_REMOTE_URL" => Self::RemoteUrl,
+            "SYS_USER_AGENT" => Self::UserAgent,
+            "AIM_STEP" => Self::Step,
+            "AI_THINKING" => Self::Thinking,
+            "AI_STREAM" => Self::Stream,
+            _ => return None,
+        })
+    }
+
+    /// Part of the server's own address, like the host built-ins.
+    pub fn is_address(self) -> bool {
+        matches!(self, Self::ContextPath | Self::RemoteUrl)
+    }
+}
+
 /// How the library changes a value whose name has a certain ending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Modifier {

@@ -30,6 +30,16 @@ impl ProfileId {
         self == Self::EmpScriptAi && difference.is_imitated()
     }
 
+    /// Compares two names of a kind in which the library minds letter case.
+    pub fn same_spelling(self, a: &str, b: &str) -> bool {
+        if self.has(Difference::Spelling) { a == b } else { crate::same_name(a, b) }
+    }
+
+    /// Reads a name of a kind that the library does not trim.
+    pub fn trimmed(self, name: &str) -> &str {
+        if self.has(Difference::Spelling) { name } else { name.trim() }
+    }
+
     pub fn names(self) -> Names {
         if self.has(Difference::PlaceholderNames) { Names::RunOn } else { Names::Exact }
     }

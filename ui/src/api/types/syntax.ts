@@ -32,6 +32,6 @@ export type Msg = { zh: string, en: string, };
 
 export type ProfileId = "reference" | "emp-script-ai";
 
-export type Role = "user" | "system" | "assistant";
+export type Role = string;
 
 export type Span = { start: number, end: number, };

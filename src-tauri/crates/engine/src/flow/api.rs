@@ -2,6 +2,7 @@
 
 use crate::effect::{Effect, HttpRequest, HttpResponse, Output, digest};
 use crate::event::Finding;
+use crate::java;
 use crate::secrets::{Secrets, by_name};
 use crate::text::{Origin, Traced};
 use crate::turn::{Turn, fault_of};
@@ -9,11 +10,19 @@ use crate::values::{Place, percent_encode};
 use mode_syntax::{Api, Attr, Difference, Fault, Method, fault, is_secret_name, msg};
 
 /// Headers that describe the caller's own connection or body, and so are never forwarded.
-const OWN_HEADERS: [&str; 6] = ["host", "origin", "connection", "content-length", "content-type", "transfer-encoding"];
+const OWN_HEADERS: [&str; 5] = ["host", "origin", "connection", "content-length", "transfer-encoding"];
 
 impl<'a> Turn<'a> {
     pub(super) async fn call_http(&mut self, api: Api<'a>) -> Result<Traced, Fault> {
         let request = self.http_request(api)?;
+        if !has_scheme(&request.url) {
+            let reason = self.remark_no_address(api);
+            if self.profile.has(Difference::Addresses) {
+                self.keep_notes();
+                let error = java::write_json(&serde_json::json!({"RST": false, "ERR": reason.en}));
+                return Ok(Traced::new(error, Origin::Wording));
+            }
+        }
         let (event, output) = self.perform(Effect::Http(request), Some(*api), Vec::new()).await?;
         let body = match output {
             Output::Http(response) => Ok(self.read_response(api, response)),
@@ -35,11 +44,7 @@ impl<'a> Turn<'a> {
     fn read_response(&mut self, api: Api<'a>, response: HttpResponse) -> String {
         let (status, loc) = (response.status, self.tag_loc(*api));
         if (201..300).contains(&status) {
-            let message = msg!(
-                "库把状态 {status} 当作失败，丢弃响应。",
-                "The library takes status {status} for a failure, and drops the response."
-            );
-            self.library_loses(Difference::ApiStatus, "result-dropped", message, loc.clone());
+            self.remark_status(api, status);
         } else if status != 200 {
             let message = msg!(
                 "API 返回 {status}，模型得到的是错误对象。",
@@ -69,7 +74,7 @@ impl<'a> Turn<'a> {
         if let Some(default_type) = default_type.filter(|_| content_type.is_none()) {
             headers.push(("Content-Type".into(), default_type.into()));
         }
-        let method = api.method().name().to_ascii_uppercase();
+        let method = api.method_under(self.profile).name().to_ascii_uppercase();
         Ok(HttpRequest {
             name,
             declaration: declaration_digest(api, &self.values.secrets),
@@ -84,8 +89,8 @@ impl<'a> Turn<'a> {
 
     fn url(&mut self, api: Api<'a>) -> Result<String, Fault> {
         let name = api.name();
-        let address = self.values.fill(&self.written_attribute(*api, Attr::Url), Place::Url);
-        if address.is_blank() {
+        let address = self.address_part(api, Attr::Url)?;
+        if address.is_blank() && !self.profile.has(Difference::Addresses) {
             return Err(fault!("no-url", "{name} 没有 url", "{name} has no url"));
         }
         // No encoding protects these: a URL parser would walk up the path.
@@ -98,20 +103,27 @@ impl<'a> Turn<'a> {
             ));
         }
         let mut url = address.to_string().trim().to_owned();
-        let parameters = self.values.fill(&self.written_attribute(*api, Attr::Parameters), Place::Url);
+        let parameters = self.address_part(api, Attr::Parameters)?;
         append_query(&mut url, parameters.to_string().trim());
         if api.flag(Attr::RefRequest) && !url.split(['?', '&']).any(|pair| pair.starts_with("request_id=")) {
-            let message = msg!(
-                "库的 refRequest 只转发请求头，不会加上 request_id。",
-                "In the library refRequest forwards headers, and does not add request_id."
-            );
-            let row = Difference::RefRequest;
-            self.library_differs(row, "request-id-not-added", message, self.attribute_loc(*api, Attr::RefRequest));
+            self.remark_request_id(api);
             if !self.profile.has(Difference::RefRequest) {
                 append_query(&mut url, &format!("request_id={}", self.chat.request_id));
             }
         }
         Ok(url)
+    }
+
+    /// The `url` or the `parameters`. Values are encoded, so only what is written can be illegal.
+    fn address_part(&mut self, api: Api<'a>, kind: Attr) -> Result<Traced, Fault> {
+        let written = self.written_attribute(*api, kind);
+        if let Some(character) = java::illegal_in_uri(written.text.as_str().trim()) {
+            let reason = self.remark_illegal_address(api, kind, character);
+            if self.profile.has(Difference::Addresses) {
+                return Err(Fault::new("illegal-address", reason));
+            }
+        }
+        Ok(self.values.fill(&written, Place::Url))
     }
 
     fn headers(&mut self, api: Api<'a>) -> Result<Vec<(String, String)>, Fault> {
@@ -121,8 +133,7 @@ impl<'a> Turn<'a> {
             given.extend(self.input.headers.iter().filter(|(name, _)| !is_own(name)).cloned());
         }
         if api.given(Attr::Key).is_some() {
-            let message = msg!("库从不发送 key。", "The library never sends key.");
-            self.library_loses(Difference::ApiKey, "key-not-sent", message, self.attribute_loc(*api, Attr::Key));
+            self.remark_key(api);
             if !self.profile.has(Difference::ApiKey) {
                 given.push((
                     "X-Api-Key".into(),
@@ -143,17 +154,28 @@ impl<'a> Turn<'a> {
             self.record(Finding::new("escaped-value", message.clone(), self.tag_loc(*api)));
             return Err(Fault::new("bad-header", message));
         }
+        for (name, value) in &mut given {
+            let sent = java::header_value(value);
+            if sent != *value {
+                self.remark_header(api, name);
+            }
+            if self.profile.has(Difference::Addresses) {
+                *value = sent;
+            }
+        }
         Ok(given)
     }
 
     /// The body, and the content type that fits it.
     fn body(&mut self, api: Api<'a>, content_type: Option<&str>) -> Option<(String, &'static str)> {
-        if api.method() == Method::Get {
+        if api.method_under(self.profile) == Method::Get {
             return None;
         }
         if let Some(body) = api.body() {
             let written = self.written(body, body.text());
             let (place, default_type) = Place::body(written.text.as_str(), content_type);
+            let default_type =
+                if self.profile.has(Difference::Body) { "text/plain; charset=UTF-8" } else { default_type };
             return Some((self.values.fill(&written, place).to_string(), default_type));
         }
         let encode = |field| {
@@ -177,6 +199,10 @@ fn declaration_digest(api: Api<'_>, secrets: &Secrets) -> String {
         parts.extend(body.text().as_str().trim().lines().map(|line| line.trim().to_owned()));
     }
     digest(&by_name(&secrets.mask(&parts.join("\n"))))
+}
+
+fn has_scheme(url: &str) -> bool {
+    url.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("http"))
 }
 
 fn append_query(url: &mut String, query: &str) {

@@ -5,12 +5,13 @@ use crate::event::Finding;
 use crate::text::{Origin, Traced};
 use crate::turn::{Turn, fault_of};
 use crate::values::Place;
-use mode_syntax::{Api, Attr, Fault, Span, msg};
+use mode_syntax::{Api, Attr, Difference, Fault, Span, msg};
 use serde_json::json;
 
 impl<'a> Turn<'a> {
     pub(super) async fn run_command(&mut self, tool: Api<'a>) -> Result<Traced, Fault> {
         let written = self.written_attribute(*tool, Attr::Command);
+        let is_as_library = self.profile.has(Difference::Commands);
         let mut argv = Vec::new();
         for parts in split_arguments(written.text.as_str()) {
             let filled =
@@ -20,6 +21,7 @@ impl<'a> Turn<'a> {
                 argv.push(filled.to_string());
             }
         }
+        argv.retain(|argument| !(is_as_library && argument.is_empty()));
         let request = CommandRequest {
             name: tool.name().into(),
             written: written.text.as_str().trim().into(),
@@ -31,16 +33,24 @@ impl<'a> Turn<'a> {
         let loc = self.attribute_loc(*tool, Attr::Command);
         let text = match output {
             Output::Command(result) => {
+                let mut text = Traced::new(result.output.trim(), Origin::Tool { event });
                 if let Some(status) = result.status.filter(|&status| status != 0) {
                     let message = msg!(
                         "命令以状态 {status} 退出，输出仍发给了模型。",
                         "The command ended with status {status}; its output still goes to the model."
                     );
                     self.record(Finding::new("command-failed", message, loc));
+                    if is_as_library {
+                        text.push_wording(format!("{}[exit code: {status}]", if text.is_empty() { "" } else { "\n" }));
+                    }
                 }
-                Ok(Traced::new(result.output.trim(), Origin::Tool { event }))
+                Ok(text)
             }
-            Output::Failed(fault) if fault.code != crate::STOPPED => {
+            Output::Failed(fault) if is_as_library && fault.code == "timeout" => {
+                self.record(Finding::new("command-failed", fault.message, loc));
+                Ok(Traced::new(format!("[命令执行超时, timeout={}ms]", tool.timeout_ms()), Origin::Wording))
+            }
+            Output::Failed(fault) if !is_as_library && fault.code != crate::STOPPED => {
                 let message =
                     msg!("命令失败，模型得到的是错误对象", "The command failed, and the model gets an error object");
                 self.record(Finding::new("command-failed", message.because(&fault.message), loc));

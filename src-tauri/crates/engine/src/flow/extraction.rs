@@ -1,11 +1,11 @@
 //! The helper request that reads parameters out of the conversation.
 
 use crate::effect::{Message, Purpose};
-use crate::event::{Detail, Finding, ParamState, ParamVerdict};
+use crate::event::Finding;
 use crate::text::{Origin, Traced};
 use crate::turn::Turn;
 use crate::values::argument_text;
-use mode_syntax::{Attr, Difference, Element, EnumOption, Fault, Mode, ParamCheck, Role, Tag, msg, same_name};
+use mode_syntax::{Attr, Difference, Element, EnumOption, Fault, ParamCheck, Role, msg, same_name};
 use serde_json::{Map, Value};
 
 #[derive(Clone)]
@@ -25,21 +25,50 @@ pub(super) struct Unreadable;
 const CONVERSATION_LENGTH: usize = 30;
 
 impl Extracted {
-    pub fn values(&self) -> impl Iterator<Item = (String, String)> {
-        self.0.keys().filter_map(|name| Some((name.clone(), self.get(name)?)))
+    /// The object under a key, or an empty one.
+    pub fn nested(&self, key: &str) -> Self {
+        Self(self.0.get(key).and_then(Value::as_object).cloned().unwrap_or_default())
     }
 
-    /// A blank, a null and the text "null" are no value.
-    pub fn get(&self, name: &str) -> Option<String> {
-        let value =
-            self.0.get(name).or_else(|| self.0.iter().find(|(key, _)| same_name(key, name)).map(|(_, value)| value));
-        value
-            .map(|value| argument_text(value).trim().to_owned())
-            .filter(|text| !text.is_empty() && !text.eq_ignore_ascii_case("null"))
+    /// Whether its `RST` is true.
+    pub fn says_yes(&self) -> bool {
+        let verdict = self.0.iter().find(|(key, _)| same_name(key, "RST"));
+        verdict.is_some_and(|(_, value)| argument_text(value).trim().eq_ignore_ascii_case("true"))
     }
 }
 
 impl<'a> Turn<'a> {
+    /// A blank, a null and the text "null" are no value.
+    pub(super) fn extracted_value(&self, extracted: &Extracted, name: &str) -> Option<String> {
+        let loosely = || extracted.0.iter().find(|(key, _)| self.profile.same_spelling(key, name));
+        let (key, value) = extracted.0.get_key_value(name).or_else(loosely)?;
+        let text = self.values.text_of(key, value).trim().to_owned();
+        (!text.is_empty() && !text.eq_ignore_ascii_case("null")).then_some(text)
+    }
+
+    /// Each name that has a value.
+    pub(super) fn texts_of(&self, extracted: &Extracted) -> Vec<(String, String)> {
+        extracted.0.keys().filter_map(|name| Some((name.clone(), self.extracted_value(extracted, name)?))).collect()
+    }
+
+    /// Saves the parameters of a hidden step's reply, but for those that are objects.
+    pub(super) fn save_hidden_params(&mut self, params: &Extracted) {
+        for (name, value) in self.texts_of(params).into_iter().filter(|(_, value)| !value.starts_with('{')) {
+            self.chat.save_param(&name, &value, "validate");
+            self.values.gate.shift_remove(&name);
+            self.values.saved.insert(name, value);
+        }
+    }
+
+    /// The object in an answer. Under both profiles there may be prose around it.
+    fn read_extracted(&mut self, reply: &str) -> Option<Value> {
+        if self.profile.has(Difference::Extraction) {
+            self.read_as_library(&reply[reply.find('{')?..])
+        } else {
+            self.find_json(reply, Value::is_object).ok()
+        }
+    }
+
     /// Nothing for a hole.
     pub(super) async fn extract(
         &mut self,
@@ -48,8 +77,8 @@ impl<'a> Turn<'a> {
     ) -> Result<Option<Result<Extracted, Unreadable>>, Fault> {
         let text = self.extraction_text(wanted);
         let (_, reply) = self.ask_helper(Purpose::Params, at, vec![Message { role: Role::User, text }]).await?;
-        Ok(reply.map(|reply| match self.read_json(&reply.text, Value::is_object) {
-            Ok((Value::Object(values), _)) => Ok(Extracted(values)),
+        Ok(reply.map(|reply| match self.read_extracted(&reply.text) {
+            Some(Value::Object(values)) => Ok(Extracted(values)),
             _ => {
                 let message = msg!(
                     "模型的回答里没有 JSON 对象，未提取到任何参数。",
@@ -68,7 +97,7 @@ impl<'a> Turn<'a> {
         for Wanted { check, options } in wanted {
             let attribute = |kind| Self::verbatim(&self.written_attribute(**check, kind));
             let rule =
-                if !self.profile.has(Difference::Gate) { attribute(Attr::PromptRule) } else { Traced::default() };
+                if !self.profile.has(Difference::Extraction) { attribute(Attr::PromptRule) } else { Traced::default() };
             let options: Vec<_> = options.iter().map(|option| format!("{}={}", option.key, option.label)).collect();
             let options = (!options.is_empty())
                 .then(|| Traced::new(labels.options.to_owned() + &options.join(", "), Origin::Wording));
@@ -81,7 +110,7 @@ impl<'a> Turn<'a> {
             ));
         }
         text.push_wording(format!("\n\n{}", labels.conversation));
-        let stored = self.chat.messages.iter().filter(|message| !message.skip && !message.text.is_empty());
+        let stored = self.chat.messages.iter().filter(|message| message.is_visible() && !message.text.is_empty());
         let current = (!self.has_stored_input()).then(|| (Role::User, Traced::new(&self.input.message, Origin::User)));
         let older = (stored.clone().count() + usize::from(current.is_some())).saturating_sub(CONVERSATION_LENGTH);
         let lines = stored.skip(older).map(|message| (message.role, message.traced())).chain(current);
@@ -97,64 +126,5 @@ impl<'a> Turn<'a> {
             .rev()
             .take_while(|message| message.turn == self.chat.turns)
             .any(|message| message.by_user)
-    }
-
-    /// After every reply the library extracts all parameters again, and replaces the saved ones.
-    pub(super) async fn extract_after_reply(&mut self, mode: Mode<'a>) -> Result<(), Fault> {
-        let wanted: Vec<_> = mode.param_checks().map(|check| Wanted { check, options: check.options() }).collect();
-        let Some(block) = mode.find(Tag::ParamChecks).filter(|_| !wanted.is_empty()) else { return Ok(()) };
-        let message = msg!(
-            "库在每次回复之后再请求一次模型，重新提取全部参数并覆盖已保存的值；promptRule 和 SQL 选项不参与。",
-            "After every reply the library asks the model again for all parameters, without promptRule or SQL options, and replaces the saved ones."
-        );
-        self.library_differs(Difference::Extraction, "params-extracted-again", message, self.tag_loc(block));
-        if !self.profile.has(Difference::Gate) {
-            return Ok(());
-        }
-        let id = self.begin("paramChecks", Some(block), Detail::Gate { verdicts: Vec::new(), question: None }).await?;
-        let result = match self.extract(*mode, &wanted).await {
-            Ok(Some(Ok(extracted))) => {
-                let verdicts = self.replace_saved(&wanted, &extracted);
-                self.event(id).detail = Detail::Gate { verdicts, question: None };
-                Ok(())
-            }
-            Ok(_) => Ok(()),
-            Err(fault) if fault.code == crate::STOPPED => Err(fault),
-            // The user already has the reply, so the turn has not failed.
-            Err(fault) => {
-                let message = msg!("参数未能更新", "The parameters were not updated").because(&fault.message);
-                self.record(Finding::new("extraction-failed", message, None));
-                Ok(())
-            }
-        };
-        self.end(id, result).await
-    }
-
-    fn replace_saved(&mut self, wanted: &[Wanted<'a>], extracted: &Extracted) -> Vec<ParamVerdict> {
-        let before = std::mem::take(&mut self.values.saved);
-        self.chat.params.clear();
-        let mut verdicts = Vec::new();
-        for Wanted { check, .. } in wanted {
-            let mut verdict = self.missing_verdict("", Some(*check));
-            let found = extracted
-                .get(&verdict.name)
-                .map(|value| (value, msg!("由模型从对话中提取", "Extracted from the conversation")));
-            if let Some((value, reason)) =
-                found.or(check.value(Attr::Default).map(|value| (value.into(), msg!("默认值", "The default"))))
-            {
-                self.save(&verdict.name, &value);
-                verdict = ParamVerdict { value: Some(value), state: ParamState::Unchecked, reason, ..verdict };
-            }
-            verdicts.push(verdict);
-        }
-        let lost: Vec<_> = before.keys().filter(|name| !self.values.saved.contains_key(*name)).collect();
-        for name in lost {
-            let message = msg!(
-                "这次没有提取到 {name}，之前保存的值被清除。",
-                "{name} was not extracted this time, so its saved value is gone."
-            );
-            self.record(Finding::new("param-lost", message, None).about(Difference::Extraction));
-        }
-        verdicts
     }
 }

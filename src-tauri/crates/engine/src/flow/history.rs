@@ -3,9 +3,10 @@
 use crate::chat::StoredMessage;
 use crate::effect::Message;
 use crate::event::{Dropped, Finding};
+use crate::filing::LogRow;
 use crate::text::{Origin, Traced};
 use crate::turn::Turn;
-use mode_syntax::{Attr, Difference, Mode, Msg, Role, Source, Step, estimate_tokens, msg, same_name};
+use mode_syntax::{Attr, Difference, Mode, Msg, ProfileId, Role, Source, Step, estimate_tokens, msg, same_name};
 
 /// The messages that are kept, by their index in the chat, and an account of the others.
 #[derive(Default)]
@@ -32,8 +33,14 @@ impl StoredMessage {
         Traced::new(&self.text, Origin::History { turn: self.turn, event: self.event })
     }
 
-    pub(super) fn is_prompt(&self, step: &str, name: &str) -> bool {
-        self.prompt.as_deref().is_some_and(|prompt| same_name(prompt, name)) && same_name(&self.step, step)
+    /// Whether a later request may hold it.
+    pub(super) fn is_visible(&self) -> bool {
+        !self.skip && !matches!(self.role, Role::Other(_))
+    }
+
+    pub(super) fn is_prompt(&self, step: &str, name: &str, profile: ProfileId) -> bool {
+        let has_name = self.prompt.as_deref().is_some_and(|prompt| same_name(prompt, name));
+        has_name && !self.is_log && profile.same_spelling(&self.step, step)
     }
 
     fn dropped(&self, reason: &Msg) -> Dropped {
@@ -67,12 +74,10 @@ impl History {
 
 impl<'a> Turn<'a> {
     pub(super) fn history(&mut self, mode: Mode<'a>, step: Step<'a>) -> History {
-        let visible = self
-            .chat
-            .messages
-            .iter()
-            .enumerate()
-            .filter(|(_, message)| !message.skip && !message.text.trim().is_empty());
+        let counts_blanks = self.profile.has(Difference::EmptyMessages);
+        let counts =
+            |message: &StoredMessage| message.is_visible() && (counts_blanks || !message.text.trim().is_empty());
+        let visible = self.chat.messages.iter().enumerate().filter(|(_, message)| counts(message));
         let mut history = History { kept: visible.map(|(index, _)| index).collect(), ..History::default() };
         self.retire_stale_prompts(step, &mut history);
         self.leave_out_by_profile(step, &mut history);
@@ -85,9 +90,8 @@ impl<'a> Turn<'a> {
         let name = step.name();
         let messages = &self.chat.messages;
         let before = history.kept.clone();
-        let newest = messages.iter().rfind(|message| message.role == Role::System && message.turn < self.chat.turns);
-        let age = newest.map(|message| self.values.now().timestamp().as_second() - message.unix_time);
-        if let Some(limit) = step.cached_seconds().filter(|&limit| age.is_none_or(|age| age > limit)) {
+        let expired = self.expired_cache(step);
+        if let Some(limit) = expired {
             let reason = msg!(
                 "已超过 cachedSeconds（{limit} 秒），重新生成。",
                 "Older than cachedSeconds ({limit}), so built again."
@@ -100,30 +104,40 @@ impl<'a> Turn<'a> {
             let fetched = fetched.filter(|&prompt| self.is_selected(prompt)).map(|prompt| prompt.name());
             let names: Vec<_> = fetched.chain([STEP_API.into()]).collect();
             let reason = msg!("被本轮重新获取的结果替换。", "Replaced by this turn's fresh response.");
-            history.drop_where(messages, reason, |message| names.iter().any(|prompt| message.is_prompt(&name, prompt)));
+            history.drop_where(messages, reason, |message| {
+                names.iter().any(|prompt| message.is_prompt(&name, prompt, self.profile))
+            });
         }
         for index in before.into_iter().filter(|index| history.kept.binary_search(index).is_err()) {
             self.chat.messages[index].skip = true;
         }
+        if expired.is_some() && self.has_history {
+            let now = self.values.now().strftime("%F %T %:z");
+            self.log(LogRow::Rebuild, format!("系统提示词重建：{name}，时间：{now}"));
+        }
+    }
+
+    /// The step's `cachedSeconds`, if the newest system message is older than that.
+    fn expired_cache(&self, step: Step<'a>) -> Option<i64> {
+        let counts_this_turn = self.profile.has(Difference::CacheClock);
+        let mut counted =
+            self.chat.messages.iter().filter(|message| counts_this_turn || message.turn < self.chat.turns);
+        let newest = counted.rfind(|message| message.role == Role::System);
+        let age = newest.map(|message| self.values.now().timestamp().as_second() - message.unix_time);
+        step.cached_seconds().filter(|&limit| age.is_none_or(|age| age > limit))
     }
 
     fn leave_out_by_profile(&mut self, step: Step<'a>, history: &mut History) {
         let has = |test: fn(&StoredMessage) -> bool| history.kept.iter().any(|&index| test(&self.chat.messages[index]));
         let (has_exchange, has_reply) = (has(|m| m.action.is_some()), has(|m| m.role == Role::Assistant));
         if has_exchange {
-            let reason = msg!(
-                "库不把带动作的步骤的消息放进之后的历史。",
-                "The library leaves the messages of a step with an action out of later history."
-            );
-            self.library_loses(Difference::ActionHistory, "exchange-forgotten", reason.clone(), None);
+            let reason = self.remark_forgotten_exchange();
             if self.profile.has(Difference::ActionHistory) {
                 history.drop_where(&self.chat.messages, reason, |message| message.action.is_some());
             }
         }
         if has_reply && step.flag(Attr::MultiOnlyUserMsg) {
-            let message = msg!("库仍会发送模型之前的回复。", "The library still sends the model's earlier replies.");
-            let loc = self.attribute_loc(*step, Attr::MultiOnlyUserMsg);
-            self.library_loses(Difference::OnlyUserMessages, "replies-kept", message, loc);
+            self.remark_kept_replies(step);
             if !self.profile.has(Difference::OnlyUserMessages) {
                 let reason =
                     msg!("multiOnlyUserMsg 不保留模型的回复。", "multiOnlyUserMsg leaves out the model's replies.");
@@ -143,6 +157,8 @@ impl<'a> Turn<'a> {
             remaining -= 1;
             remaining >= most
         });
+        // A blank message has taken its place by now, and is not sent.
+        history.kept.retain(|&index| !messages[index].text.trim().is_empty());
         let mut tokens: usize = history.kept.iter().map(|&index| estimate_tokens(&messages[index].text)).sum();
         let over = msg!(
             "历史超过了 {budget} 个 token（maxHistoryTokensK）。",

@@ -2,6 +2,7 @@
 
 use crate::effect::{Effect, Message, ModelReply, ModelRequest, Output, Purpose};
 use crate::event::{Dropped, EventId, Finding};
+use crate::java;
 use crate::turn::{Turn, fault_of};
 use mode_extract::{NoJson, find_json_where};
 use mode_syntax::{Attr, Difference, Element, Fault, Mode, msg};
@@ -11,10 +12,11 @@ impl<'a> Turn<'a> {
     /// The reply is absent for a hole.
     pub(crate) async fn ask_model(
         &mut self,
-        request: ModelRequest,
+        mut request: ModelRequest,
         at: Option<Element<'a>>,
         dropped: Vec<Dropped>,
     ) -> Result<(EventId, Option<ModelReply>), Fault> {
+        request.keeps_think_block = request.purpose != Purpose::Action && self.profile.has(Difference::ThinkBlock);
         let (id, output) = self.perform(Effect::Model(request), at, dropped).await?;
         let result = match output {
             Output::Model(ModelReply { failure: Some(fault), .. }) => Err(fault),
@@ -55,25 +57,10 @@ impl<'a> Turn<'a> {
 
     /// A request with a mode's own sampling, and no messages yet.
     pub(super) fn sampled(&mut self, mode: Mode<'a>, purpose: Purpose, name: &str) -> ModelRequest {
-        let mut sample = |value: f64, kind: Attr| {
-            if value == 0.0 {
-                let name = kind.name();
-                let message = msg!(
-                    "库不发送 {name}=0，服务商会改用自己的默认值。",
-                    "The library does not send {name}=0, so the provider uses its own default."
-                );
-                let row = Difference::Sampling;
-                self.library_loses(row, "zero-not-sent", message, self.attribute_loc(*mode, kind));
-            }
-            Some(value).filter(|&value| value != 0.0 || !self.profile.has(Difference::Sampling))
-        };
-        let (temperature, top_p) = (sample(mode.temperature(), Attr::Temperature), sample(mode.top_p(), Attr::TopP));
-        if mode.wants_json() && purpose != Purpose::UseMode {
-            let message =
-                msg!("库不会为步骤发送 responseFormat。", "The library does not send responseFormat for a step.");
-            let row = Difference::Sampling;
-            self.library_loses(row, "format-not-sent", message, self.attribute_loc(*mode, Attr::ResponseFormat));
-        }
+        self.remark_sampling(mode, purpose);
+        let is_as_library = self.profile.has(Difference::Sampling);
+        let sent = |value: f64| Some(value).filter(|&value| value != 0.0 || !is_as_library);
+        let wants_text = mode.value(Attr::ResponseFormat).is_some_and(|format| format.eq_ignore_ascii_case("text"));
         // The request's overrides are for the chat's own mode.
         let is_own = purpose != Purpose::UseMode;
         let budget = self.values.setting("ai_thinking_budget").and_then(|budget| budget.parse().ok());
@@ -81,9 +68,10 @@ impl<'a> Turn<'a> {
         ModelRequest {
             purpose,
             name: name.into(),
-            temperature,
-            top_p,
-            json_object: mode.wants_json() && (!self.profile.has(Difference::Sampling) || purpose == Purpose::UseMode),
+            temperature: sent(mode.temperature()),
+            top_p: sent(mode.top_p()),
+            json_object: mode.wants_json() && !(is_as_library && is_own),
+            text_format: wants_text && is_as_library && !is_own,
             thinking: if is_own { self.thinks(mode) } else { mode.flag(Attr::Thinking) },
             thinking_budget: budget.or(mode.thinking_budget()),
             enable_search: mode.flag(Attr::EnableSearch),
@@ -91,14 +79,20 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// The JSON in a reply, and whether it stood there alone. What had to be stripped or mended is a finding.
-    pub(super) fn read_json(&mut self, reply: &str, accept: fn(&Value) -> bool) -> Result<(Value, bool), NoJson> {
+    /// The JSON in a reply, wherever it stands. What had to be stripped or mended is a finding.
+    pub(super) fn find_json(&mut self, reply: &str, accept: fn(&Value) -> bool) -> Result<Value, NoJson> {
+        self.values.json_reply = reply.into();
         let found = find_json_where(reply, accept)?;
-        let is_plain = found.repairs.is_empty();
         for repair in found.repairs {
             let message = msg!("回复不是纯 JSON", "The reply is not plain JSON").because(&repair);
             self.record(Finding::new("repaired-json", message, None));
         }
-        Ok((found.value, is_plain))
+        Ok(found.value)
+    }
+
+    /// The JSON that a reply starts with, as the library reads it.
+    pub(super) fn read_as_library(&mut self, reply: &str) -> Option<Value> {
+        self.values.json_reply = reply.into();
+        java::read_json(reply)
     }
 }

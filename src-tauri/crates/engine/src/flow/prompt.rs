@@ -1,12 +1,12 @@
 //! The text of one prompt, from whichever source it has.
 
+use crate::effect::SqlResult;
 use crate::event::{Detail, EventId, Finding, PromptSource};
-use crate::rows::{rows_to_csv, rows_to_json, rows_to_xml};
+use crate::rows::Table;
 use crate::text::{Origin, Traced};
 use crate::turn::Turn;
-use crate::values::Place;
-use mode_sql::Rows;
-use mode_syntax::{Attr, DataType, Fault, Prompt, Source, msg};
+use crate::values::{Place, Written};
+use mode_syntax::{Attr, DataType, Difference, Fault, ProfileId, Prompt, Role, Source, Text, fault, msg};
 
 impl<'a> Turn<'a> {
     /// With its prefix; no pieces at all if the prompt is empty.
@@ -17,14 +17,26 @@ impl<'a> Turn<'a> {
             Source::Api(_) => PromptSource::Api,
             Source::Text => PromptSource::Text,
         };
-        let detail = |text| Detail::Prompt { source, role: prompt.role(), text };
+        let role = self.role_of(prompt);
+        let detail = |text| Detail::Prompt { source, role, text };
         let id = self.begin(&prompt.name(), Some(*prompt), detail(Traced::default())).await?;
+        self.remark_role(prompt);
         let text = self.prompt_text(prompt, place).await;
         self.keep_notes();
         if let Ok(text) = &text {
             self.event(id).detail = detail(text.clone());
         }
         Ok((id, self.end(id, text).await?))
+    }
+
+    pub(super) fn role_of(&self, prompt: Prompt<'a>) -> Role {
+        if self.profile.has(Difference::Spelling) { prompt.role_as_written() } else { prompt.role() }
+    }
+
+    pub(super) fn prefix_of(&self, prompt: Prompt<'a>) -> Written<'a> {
+        let prefix = self.written_attribute(*prompt, Attr::Prefix);
+        let is_ignored = self.profile.has(Difference::EmptyMessages) && prefix.text.as_str().trim().is_empty();
+        if is_ignored { Written { text: Text::default(), ..prefix } } else { prefix }
     }
 
     async fn prompt_text(&mut self, prompt: Prompt<'a>, place: Place) -> Result<Traced, Fault> {
@@ -37,9 +49,14 @@ impl<'a> Turn<'a> {
                 self.with_prefix(prompt, place, |turn| turn.values.fill(&written, place))
             });
         }
-        let data = match self.appended.iter().find(|(fetched, _)| *fetched == *prompt) {
-            Some((_, data)) => data.clone(),
-            None => self.prompt_data(prompt).await?,
+        let fetched = self.appended.iter().find(|(fetched, _)| *fetched == *prompt).map(|(_, data)| data.clone());
+        if fetched.is_some() && matches!(prompt.source(), Source::Api(_)) {
+            self.remark_repeated_fetch(prompt);
+        }
+        let data = match fetched.filter(|_| !self.profile.has(Difference::RepeatedFetch)) {
+            Some(data) => data,
+            // Boxed, because modes can nest, and each level would otherwise hold this large future on the stack.
+            None => Box::pin(self.prompt_data(prompt)).await?,
         };
         if prompt.flag(Attr::AppendToolCheck) && place == Place::Prompt {
             self.appended.push((*prompt, data.clone()));
@@ -57,42 +74,62 @@ impl<'a> Turn<'a> {
         place: Place,
         body: impl FnOnce(&mut Self) -> Traced,
     ) -> Traced {
-        let mut text = self.values.fill(&self.written_attribute(*prompt, Attr::Prefix), place);
+        let mut text = self.values.fill(&self.prefix_of(prompt), place);
         text.append(body(self));
         text
     }
 
     async fn prompt_data(&mut self, prompt: Prompt<'a>) -> Result<Traced, Fault> {
         match prompt.source() {
-            Source::Sql(name) => Ok(match self.run_query(&name.trimmed()).await? {
-                (event, Some(rows)) => Traced::new(self.render_rows(prompt, &rows), Origin::Rows { event }),
-                (event, None) => self.hole(event),
-            }),
+            Source::Sql(name) => {
+                self.values.saved_are_loaded = true;
+                Ok(match self.run_query(self.profile.trimmed(&name.value())).await? {
+                    (event, Some(result)) => Traced::new(self.render_rows(prompt, &result)?, Origin::Rows { event }),
+                    (event, None) => self.hole(event),
+                })
+            }
             Source::Action(name) => self.action_text(&name.trimmed()).await,
             Source::Api(name) => self.fetch_named(&name.trimmed()).await,
             Source::Text => Ok(Traced::default()),
         }
     }
 
-    fn render_rows(&mut self, prompt: Prompt<'a>, rows: &Rows) -> String {
-        let field = prompt.value(Attr::DataGroupField);
-        let group = field.as_ref().and_then(|field| rows.column(field));
-        if let Some(field) = field.filter(|_| group.is_none() || prompt.data_type() != DataType::Json) {
-            let message = match group {
-                None => {
-                    msg!("结果里没有 {field} 列，未分组。", "The rows have no column {field}, and were not grouped.")
-                }
-                Some(_) => msg!(
-                    "没有 dataType=\"json\"，未按 {field} 分组。",
-                    "Without dataType=\"json\" the rows are not grouped by {field}."
-                ),
-            };
+    fn render_rows(&mut self, prompt: Prompt<'a>, result: &SqlResult) -> Result<String, Fault> {
+        let group = self.group_column(prompt, result)?;
+        let zone = self.values.now().time_zone().clone();
+        let render = |profile| {
+            let table = Table { result, profile, zone: &zone };
+            match prompt.data_type() {
+                DataType::Csv => table.csv(),
+                DataType::Json => table.json(group),
+                DataType::Xml => table.xml(),
+            }
+        };
+        let text = render(self.profile);
+        if self.profile != ProfileId::EmpScriptAi {
+            self.remark_rows(prompt, &text, &render(ProfileId::EmpScriptAi));
+        }
+        Ok(text)
+    }
+
+    fn group_column(&mut self, prompt: Prompt<'a>, result: &SqlResult) -> Result<Option<usize>, Fault> {
+        let Some(field) = prompt.value(Attr::DataGroupField) else { return Ok(None) };
+        if prompt.data_type() != DataType::Json {
+            let message = msg!(
+                "没有 dataType=\"json\"，未按 {field} 分组。",
+                "Without dataType=\"json\" the rows are not grouped by {field}."
+            );
             self.record(Finding::new("not-grouped", message, self.attribute_loc(*prompt, Attr::DataGroupField)));
+            return Ok(None);
         }
-        match prompt.data_type() {
-            DataType::Csv => rows_to_csv(rows),
-            DataType::Json => rows_to_json(rows, group).to_string(),
-            DataType::Xml => rows_to_xml(rows),
-        }
+        self.remark_grouped_passwords(prompt, &result.rows);
+        let columns = result.rows.columns.join(", ");
+        result.rows.column(&field).map(Some).ok_or_else(|| {
+            fault!(
+                "unknown-group-field",
+                "结果里没有 dataGroupField 所指的 {field} 列（现有：{columns}）",
+                "The rows have no column {field}, which dataGroupField names (there are: {columns})"
+            )
+        })
     }
 }

@@ -53,13 +53,28 @@ impl<'a> Turn<'a> {
         let project = self.project;
         let find = |name: &str| project.referenced_mode(router.document(), name);
         let routes: Vec<Mode<'a>> = router.routes().filter_map(|(_, name)| find(&name)).collect();
+        let is_as_library = self.profile.has(Difference::Routing);
+        if is_as_library && (routes.is_empty() || self.input.message.trim().is_empty()) {
+            return Err(fault!(
+                "no-route",
+                "无法路由：消息为空，或者没有一个 route 指向存在的模式",
+                "Nothing can be routed: the message is blank, or no route names a mode that exists"
+            ));
+        }
         let answer = self.ask_router(router, &routes).await?;
         if let Some(&mode) =
             routes.iter().find(|mode| answer.as_ref().is_some_and(|answer| same_name(&mode.name(), answer)))
         {
             return Ok((mode, msg!("模型的选择", "The model's choice")));
         }
-        if let Some(mode) = router.value(Attr::Default).and_then(|name| find(&name)) {
+        if let Some(mode) = answer.and_then(|name| project.mode(&name)) {
+            self.remark_unlisted_route(mode);
+            if is_as_library {
+                return Ok((mode, msg!("模型的选择", "The model's choice")));
+            }
+        }
+        let find_default = |name: &str| find(name).filter(|mode| !is_as_library || mode.name() == name);
+        if let Some(mode) = router.value(Attr::Default).and_then(|name| find_default(&name)) {
             return Ok((
                 mode,
                 msg!("模型没有选出任何路由，使用 default", "The model picked no route, so default is used"),
@@ -94,18 +109,23 @@ impl<'a> Turn<'a> {
         else {
             return Ok(None);
         };
-        let found = self.read_json(&reply.text, |value| value.get("mode").is_some());
-        if found.is_ok() && !reply.text.trim_start().starts_with(['{', '`']) {
-            let message = msg!(
-                "JSON 前面有其他文字，库读不出这个选择。",
-                "The library cannot read a choice that has prose before its JSON."
-            );
-            self.library_loses(Difference::ToolJson, "wrapped-json", message, None);
-            if self.profile.has(Difference::ToolJson) {
-                return Ok(None);
-            }
+        let choice = self.read_route(&reply.text);
+        Ok(choice.and_then(|choice| Some(choice.get("mode")?.as_str()?.trim().into())))
+    }
+
+    fn read_route(&mut self, reply: &str) -> Option<Value> {
+        // Here alone the library takes a fence off.
+        let fenced = reply.trim_start().strip_prefix("```").and_then(|rest| Some(&rest[rest.find('{')?..]));
+        let as_library = self.read_as_library(fenced.unwrap_or(reply));
+        let is_strict = self.profile.has(Difference::ToolJson);
+        if is_strict && as_library.is_some() {
+            return as_library;
         }
-        Ok(found.ok().and_then(|(value, _)| value.get("mode").and_then(Value::as_str).map(|name| name.trim().into())))
+        let found = self.find_json(reply, |value| value.get("mode").is_some()).ok()?;
+        if as_library.is_none() {
+            self.remark_unreadable_route();
+        }
+        (!is_strict).then_some(found)
     }
 
     /// The response of the reminder's API, or else its own text.

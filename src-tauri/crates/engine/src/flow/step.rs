@@ -1,12 +1,12 @@
-//! One step: its gate, its request to the model, and its action.
+//! What every step does: it opens an event, asks the model, and files its messages.
 
+use super::request::Draft;
 use crate::chat::StoredMessage;
-use crate::effect::{ModelReply, Purpose};
+use crate::effect::{Delivery, ModelReply, Purpose};
 use crate::event::{Detail, EventId};
 use crate::record::{Shown, ShownKind};
 use crate::turn::Turn;
-use mode_syntax::PlannedStep as Plan;
-use mode_syntax::{Attr, Difference, Fault, Role, Step, fault};
+use mode_syntax::{Fault, PlannedStep, Role, Step, fault};
 
 pub(super) enum StepEnd {
     /// The turn ends with a question to the user.
@@ -16,73 +16,51 @@ pub(super) enum StepEnd {
     Silent,
 }
 
+/// A model's answer to a step, and the call that gave it.
+pub(super) struct Answered {
+    pub reply: ModelReply,
+    pub event: EventId,
+}
+
 impl<'a> Turn<'a> {
-    pub(super) async fn run_step(&mut self, plan: Plan<'a>) -> Result<StepEnd, Fault> {
-        let name = plan.step.name();
-        (self.chat.step, self.chat.stream) = (name.to_string(), plan.requests_stream);
+    pub(super) async fn begin_step(&mut self, planned: PlannedStep<'a>) -> Result<EventId, Fault> {
+        let name = planned.step.name();
+        (self.chat.step, self.chat.stream) = (name.to_string(), planned.requests_stream);
+        (self.values.step, self.values.stream) = (name.to_string(), planned.requests_stream);
         self.appended.clear();
-        let id = self.begin(&name, Some(*plan.step), Detail::Step { hidden: plan.hidden }).await?;
-        let result = self.step_body(plan).await;
-        self.end(id, result).await
+        self.begin(&name, Some(*planned.step), Detail::Step { hidden: planned.hidden }).await
     }
 
-    async fn step_body(&mut self, plan: Plan<'a>) -> Result<StepEnd, Fault> {
-        let step = plan.step;
-        // The library loads the action first, so an undeclared one costs no call.
-        step.value(Attr::Action).map(|name| self.action_named(&name)).transpose()?;
-        if !self.pass_gate(step).await? {
-            return Ok(StepEnd::Asked);
-        }
-        if !step.has_prompts() {
-            let is_gate = plan.hidden || (!self.profile.has(Difference::Gate) && !step.validated_params().is_empty());
-            if step.given(Attr::Action).is_none() && !is_gate {
-                let name = step.name();
-                return Err(fault!(
-                    "idle-step",
-                    "步骤 {name} 既没有提示词，也没有动作",
-                    "The step {name} has neither a prompt nor an action"
-                ));
+    pub(super) async fn send(
+        &mut self,
+        planned: PlannedStep<'a>,
+        draft: Draft<'a>,
+        delivery: Delivery,
+    ) -> Result<Answered, Fault> {
+        let (step, mode) = (planned.step, self.scope()?);
+        let mut request = self.sampled(mode, Purpose::Reply, &step.name());
+        self.remark_provider(mode, request.thinking);
+        let (messages, dropped) = draft.finish();
+        (request.messages, request.stream, request.delivery) = (messages, planned.requests_stream, delivery);
+        match self.ask_model(request, Some(*step), dropped).await {
+            Ok((event, Some(reply))) => Ok(Answered { reply, event }),
+            Ok((event, None)) => Ok(Answered { reply: ModelReply::of(self.hole(event).to_string()), event }),
+            Err(fault) => {
+                if !planned.hidden && self.happens_in_production(&fault) {
+                    self.remark_failed_call();
+                }
+                Err(fault)
             }
-            self.export(step).await?;
-            return Ok(StepEnd::Silent);
         }
-        let (messages, dropped) = self.assemble(step).await?;
-        let mut request = self.sampled(self.scope()?, Purpose::Reply, &step.name());
-        (request.messages, request.stream) = (messages, plan.requests_stream);
-        let (event, reply) = self.ask_model(request, Some(*step), dropped).await?;
-        let mut reply = match reply {
-            Some(reply) => reply,
-            None => ModelReply::of(self.hole(event).to_string()),
-        };
-        let is_lost = plan.requests_stream != plan.reads_stream;
-        if is_lost {
-            reply = ModelReply::default();
-        } else {
-            self.store_reply(plan, &reply, event);
-        }
-        if plan.hidden {
-            self.show(ShownKind::Debug, reply.text.clone());
-            if !self.heed_inner_reply(step, &reply.text, event).await? {
-                return Ok(StepEnd::Asked);
-            }
-        } else if !is_lost {
-            self.answer(reply.text.clone(), event, false);
-        }
-        self.act_on_reply(plan, &reply).await?;
-        Ok(if plan.hidden { StepEnd::Silent } else { StepEnd::Replied(reply.text) })
     }
 
-    fn store_reply(&mut self, plan: Plan<'a>, reply: &ModelReply, event: EventId) {
-        self.chat.messages.push(StoredMessage {
-            usage: reply.usage,
-            event: Some(event),
-            skip: plan.hidden && self.profile.has(Difference::HiddenReplyForgotten),
-            ..self.step_message(plan.step, Role::Assistant, reply.text.clone())
-        });
-    }
-
-    pub(super) fn step_message(&self, step: Step<'a>, role: Role, text: String) -> StoredMessage {
-        StoredMessage { action: step.value(Attr::Action).map(String::from), ..self.message(role, text) }
+    /// A reply, ready to be stored with this text.
+    pub(super) fn reply_message(&self, answered: &Answered, text: String) -> StoredMessage {
+        StoredMessage {
+            usage: answered.reply.usage,
+            event: Some(answered.event),
+            ..self.message(Role::Assistant, text)
+        }
     }
 
     /// Makes a text the turn's reply. An earlier step's stays on the page.
@@ -94,4 +72,9 @@ impl<'a> Turn<'a> {
         }
         outcome.is_question = is_question;
     }
+}
+
+pub(super) fn idle(step: Step<'_>) -> Fault {
+    let name = step.name();
+    fault!("idle-step", "步骤 {name} 既没有提示词，也没有动作", "The step {name} has neither a prompt nor an action")
 }

@@ -1,7 +1,9 @@
 //! `apisCheck` prompts: the model is asked which tools to call, and their results are gathered.
 
+use super::library::response_body;
 use crate::effect::{Message, Purpose};
 use crate::event::{Detail, Finding, ToolCall};
+use crate::filing::LogRow;
 use crate::record::ShownKind;
 use crate::text::{Origin, Traced};
 use crate::turn::Turn;
@@ -10,66 +12,47 @@ use mode_extract::NoJson;
 use mode_syntax::{Attr, Difference, Fault, Prompt, Role, Step, msg};
 use serde_json::Value;
 
-const MERGED: Difference = Difference::ToolResults;
-
-/// What becomes of a check's results.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Use {
-    /// They are treated as the check prompt's text: filtered, and searched for placeholders.
-    AsPrompt,
-    /// The library's extra run, whose results go in as they are.
-    AfterHistory,
+pub(super) enum Pass {
+    /// The library's extra run on an old chat, which keeps the results of every check.
+    First,
+    Final,
+}
+
+/// What the tools that one check picked have answered.
+pub(super) struct Results<'a> {
+    pub check: Prompt<'a>,
+    pub text: Traced,
 }
 
 impl<'a> Turn<'a> {
-    /// Runs a step's checks in order, and gives the message that their results make, if any.
-    pub(super) async fn check_tools(&mut self, step: Step<'a>, purpose: Use) -> Result<Option<Message>, Fault> {
+    /// Runs a step's checks in order, and gives the results of those that have any.
+    pub(super) async fn check_tools(&mut self, step: Step<'a>, pass: Pass) -> Result<Vec<Results<'a>>, Fault> {
         let checks: Vec<_> = step.prompts().filter(|prompt| prompt.is_tool_check()).collect();
-        let Some(&last) = checks.last() else { return Ok(None) };
-        let mut results: Vec<(Prompt<'a>, Traced)> = Vec::new();
-        for check in checks {
-            let earlier = Traced::join(results.iter().map(|(_, result)| result.clone()), ",\n");
+        let (mut results, mut earlier) = (Vec::new(), Traced::default());
+        for &check in &checks {
             let id = self.begin(&check.name(), Some(*check), Detail::ToolCheck { calls: Vec::new() }).await?;
-            let result = self.run_check(step, check, earlier).await;
-            if result.as_ref().is_ok_and(|result| !result.0.is_empty()) {
-                self.contrast_results(check, check == last);
+            let text = self.run_check(step, check, earlier.clone()).await;
+            if pass == Pass::Final && text.as_ref().is_ok_and(|text| !text.0.is_empty()) {
+                self.remark_results(check, Some(&check) == checks.last());
             }
-            let result = self.end(id, result).await?;
-            if !result.0.is_empty() {
-                results.push((check, result));
+            let text = self.end(id, text).await?;
+            if !earlier.0.is_empty() && (!text.0.is_empty() || self.profile.has(Difference::ToolResults)) {
+                earlier.push_wording(",\n");
+            }
+            earlier.append(text.clone());
+            if !text.0.is_empty() {
+                results.push(Results { check, text });
             }
         }
-        results.retain(|&(check, _)| {
-            (!self.profile.has(Difference::ToolResults) || check == last)
-                && (purpose == Use::AfterHistory || self.is_selected(check))
-        });
-        let prefixed = |(check, result)| match purpose {
-            Use::AsPrompt => self.with_prefix(check, Place::Prompt, |turn| turn.values.fill_data(result)),
-            Use::AfterHistory => {
-                Traced::join([Self::verbatim(&self.written_attribute(*check, Attr::Prefix)), result], "")
-            }
-        };
-        let text = Traced::join(results.into_iter().map(prefixed).collect::<Vec<_>>(), ",\n");
-        self.keep_notes();
-        let role = if !self.profile.has(Difference::ToolResults) { Role::System } else { last.role() };
-        Ok((!text.0.is_empty()).then_some(Message { role, text }))
+        Ok(results)
     }
 
-    fn contrast_results(&mut self, check: Prompt<'a>, is_last: bool) {
-        let (name, loc) = (check.name(), self.tag_loc(*check));
-        if !is_last {
-            let message = msg!(
-                "库只把最后一个检查的结果交给步骤，{name} 的结果会丢失。",
-                "The library gives the step only the last check's results, and loses those of {name}."
-            );
-            self.library_loses(MERGED, "result-dropped", message, loc);
-        } else if check.role() != Role::System {
-            let message = msg!(
-                "库把工具结果作为用户消息发送，而不是系统消息。",
-                "The library sends the results as a user message, not a system one."
-            );
-            self.library_differs(MERGED, "result-role", message, loc);
-        }
+    /// Results are treated as their check's own text: they get its prefix, and are searched for placeholders.
+    pub(super) fn results_as_prompt(&mut self, results: Results<'a>) -> Traced {
+        let text = self.with_prefix(results.check, Place::Prompt, |turn| turn.values.fill_data(results.text));
+        self.keep_notes();
+        text
     }
 
     async fn run_check(&mut self, step: Step<'a>, check: Prompt<'a>, earlier: Traced) -> Result<Traced, Fault> {
@@ -77,21 +60,21 @@ impl<'a> Turn<'a> {
         if !earlier.0.is_empty() {
             messages.push(Message { role: Role::Assistant, text: earlier });
         }
-        messages.push(Message { role: check.role(), text: self.check_text(step, check).await? });
+        let text = self.check_text(step, check).await?;
+        self.log(LogRow::Check(&check.name()), text.to_string());
+        messages.push(Message { role: self.role_of(check), text });
         let (event, reply) = self.ask_helper(Purpose::Tools, *check, messages).await?;
         let Some(reply) = reply else { return Ok(self.hole(event)) };
+        self.log(LogRow::CheckResponse, response_body(&reply));
         self.show(ShownKind::Debug, reply.text.clone());
-        let calls = self.read_calls(check, &reply.text)?;
+
+        let choice = self.read_choice(check, &reply.text)?;
+        let calls = self.calls_in(check, choice);
         self.current().detail = Detail::ToolCheck { calls: calls.clone() };
         let mut results = Vec::new();
         for call in calls {
             if call.args.is_none() {
-                let tool = &call.tool;
-                let message = msg!(
-                    "对 {tool} 的调用没有 args，库会跳过它。",
-                    "The call of {tool} has no args, so the library skips it."
-                );
-                self.library_loses(Difference::ToolArgs, "call-skipped", message, self.tag_loc(*check));
+                self.remark_call_without_args(check, &call.tool);
             }
             if call.args.is_some() || !self.profile.has(Difference::ToolArgs) {
                 results.push(self.run_tool(&call, true).await?);
@@ -101,13 +84,18 @@ impl<'a> Turn<'a> {
     }
 
     async fn check_text(&mut self, step: Step<'a>, check: Prompt<'a>) -> Result<Traced, Fault> {
+        let mut own = self.build_prompt(check, Place::Prompt).await?.1;
+        if own.0.is_empty() && self.profile.has(Difference::EmptyMessages) {
+            own = self.with_prefix(check, Place::Prompt, |_| Traced::default());
+        }
+        let mut parts = vec![own];
         let appended = step.prompts().filter(|prompt| prompt.flag(Attr::AppendToolCheck) && !prompt.is_tool_check());
-        let mut parts = Vec::new();
-        for prompt in std::iter::once(check).chain(appended).collect::<Vec<_>>() {
+        for prompt in appended.collect::<Vec<_>>() {
             parts.push(self.build_prompt(prompt, Place::Prompt).await?.1);
         }
         let labels = self.labels();
-        let usage = self.scope()?.apis().into_iter().map(|api| Self::verbatim(&self.written(*api, api.text())));
+        let apis = self.scope()?.apis_under(self.profile);
+        let usage = apis.into_iter().map(|api| Self::verbatim(&self.written(*api, api.text())));
         let usage = Traced::join(usage.filter(|line| !line.is_blank()), "\n");
         if !usage.is_blank() {
             parts.push(Traced::join([Traced::new(labels.tools, Origin::Wording), usage], ""));
@@ -118,34 +106,41 @@ impl<'a> Turn<'a> {
         Ok(Traced::join(parts.into_iter().filter(|part| !part.0.is_empty()), "\n\n"))
     }
 
-    /// The calls in a reply, without those of `none`.
-    fn read_calls(&mut self, check: Prompt<'a>, reply: &str) -> Result<Vec<ToolCall>, Fault> {
+    /// The object, or array of objects, in a check's reply.
+    fn read_choice(&mut self, check: Prompt<'a>, reply: &str) -> Result<Value, Fault> {
         let names_tools = |value: &Value| match value {
             Value::Array(items) => !items.is_empty() && items.iter().all(|item| item.get("tool").is_some()),
             other => other.get("tool").is_some(),
         };
         let is_objects = |value: &Value| value.as_array().is_none_or(|items| items.iter().all(Value::is_object));
-        let found = match self.read_json(reply, names_tools) {
-            Err(NoJson::Absent) => self.read_json(reply, is_objects),
+        let is_strict = self.profile.has(Difference::ToolJson);
+        let as_library = self.read_as_library(reply).filter(is_objects);
+        if is_strict && let Some(choice) = as_library {
+            return Ok(choice);
+        }
+
+        let found = match self.find_json(reply, names_tools) {
+            Err(NoJson::Absent) => self.find_json(reply, is_objects),
             found => found,
         };
         let name = check.name();
         let context = || msg!("无法读取 {name} 的工具选择", "The choice of tools for {name} cannot be read");
-        let (value, is_plain) = found.map_err(|absent| Fault::from(absent).within(context()))?;
-        if !is_plain {
-            let message = msg!(
-                "库只接受纯 JSON，这样的回复会使本轮失败。",
-                "The library takes only plain JSON: this reply fails the turn."
-            );
-            self.library_loses(Difference::ToolJson, "wrapped-json", message.clone(), self.tag_loc(*check));
-            if self.profile.has(Difference::ToolJson) {
-                return Err(Fault::new("wrapped-json", context().because(&message)));
+        let choice = found.map_err(|absent| Fault::from(absent).within(context()))?;
+        if as_library.is_none() {
+            let reason = self.remark_unreadable_choice(check);
+            if is_strict {
+                return Err(Fault::new("wrapped-json", context().because(&reason)));
             }
         }
-        let items = if let Value::Array(items) = value { items } else { vec![value] };
+        Ok(choice)
+    }
+
+    /// Without those of `none`.
+    fn calls_in(&mut self, check: Prompt<'a>, choice: Value) -> Vec<ToolCall> {
+        let items = if let Value::Array(items) = choice { items } else { vec![choice] };
         let mut calls = Vec::new();
         for item in items {
-            let tool = item.get("tool").and_then(Value::as_str).unwrap_or_default().trim();
+            let tool = self.profile.trimmed(item.get("tool").and_then(Value::as_str).unwrap_or_default());
             let args = item.get("args").and_then(Value::as_object).cloned();
             if tool.is_empty() && args.is_none() {
                 let message = msg!(
@@ -157,6 +152,6 @@ impl<'a> Turn<'a> {
                 calls.push(ToolCall { tool: tool.into(), args });
             }
         }
-        Ok(calls)
+        calls
     }
 }

@@ -32,10 +32,12 @@ texts! {
     Verdict { parts } but not { holds }
     ConditionPart { text } but not { span, depth, holds }
 
-    Chat { parent, messages, params } but not {
-        ai_id, request_id, parent_id, provider, model, mode, step, thinking, stream, created, modified, turns, events, exported
+    Chat { parent, messages, params, owner } but not {
+        ai_id, request_id, parent_id, provider, model, mode, step, thinking, stream, created, modified, turns, events, exported,
+        counts_from_zero
     }
-    StoredMessage { text } but not { turn, role, step, prompt, action, by_user, skip, usage, time, unix_time, event }
+    Owner { reference, reference_id } but not { admin_id, user_id, supplier_id }
+    StoredMessage { text } but not { turn, role, step, prompt, action, by_user, skip, is_log, usage, time, unix_time, event }
     SavedParam { value } but not { name, kind, after_message }
 
     TurnRecord { input, deployment, outcome, events } but not { now, uuid }
@@ -57,7 +59,8 @@ texts! {
 
     Message { text } but not { role }
     ModelRequest { messages } but not {
-        purpose, name, stream, temperature, top_p, json_object, thinking, thinking_budget, enable_search
+        purpose, name, stream, temperature, top_p, json_object, thinking, thinking_budget, enable_search, text_format,
+        keeps_think_block, delivery
     }
     HttpRequest { url, headers, body, args } but not { name, method, timeout_ms, declaration }
     SqlRequest { text, bindings } but not { name, dialect }
@@ -66,10 +69,10 @@ texts! {
     ActionRequest { input, params } but not { name, class, provider, model }
 
     Answer { output } but not { by, replayed }
-    ModelReply { text, reasoning, body, wire, failure } but not { finish_reason, cut_off, usage }
+    ModelReply { text, reasoning, body, wire, failure, refusal } but not { finish_reason, cut_off, usage }
     Wire { url, body, retries } but not { headers }
     HttpResponse { body, redirected_to } but not { status, content_type }
-    SqlResult { rows, translated } but not { changed }
+    SqlResult { rows, translated } but not { types, changed }
     CommandResult { output } but not { status }
     ActionResult { text, written } but not {}
 }

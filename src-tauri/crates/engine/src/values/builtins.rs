@@ -1,7 +1,7 @@
 //! The values of the built-in placeholders.
 
 use super::{Values, percent_encode};
-use mode_syntax::{Builtin, Difference, ProfileId};
+use mode_syntax::{Builtin, Difference, LibraryName, ProfileId};
 use url::Url;
 
 /// The page that serves a chat in production.
@@ -35,6 +35,19 @@ impl Values {
             Builtin::Query => self.query(false),
             Builtin::QueryAll => self.query(true),
             host => return self.host_builtin(host, profile.has(Difference::Builtins)),
+        })
+    }
+
+    pub(super) fn library_name(&self, name: LibraryName) -> Option<String> {
+        Some(match name {
+            LibraryName::Date => self.local_time(),
+            LibraryName::Millis => self.now.timestamp().as_millisecond().to_string(),
+            LibraryName::ContextPath => self.host_builtin(Builtin::Cp, true)?,
+            LibraryName::RemoteUrl => self.host_builtin(Builtin::HostBase, false)? + PAGE,
+            LibraryName::UserAgent => self.user_agent.clone()?,
+            LibraryName::Step => self.step.clone(),
+            LibraryName::Thinking => u8::from(self.thinking).to_string(),
+            LibraryName::Stream => u8::from(self.stream).to_string(),
         })
     }
 

@@ -74,7 +74,7 @@ impl Place {
     /// What goes wrong in the library, which pastes values in as they are.
     pub(super) fn raw_paste_damage(self, name: &str, value: &str) -> Option<Msg> {
         match self {
-            Self::Url if value.contains(|c: char| c.is_whitespace() || "\"<>{}|\\^`".contains(c)) => Some(msg!(
+            Self::Url if crate::java::illegal_in_uri(value).is_some() => Some(msg!(
                 "@{name} 的值已编码。库会原样拼进 URL，其中的空格或特殊字符会使本轮失败。",
                 "The value of @{name} was encoded. The library pastes it into the URL as it is, where its spaces or symbols fail the turn."
             )),

@@ -4,7 +4,9 @@ use super::escape::Place;
 use super::{Resolved, ValueSource, Values};
 use crate::event::Finding;
 use crate::text::{Origin, Piece, Traced};
-use mode_syntax::{Builtin, BuiltinGroup, Difference, Loc, Names, ProfileId, Span, Text, msg, placeholders};
+use mode_syntax::{
+    Builtin, BuiltinGroup, Difference, LibraryName, Loc, Names, ProfileId, Span, Text, msg, placeholders,
+};
 use std::sync::Arc;
 
 /// A text of a mode file.
@@ -34,16 +36,16 @@ impl Written<'_> {
 }
 
 /// What a profile does with one `@name`.
-struct Treatment {
-    span: Span,
-    found: Resolved,
+pub(super) struct Treatment {
+    pub span: Span,
+    pub found: Resolved,
     /// Whether placeholders of this kind are replaced in this place at all.
-    eligible: bool,
+    pub eligible: bool,
 }
 
 impl Treatment {
     /// Nothing when it stays as written.
-    fn replacement(&self, profile: ProfileId) -> Option<&str> {
+    pub fn replacement(&self, profile: ProfileId) -> Option<&str> {
         self.found
             .value
             .as_deref()
@@ -53,10 +55,10 @@ impl Treatment {
 }
 
 /// A text being filled, and how to account for its parts.
-struct Subject<'s> {
-    text: &'s str,
-    place: Place,
-    loc: &'s dyn Fn(Span) -> Option<Loc>,
+pub(super) struct Subject<'s> {
+    pub text: &'s str,
+    pub place: Place,
+    pub loc: &'s dyn Fn(Span) -> Option<Loc>,
     copy: &'s dyn Fn(Span, &mut Traced),
 }
 
@@ -97,7 +99,7 @@ impl Values {
         filled
     }
 
-    fn treatments(&self, subject: &Subject<'_>, profile: ProfileId) -> Vec<Treatment> {
+    pub(super) fn treatments(&self, subject: &Subject<'_>, profile: ProfileId) -> Vec<Treatment> {
         let treat = |found: mode_syntax::Placeholder<'_>| {
             let eligible = subject.place.kind().replaces(found.name, profile);
             Treatment { span: found.span, found: self.lookup_for_text(found.name, profile), eligible }
@@ -142,7 +144,8 @@ impl Values {
         };
         let is_address = place == Place::Url
             && source == ValueSource::Builtin
-            && Builtin::find(name, Names::RunOn).is_some_and(|builtin| builtin.group() == BuiltinGroup::Host);
+            && (Builtin::find(name, Names::RunOn).is_some_and(|builtin| builtin.group() == BuiltinGroup::Host)
+                || LibraryName::find(name).is_some_and(LibraryName::is_address));
         if let Some(damage) = place.raw_paste_damage(name, value).filter(|_| !is_address) {
             self.note_finding(Finding::new("escaped-value", damage, loc.clone()));
         }
@@ -177,51 +180,5 @@ impl Values {
             _ => return,
         };
         self.note_finding(finding);
-    }
-
-    /// Says where the library would have put something else.
-    fn contrast_with_library(&mut self, subject: &Subject<'_>, ours: &[Treatment]) {
-        let text = subject.text;
-        for theirs in self.treatments(subject, ProfileId::EmpScriptAi) {
-            let index = ours.binary_search_by_key(&theirs.span.start, |treatment| treatment.span.start);
-            let own = index.ok().map(|index| &ours[index]);
-            let stretch = own.map_or(theirs.span, |own| own.span.cover(theirs.span));
-            let result = |treatment: Option<&Treatment>, profile| {
-                let replaced = treatment.and_then(|t| {
-                    Some(t.replacement(profile)?.to_owned() + &text[t.span.end as usize..stretch.end as usize])
-                });
-                replaced.unwrap_or_else(|| text[stretch.range()].into())
-            };
-            let (here, there) = (result(own, self.profile), result(Some(&theirs), ProfileId::EmpScriptAi));
-            // Servers take a doubled slash in a path for one.
-            let doubles_slash = subject.place == Place::Url && text[stretch.end as usize..].starts_with('/');
-            if here == there || (doubles_slash && there.strip_suffix('/') == Some(&here)) {
-                continue;
-            }
-            let written = &text[theirs.span.range()];
-            let shown: String = self.secrets.mask(&there).chars().take(60).collect();
-            let message = match (theirs.eligible, &theirs.found.value) {
-                (false, _) => msg!("库不会替换这里的 {written}。", "The library does not replace {written} here."),
-                (true, None) => {
-                    msg!("库会删除 {written}：它没有值。", "The library removes {written}: it has no value there.")
-                }
-                (true, Some(_)) => {
-                    msg!("库会把 {written} 换成“{shown}”。", "The library puts \"{shown}\" for {written}.")
-                }
-            };
-            let builtin = Builtin::find(&theirs.found.name, Names::Exact);
-            let difference = match own {
-                _ if matches!(subject.place, Place::Body(_)) => Difference::Body,
-                Some(own) if own.eligible && theirs.eligible && builtin.is_some() => Difference::Builtins,
-                Some(own) if own.eligible && own.span != theirs.span && own.found.value.is_some() => {
-                    Difference::PlaceholderNames
-                }
-                _ if theirs.eligible && theirs.found.value.is_none() => Difference::UndefinedPlaceholder,
-                Some(own) if own.eligible && theirs.eligible => Difference::PlaceholderNames,
-                _ => Difference::PromptPlaceholders,
-            };
-            let finding = Finding::new("placeholder-differs", message, (subject.loc)(theirs.span)).about(difference);
-            self.note_finding(Finding { hypothetical: true, ..finding });
-        }
     }
 }

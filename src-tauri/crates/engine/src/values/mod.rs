@@ -1,21 +1,24 @@
 //! The values of placeholders, and where each comes from.
 
+mod arguments;
 mod builtins;
+mod contrast;
 mod escape;
 mod fill;
 mod modifiers;
 
+pub use arguments::argument_text;
 pub(crate) use escape::{Place, percent_encode};
 pub(crate) use fill::Written;
 pub(crate) use modifiers::modified;
 
 use crate::chat::Chat;
-use crate::event::Finding;
-use crate::record::{Deployment, TurnInput};
+use crate::event::{Detail, Finding};
+use crate::record::{Deployment, TurnInput, TurnRecord};
 use crate::secrets::Secrets;
 use indexmap::IndexMap;
 use jiff::ZonedDateTime;
-use mode_syntax::{Builtin, BuiltinGroup, Loc, ProfileId};
+use mode_syntax::{Builtin, BuiltinGroup, Difference, LibraryName, Loc, ProfileId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
@@ -65,11 +68,21 @@ pub struct Values {
     message: String,
     request: Layer,
     arguments: Vec<Layer>,
+    user_agent: Option<String>,
     pub(crate) mode: String,
+    pub(crate) step: String,
+    pub(crate) thinking: bool,
+    pub(crate) stream: bool,
+    /// The last reply that was read as JSON.
+    pub(crate) json_reply: String,
     pub(crate) full_text: Option<String>,
     pub(crate) overrides: Layer,
     pub(crate) gate: Layer,
     pub(crate) saved: Layer,
+    /// A prompt with `sqlRef` has run, which is when the library loads the saved parameters.
+    pub(crate) saved_are_loaded: bool,
+    /// An action is running, and can read the saved parameters for itself.
+    pub(crate) is_in_action: bool,
     pub(crate) secrets: Secrets,
     /// What filling texts has used and found, until an event takes it.
     used: Vec<Resolved>,
@@ -78,6 +91,7 @@ pub struct Values {
 
 impl Values {
     pub fn new(deployment: &Deployment, chat: &Chat, input: &TurnInput, now: ZonedDateTime, uuid: Uuid) -> Self {
+        let user_agent = input.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("user-agent"));
         Self {
             profile: deployment.profile,
             now,
@@ -90,7 +104,14 @@ impl Values {
             message: input.message.clone(),
             request: input.params.clone(),
             arguments: Vec::new(),
+            user_agent: user_agent.map(|(_, value)| value.clone()),
             mode: input.mode.clone(),
+            step: chat.step.clone(),
+            thinking: chat.thinking,
+            stream: chat.stream,
+            json_reply: String::new(),
+            saved_are_loaded: false,
+            is_in_action: false,
             full_text: None,
             overrides: Layer::new(),
             gate: Layer::new(),
@@ -99,6 +120,14 @@ impl Values {
             used: Vec::new(),
             findings: Vec::new(),
         }
+    }
+
+    /// Takes the parameters that a turn's `complete` had, which the chat may no longer have.
+    pub fn recall(&mut self, turn: &TurnRecord) {
+        let complete = turn.events.iter().filter(|event| matches!(event.detail, Detail::Complete(_)));
+        let used = complete.flat_map(|event| &event.placeholders);
+        let of_turn = used.filter(|used| matches!(used.source, Some(ValueSource::Gate | ValueSource::Saved)));
+        self.gate.extend(of_turn.filter_map(|used| Some((used.name.clone(), used.value.clone()?))));
     }
 
     pub fn lookup(&self, name: &str) -> Resolved {
@@ -112,20 +141,33 @@ impl Values {
             layer.get(name).or_else(loosely).map(|value| (source, value.clone()))
         };
         let builtin = Builtin::find(name, profile.names());
-        let builtin_value = builtin.and_then(|found| self.builtin(found, profile)).map(|v| (ValueSource::Builtin, v));
+        let library_name = LibraryName::find(name).filter(|_| profile.has(Difference::Builtins));
+        let builtin_value = match library_name {
+            Some(found) => self.library_name(found),
+            None => builtin.and_then(|found| self.builtin(found, profile)),
+        };
+        let builtin_value = builtin_value.map(|value| (ValueSource::Builtin, value));
         let mut found = Vec::new();
-        // Host built-ins go into URLs unescaped, so neither a model nor a request may set them.
-        if builtin.is_some_and(|builtin| builtin.group() != BuiltinGroup::Chat) {
+        // Addresses go into URLs unescaped, so neither a model nor a request may set them.
+        if library_name.is_some_and(LibraryName::is_address)
+            || builtin.is_some_and(|builtin| builtin.group() != BuiltinGroup::Chat)
+        {
             found.extend(builtin_value);
         } else {
             found.extend(from(ValueSource::Edited, &self.overrides));
             found.extend(self.arguments.iter().rev().filter_map(|layer| from(ValueSource::Argument, layer)));
             found.extend(from(ValueSource::Gate, &self.gate));
+            let mut saved = from(ValueSource::Saved, &self.saved);
+            if profile.has(Difference::SavedParams) && self.saved_are_loaded {
+                found.extend(saved.take());
+            } else if profile.has(Difference::SavedParams) && !self.is_in_action {
+                saved = None;
+            }
             let mut given = [builtin_value, from(ValueSource::Request, &self.request)];
             if builtin == Some(Builtin::Text) {
                 given.reverse();
             }
-            found.extend(given.into_iter().flatten().chain(from(ValueSource::Saved, &self.saved)));
+            found.extend(given.into_iter().flatten().chain(saved));
         }
         let (source, value) = (!found.is_empty()).then(|| found.remove(0)).unzip();
         found.retain(|(_, weaker)| Some(weaker) != value.as_ref());
@@ -154,7 +196,7 @@ impl Values {
     }
 
     pub(crate) fn push_arguments(&mut self, args: &Map<String, Value>) {
-        let arguments: Layer = args.iter().map(|(name, value)| (name.clone(), argument_text(value))).collect();
+        let arguments: Layer = args.iter().map(|(name, value)| (name.clone(), self.text_of(name, value))).collect();
         self.secrets.learn_parameters(&arguments);
         self.arguments.push(arguments);
     }
@@ -210,14 +252,5 @@ impl Values {
 
     pub(crate) fn local_time(&self) -> String {
         self.now.strftime("%F %T").to_string()
-    }
-}
-
-/// A JSON value as a parameter: a string is itself, null is empty, and the rest is its JSON.
-pub fn argument_text(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Null => String::new(),
-        other => other.to_string(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod control;
 mod findings;
+mod library;
 mod secrets;
 mod support;
 mod text_stays_text;

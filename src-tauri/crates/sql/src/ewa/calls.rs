@@ -107,7 +107,7 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    /// Only the digests are known. The framework's other functions need the server's keys, clock or network.
+    /// Only two digests are known. The framework's other functions need the server's keys, clock or network.
     fn write_function(&mut self, index: usize) -> Written {
         let function = self.text_of(index + 2);
         let digest = self.arguments(index + 3).and_then(|(placeholder, algorithm, close)| {
@@ -117,7 +117,7 @@ impl Writer<'_, '_> {
                 None => function.to_owned(),
             };
             let algorithm = algorithm.to_ascii_lowercase();
-            ["md5", "sha1", "sha256"].contains(&algorithm.as_str()).then_some((placeholder, algorithm, close))
+            ["md5", "sha256"].contains(&algorithm.as_str()).then_some((placeholder, algorithm, close))
         });
         let Some((placeholder, algorithm, close)) = digest else {
             return self.refuse(self.span_of(index), unsupported(format!("ewa_func.{function}(…)")));

@@ -1,10 +1,11 @@
 //! A chat as the list of what its end user sees.
 
 use super::assets::{Assets, BlockedAsset};
-use super::transcript::{Transcript, shown_prompts, visible_replies};
+use super::transcript::{Transcript, shown_prompts};
 use mode_debugger::Stream;
 use mode_engine::{
-    Answerer, Deployment, Event, EventId, ModelReply, Outcome, ShownKind, TurnInput, TurnRecord, Values, render_snippet,
+    Answerer, Deployment, EXPORT_NOTICE, Event, ModelReply, PROGRESS_DOT, PROGRESS_NOTICE, Received, TurnInput,
+    TurnRecord, Values, render_snippet,
 };
 use mode_extract::{Snippet, reply_html};
 use mode_syntax::{Element, Fault, Loc, Mode, Msg, ProfileId, msg};
@@ -132,43 +133,24 @@ impl<'a> Painter<'a> {
     }
 
     pub fn turn(&mut self, run: &Run, turn: &TurnRecord) -> Result<Vec<Bubble>, Fault> {
-        let Outcome { shown, reply, reply_event, is_question, complete_html, error, mode, .. } = &turn.outcome;
-        let said = |text: &str, event: Option<EventId>| reply_bubbles(text, event.and_then(|id| turn.event(id)));
         let mut bubbles = vec![Bubble::plain(BubbleKind::User, &turn.input.message)];
-        for shown in shown {
-            match shown.kind {
-                ShownKind::Reply => bubbles.extend(said(&shown.text, Some(shown.event))),
-                ShownKind::Prompt => bubbles.push(aside(&shown.text, "showInChat")),
-                ShownKind::Debug => bubbles.push(aside(&shown.text, "debugOutput")),
+        for received in turn.received() {
+            match received {
+                Received::Complete(_) => bubbles.extend(self.complete(run, turn)?),
+                other => bubbles.extend(bubbles_of(other)),
             }
         }
-        match reply {
-            Some(question) if *is_question => {
-                bubbles.push(Bubble::new(BubbleKind::Question, reply_html(question), None))
-            }
-            Some(reply) => bubbles.extend(said(reply, *reply_event)),
-            None => {}
-        }
-        let broken_off = visible_replies(turn).last().filter(|event| event.failure.is_some());
-        if let Some(reply) = broken_off.and_then(Event::model_reply).filter(|reply| !reply.text.is_empty()) {
-            bubbles.extend(reply_bubbles(&reply.text, broken_off));
-        }
-        let lost = turn.findings().filter(|(_, finding)| finding.code == "reply-lost" && !finding.hypothetical);
-        for (_, finding) in lost {
-            let label = msg!("用户看不到回复", "The user sees no reply").because(&finding.message);
-            bubbles.push(Bubble::new(BubbleKind::Failure, String::new(), Some(label)));
-        }
-        // That it fired is the run's; what it says is the file's, so that an edit shows at once.
-        let mode = mode.as_deref().unwrap_or_default();
-        if let Some(element) = complete_html.as_ref().and(self.workspace.project().mode(mode)).and_then(Mode::complete)
-        {
-            let filled = self.fill(element, &mut self.values(mode, Some(run), None)?);
-            bubbles.push(self.snippet(BubbleKind::Complete, element, &filled).0);
-        }
-        bubbles.extend(
-            error.iter().map(|fault| Bubble::new(BubbleKind::Failure, String::new(), Some(fault.message.clone()))),
-        );
         Ok(bubbles)
+    }
+
+    /// That it fired is the run's; what it says is the file's, so that an edit shows at once.
+    fn complete(&mut self, run: &Run, turn: &TurnRecord) -> Result<Option<Bubble>, Fault> {
+        let mode = turn.outcome.mode.as_deref().unwrap_or_default();
+        let Some(element) = self.workspace.project().mode(mode).and_then(Mode::complete) else { return Ok(None) };
+        let mut values = self.values(mode, Some(run), None)?;
+        values.recall(turn);
+        let filled = self.fill(element, &mut values);
+        Ok(Some(self.snippet(BubbleKind::Complete, element, &filled).0))
     }
 
     fn live_turn(&self, turn: &TurnRecord, stream: &Stream) -> Vec<Bubble> {
@@ -176,14 +158,15 @@ impl<'a> Painter<'a> {
         let mut bubbles = vec![Bubble::plain(BubbleKind::User, &turn.input.message)];
         bubbles.extend(shown_prompts(turn, self.workspace.project()).iter().map(|text| aside(text, "showInChat")));
         let mut is_writing = false;
-        for event in visible_replies(turn) {
+        for event in turn.visible_replies() {
             let reply = event.model_reply().unwrap_or(partial);
-            is_writing = event.model_reply().is_none() && !reply.text.is_empty();
-            bubbles.extend(reasoning(&reply.reasoning));
-            if !reply.text.is_empty() {
-                let bubble = Bubble::new(BubbleKind::Assistant, reply_html(&reply.text), label_of(event));
-                bubbles.push(Bubble { streaming: is_writing, ..bubble });
+            let received = Received::of_reply(&reply.text, Some(event));
+            if matches!(received, Some(Received::Reply { .. })) {
+                bubbles.extend(reasoning(&reply.reasoning));
             }
+            let answer = received.filter(|_| !reply.text.is_empty()).and_then(|received| bubbles_of(received).pop());
+            is_writing = event.model_reply().is_none() && answer.is_some();
+            bubbles.extend(answer.map(|bubble| Bubble { streaming: is_writing, ..bubble }));
         }
         bubbles.extend((!is_writing).then(|| Bubble::new(BubbleKind::Waiting, String::new(), stream.wait.clone())));
         bubbles
@@ -205,9 +188,32 @@ fn reasoning(text: &str) -> Option<Bubble> {
         .then(|| Bubble::new(BubbleKind::Reasoning, reply_html(text), Some(msg!("思考过程", "Reasoning"))))
 }
 
-fn reply_bubbles(text: &str, event: Option<&Event>) -> impl Iterator<Item = Bubble> + use<> {
-    let thought = event.and_then(Event::model_reply).and_then(|reply| reasoning(&reply.reasoning));
-    thought.into_iter().chain([Bubble::new(BubbleKind::Assistant, reply_html(text), event.and_then(label_of))])
+/// A reply's own bubble comes last. An action's result has none, and `complete` is drawn from the file.
+fn bubbles_of(received: Received<'_>) -> Vec<Bubble> {
+    let failure = |label| Bubble::new(BubbleKind::Failure, String::new(), Some(label));
+    vec![match received {
+        Received::Debug(text) => aside(text, "debugOutput"),
+        Received::Prompt { text, .. } => aside(text, "showInChat"),
+        Received::Reply { text, event } => {
+            let thought = event.and_then(Event::model_reply).and_then(|reply| reasoning(&reply.reasoning));
+            let said = Bubble::new(BubbleKind::Assistant, reply_html(text), event.and_then(label_of));
+            return thought.into_iter().chain([said]).collect();
+        }
+        Received::Progress { action, .. } => {
+            let label = msg!(
+                "用户看不到回复：它被交给了动作 {action}",
+                "The user does not see the reply: it goes to the action {action}"
+            );
+            Bubble::new(BubbleKind::Assistant, PROGRESS_NOTICE.to_owned() + &PROGRESS_DOT.repeat(3), Some(label))
+        }
+        Received::Lost(reason) => failure(msg!("用户看不到回复", "The user sees no reply").because(reason)),
+        Received::Question(question) => Bubble::new(BubbleKind::Question, reply_html(question), None),
+        Received::Exporting { action } => {
+            Bubble::new(BubbleKind::Assistant, EXPORT_NOTICE.into(), Some(msg!("动作 {action}", "The action {action}")))
+        }
+        Received::Failure(fault) => failure(fault.message.clone()),
+        Received::Action { .. } | Received::Complete(_) => return Vec::new(),
+    }]
 }
 
 fn label_of(event: &Event) -> Option<Msg> {

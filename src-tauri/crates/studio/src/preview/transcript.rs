@@ -3,7 +3,7 @@
 use crate::Studio;
 use mode_debugger::Stream;
 use mode_debugger::share::RunFile;
-use mode_engine::{Detail, Event, Purpose, TurnRecord};
+use mode_engine::{Detail, Event, TurnRecord};
 use mode_syntax::{Attr, Project};
 use mode_workspace::{Run, Workspace};
 use std::sync::Arc;
@@ -28,18 +28,9 @@ impl Transcript {
     }
 
     pub fn latest_reply(&self) -> Option<&Event> {
-        let replies = self.run.turns.iter().flat_map(visible_replies);
+        let replies = self.run.turns.iter().flat_map(TurnRecord::visible_replies);
         replies.filter(|event| event.model_reply().is_some() || event.elapsed_ms.is_none()).last()
     }
-}
-
-/// The model calls whose answers go to the page.
-pub fn visible_replies(turn: &TurnRecord) -> impl Iterator<Item = &Event> {
-    turn.events.iter().filter(|event| {
-        let step = event.parent.and_then(|parent| turn.event(parent));
-        event.model_request().is_some_and(|request| request.purpose == Purpose::Reply)
-            && step.is_some_and(|step| step.detail == Detail::Step { hidden: false })
-    })
 }
 
 /// The `showInChat` prompts of a turn that has no outcome yet.

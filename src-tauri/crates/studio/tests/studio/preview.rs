@@ -145,9 +145,23 @@ fn the_complete_tab_judges_by_the_step_that_answers_under_each_profile() {
 }
 
 #[test]
+fn a_reply_that_an_action_takes_is_shown_as_the_librarys_progress_dots() {
+    let modes = r#"<modes><mode name="m"><actions><action name="keep"/></actions>
+        <step name="say" action="keep"><prompts><prompt name="p">P</prompt></prompts></step></mode></modes>"#;
+    for (profile, has_dots) in [("emp-script-ai", true), ("reference", false)] {
+        let bench =
+            Bench::with_files(&[("modes.xml", modes), ("studio.toml", &SETTINGS.replace("reference", profile))]);
+        let played = bench.call("preview.play_offline", json!(["m", ["hello"], null])).unwrap();
+        let bubbles = &played["page"]["bubbles"];
+        assert_eq!(each(bubbles, "kind"), json!(["user", "assistant"]));
+        assert_eq!(bubbles[1]["html"] == "数据处理中 . . .", has_dots);
+    }
+}
+
+#[test]
 fn a_reply_that_the_library_loses_is_explained_in_its_place() {
     let modes = r#"<modes><mode name="m">
-        <step name="check" innerCall="true" stream="false"/>
+        <step name="check" innerCall="true" stream="false"><prompts><prompt name="c">C</prompt></prompts></step>
         <step name="say" stream="true"><prompts><prompt name="p">P</prompt></prompts></step></mode></modes>"#;
     for (profile, kind) in [("emp-script-ai", "failure"), ("reference", "assistant")] {
         let bench =

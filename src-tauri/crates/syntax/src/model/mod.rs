@@ -2,12 +2,14 @@
 
 mod mode;
 mod resources;
+mod role;
 mod values;
 
 pub use mode::{Mode, Prompt, Router, Source, Step};
 pub use resources::{Action, Api, ParamCheck, Sql};
+pub use role::Role;
 pub use values::{
-    DataType, EnumOption, Method, ParamType, Role, parse_date, parse_number, parse_options, parse_switch, same_name,
+    DataType, EnumOption, Method, ParamType, parse_date, parse_number, parse_options, parse_switch, same_name,
     split_list,
 };
 

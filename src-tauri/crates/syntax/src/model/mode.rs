@@ -1,7 +1,7 @@
 //! Modes, their steps and prompts, and routers.
 
 use super::{Action, Api, DataType, ParamCheck, Role, Sql, parse_number, same_name, split_list, view};
-use crate::{Attr, Attribute, Element, Tag};
+use crate::{Attr, Attribute, Difference, Element, ProfileId, Tag};
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 
@@ -73,6 +73,31 @@ impl<'d> Mode<'d> {
         apis
     }
 
+    /// The APIs and tools as a profile lists them. A reference reaches the first of its name.
+    pub fn apis_under(self, profile: ProfileId) -> Vec<Api<'d>> {
+        if !profile.has(Difference::DuplicateTools) {
+            return self.apis();
+        }
+        let place = |list: &[Api<'d>], api: Element<'d>| list.iter().position(|it| same_name(&it.name(), &api.name()));
+        let mut apis = Vec::new();
+        for scope in self.scopes() {
+            let mut own: Vec<_> = scope.items(Tag::Apis, Tag::Api).map(Api).collect();
+            for tool in scope.items(Tag::Tools, Tag::Tool) {
+                match place(&own, tool) {
+                    Some(replaced) => own[replaced] = Api(tool),
+                    None => own.push(Api(tool)),
+                }
+            }
+            own.retain(|api| place(&apis, api.0).is_none());
+            apis.extend(own);
+        }
+        apis
+    }
+
+    pub fn api_under(self, name: &str, profile: ProfileId) -> Option<Api<'d>> {
+        self.apis_under(profile).into_iter().find(|api| same_name(&api.name(), name))
+    }
+
     pub fn action(self, name: &str) -> Option<Action<'d>> {
         self.named(Tag::Actions, Tag::Action, name).map(Action)
     }
@@ -138,6 +163,11 @@ impl<'d> Prompt<'d> {
         self.value(Attr::Role).and_then(|value| Role::parse(&value)).unwrap_or_default()
     }
 
+    /// The role as the library sends it.
+    pub fn role_as_written(self) -> Role {
+        self.given(Attr::Role).map(|role| Role::spelt(&role.value())).unwrap_or_default()
+    }
+
     /// The one source that counts.
     pub fn source(self) -> Source<'d> {
         (self.given(Attr::SqlRef).map(Source::Sql))
@@ -151,7 +181,7 @@ impl<'d> Prompt<'d> {
     }
 
     pub fn is_tool_check(self) -> bool {
-        self.flag(Attr::ApisCheck) || self.flag(Attr::ToolsCheck)
+        self.flag(if self.given(Attr::ApisCheck).is_some() { Attr::ApisCheck } else { Attr::ToolsCheck })
     }
 }
 

@@ -1,7 +1,7 @@
 //! What steps and prompts refer to: APIs and tools, queries, actions and parameter checks.
 
 use super::{EnumOption, Method, ParamType, parse_options, view};
-use crate::{Attr, Element, Tag};
+use crate::{Attr, Element, ProfileId, Tag};
 use std::borrow::Cow;
 
 view!(
@@ -19,6 +19,11 @@ impl<'d> Api<'d> {
 
     pub fn method(self) -> Method {
         self.value(Attr::Method).and_then(|value| Method::parse(&value)).unwrap_or_default()
+    }
+
+    /// To a profile that does not trim it, `"post "` is no method, and so a GET.
+    pub fn method_under(self, profile: ProfileId) -> Method {
+        self.given(Attr::Method).and_then(|method| Method::parse(profile.trimmed(&method.value()))).unwrap_or_default()
     }
 
     pub fn timeout_ms(self) -> u64 {

@@ -1,8 +1,6 @@
 //! The small vocabularies of attribute values.
 
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 macro_rules! keywords {
     ($(#[$meta:meta])* $kind:ident { $first:ident = $first_name:literal, $($variant:ident = $name:literal,)* }) => {
@@ -32,11 +30,6 @@ macro_rules! keywords {
     };
 }
 
-keywords! {
-    #[derive(Serialize, Deserialize, TS)]
-    #[serde(rename_all = "lowercase")]
-    Role { User = "user", System = "system", Assistant = "assistant", }
-}
 keywords! { Method { Get = "get", Post = "post", Put = "put", Delete = "delete", Patch = "patch", } }
 keywords! { DataType { Csv = "csv", Json = "json", Xml = "xml", } }
 keywords! { ParamType { Text = "string", Int = "int", Enum = "enum", Date = "date", } }

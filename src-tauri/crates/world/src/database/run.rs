@@ -94,6 +94,7 @@ impl RunDatabase {
         match self.transaction(&mut open, Some(chat), run) {
             Ok(done) => Output::Sql(SqlResult {
                 rows: done.rows,
+                types: done.types,
                 translated: Some(done.translated),
                 changed: done.changed as u32,
             }),

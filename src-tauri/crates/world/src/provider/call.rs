@@ -6,7 +6,7 @@ use super::errors::{self, Failure, Remedy};
 use super::stream::{Listener, Reader};
 use crate::{http, net};
 use async_trait::async_trait;
-use mode_engine::{Delta, Host, ModelReply, ModelRequest, Wire};
+use mode_engine::{Delta, Host, HttpResponse, ModelReply, ModelRequest, Wire};
 use mode_syntax::{Msg, fault, msg};
 use reqwest::{Method, RequestBuilder, Response};
 use std::time::Duration;
@@ -44,10 +44,10 @@ impl Provider {
         let (mut back_off, mut retries) = (self.back_off.join(), 0);
         loop {
             back_off.wait_to_send().await;
-            let mut reader = Reader::new(self, &masker, request.stream);
+            let mut reader = Reader::new(self, &masker, request);
             let failure = self.attempt(request, &wire, &mut reader, listener).await.err();
             let mut reply = reader.into_reply(listener).await;
-            if let Some(Failure { fault, remedy }) = failure {
+            if let Some(Failure { fault, remedy, refusal }) = failure {
                 let mut fault = masker.mask_fault(fault);
                 let is_unanswered = reply.text.is_empty() && reply.reasoning.is_empty();
                 let may_repeat = is_unanswered && retries < RETRIES;
@@ -85,6 +85,7 @@ impl Provider {
                     _ => {}
                 }
                 reply.failure = Some(fault);
+                reply.refusal = refusal.map(|response| HttpResponse { body: masker.mask(response.body), ..*response });
             } else {
                 back_off.succeeded();
             }
@@ -124,6 +125,7 @@ impl Provider {
             fault: net::unreachable_server(url, &error),
             // A kept connection may have been closed meanwhile; a wrong address stays wrong.
             remedy: if error.is_connect() { Remedy::None } else { Remedy::Wait(None) },
+            refusal: None,
         })?;
         if response.status().is_success() {
             return Ok(response);

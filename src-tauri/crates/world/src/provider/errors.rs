@@ -3,6 +3,7 @@
 use super::presets::Preset;
 use super::progress::{filled, items};
 use jiff::Timestamp;
+use mode_engine::HttpResponse;
 use mode_syntax::{Fault, Msg, fault, msg};
 use reqwest::header::HeaderMap;
 use serde_json::Value;
@@ -13,6 +14,8 @@ const QUOTED_CHARS: usize = 500;
 pub(super) struct Failure {
     pub fault: Fault,
     pub remedy: Remedy,
+    /// The status and the body, if the provider answered with an error.
+    pub refusal: Option<Box<HttpResponse>>,
 }
 
 pub(super) enum Remedy {
@@ -27,7 +30,7 @@ pub(super) enum Remedy {
 
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
-        Self { fault, remedy: Remedy::None }
+        Self { fault, remedy: Remedy::None, refusal: None }
     }
 }
 
@@ -52,13 +55,15 @@ pub(super) fn reported(preset: &Preset, error: &Value) -> Failure {
 pub(super) fn refused(preset: &Preset, status: u16, headers: &HeaderMap, body: &str) -> Failure {
     let value = serde_json::from_str(body).unwrap_or(Value::Null);
     let location = headers.get("location").and_then(|value| value.to_str().ok());
-    classify(
+    let failure = classify(
         preset,
         Some(status),
         error_in(&value).unwrap_or(&Value::Null),
         location.unwrap_or(body),
         delay_in(headers),
-    )
+    );
+    let response = HttpResponse { status, body: body.trim().into(), ..HttpResponse::default() };
+    Failure { refusal: Some(Box::new(response)), ..failure }
 }
 
 fn classify(preset: &Preset, status: Option<u16>, error: &Value, body: &str, delay: Option<Duration>) -> Failure {
@@ -100,7 +105,7 @@ fn classify(preset: &Preset, status: Option<u16>, error: &Value, body: &str, del
     if !detail.is_empty() {
         message = message.because(&Msg::verbatim(detail));
     }
-    Failure { fault: Fault::new(code, message), remedy }
+    Failure { fault: Fault::new(code, message), remedy, refusal: None }
 }
 
 fn delay_in(headers: &HeaderMap) -> Option<Duration> {

@@ -14,6 +14,7 @@ pub(super) fn body(preset: &Preset, connection: &Connection, request: &ModelRequ
     let stream = request.stream || must_stream(preset, request);
     let messages: Vec<Value> =
         request.messages.iter().map(|m| json!({ "role": m.role, "content": m.text.to_string() })).collect();
+    let format = request.json_object.then_some("json_object").or(request.text_format.then_some("text"));
     let mut body = json!({
         "model": connection.model,
         "messages": [],
@@ -21,7 +22,7 @@ pub(super) fn body(preset: &Preset, connection: &Connection, request: &ModelRequ
         "stream_options": stream.then(|| json!({ "include_usage": true })),
         "temperature": request.temperature,
         "top_p": request.top_p,
-        "response_format": request.json_object.then(|| json!({ "type": "json_object" })),
+        "response_format": format.map(|format| json!({ "type": format })),
         preset.max_tokens_field: connection.max_tokens,
     });
     body["messages"] = messages.into();

@@ -12,7 +12,7 @@ use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, stream};
 use mode_engine::secrets::MaskedStream;
-use mode_engine::{Delta, ModelReply};
+use mode_engine::{Delivery, Delta, ModelReply, ModelRequest};
 use mode_extract::{Piece, ReasoningSplitter};
 use mode_syntax::{Fault, Msg, fault};
 use parking_lot::Mutex;
@@ -78,21 +78,25 @@ pub(super) struct Reader<'a> {
     masker: &'a Masker,
     /// Whether the request asked for a stream. The server may answer either way.
     streamed: bool,
+    /// The bytes of the stream are wanted, and not only what it says.
+    keeps_stream: bool,
     progress: Progress,
-    splitter: ReasoningSplitter,
+    /// Absent where a think block stays in the answer.
+    splitter: Option<ReasoningSplitter>,
     held_answer: MaskedStream,
     held_reasoning: MaskedStream,
     reply: ModelReply,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(provider: &'a Provider, masker: &'a Masker, streamed: bool) -> Self {
+    pub fn new(provider: &'a Provider, masker: &'a Masker, request: &ModelRequest) -> Self {
         Self {
             provider,
             masker,
-            streamed,
+            streamed: request.stream,
+            keeps_stream: request.stream && request.delivery == Delivery::Lost,
             progress: Progress::default(),
-            splitter: ReasoningSplitter::default(),
+            splitter: (!request.keeps_think_block).then(ReasoningSplitter::default),
             held_answer: MaskedStream::default(),
             held_reasoning: MaskedStream::default(),
             reply: ModelReply::default(),
@@ -119,6 +123,8 @@ impl<'a> Reader<'a> {
         }
         if !self.streamed && !had_events {
             self.reply.body = Some(self.masker.mask(raw.trim().to_owned()));
+        } else if self.keeps_stream {
+            self.reply.body = Some(self.masker.mask(raw.to_string()));
         }
 
         let fault = match (&self.progress.finish, garbled) {
@@ -196,7 +202,10 @@ impl<'a> Reader<'a> {
         }
         for delta in std::mem::take(&mut self.progress.fresh) {
             let pieces = match delta {
-                Delta::Answer(text) => self.splitter.push(&self.masker.mask_piece(&mut self.held_answer, &text)),
+                Delta::Answer(text) => {
+                    let text = self.masker.mask_piece(&mut self.held_answer, &text);
+                    self.split(text)
+                }
                 Delta::Reasoning(text) => {
                     vec![Piece::Reasoning(self.masker.mask_piece(&mut self.held_reasoning, &text))]
                 }
@@ -204,6 +213,13 @@ impl<'a> Reader<'a> {
             self.pass_on(pieces, listener).await;
         }
         errors::error_in(event).map_or(Ok(()), |error| Err(errors::reported(self.provider.preset, error)))
+    }
+
+    fn split(&mut self, content: String) -> Vec<Piece> {
+        match &mut self.splitter {
+            Some(splitter) => splitter.push(&content),
+            None => vec![Piece::Answer(content)],
+        }
     }
 
     async fn pass_on(&mut self, pieces: Vec<Piece>, listener: &mut dyn Listener) {
@@ -231,8 +247,9 @@ impl<'a> Reader<'a> {
 
     pub async fn into_reply(mut self, listener: &mut dyn Listener) -> ModelReply {
         let mut rest = vec![Piece::Reasoning(self.held_reasoning.finish())];
-        rest.extend(self.splitter.push(&self.held_answer.finish()));
-        rest.extend(self.splitter.finish());
+        let held = self.held_answer.finish();
+        rest.extend(self.split(held));
+        rest.extend(self.splitter.iter_mut().flat_map(ReasoningSplitter::finish));
         self.pass_on(rest, listener).await;
 
         let Self { mut reply, progress, provider, .. } = self;

@@ -33,10 +33,12 @@ pub(crate) async fn run(
     stage: &mut Stage<'_>,
 ) -> Result<Datum, Fault> {
     let chat = stage.host.chat();
-    let history: Vec<_> =
-        (chat.messages.iter().filter(|message| message.turn < call.key.turn && message.prompt.is_none()))
-            .map(|message| json!({"role": message.role.name(), "text": message.text}))
-            .collect();
+    let history: Vec<_> = (chat
+        .messages
+        .iter()
+        .filter(|message| message.turn < call.key.turn && message.prompt.is_none() && !message.is_log))
+    .map(|message| json!({"role": message.role.name(), "text": message.text}))
+    .collect();
     for (name, value) in
         [("question", json!(stage.question)), ("input", json!(stage.input)), ("history", json!(history))]
     {

@@ -3,7 +3,7 @@
 use super::asked::{Asked, AskedKind};
 use crate::files::Files;
 use mode_engine::{ActionResult, Call, CommandResult, HttpResponse, ModelReply, Origin, Output, SqlResult, Traced};
-use mode_sql::{Rows, SqlValue};
+use mode_sql::{Rows, SqlValue, Type};
 use mode_syntax::{Fault, Msg, fault};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,9 @@ pub struct KeptAnswer {
     pub text: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub columns: Vec<String>,
+    /// The type of each column, where one of them decides how a value is written, as a decimal's scale does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub types: Vec<String>,
     /// Each row has one value for each column. NULL is written `{}`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rows: Vec<Vec<Cell>>,
@@ -122,6 +125,9 @@ impl KeptAnswer {
             }
             Output::Sql(result) => {
                 kept.columns.clone_from(&result.rows.columns);
+                if result.types.iter().any(|kind| kind.decides_writing()) {
+                    kept.types = result.types.iter().map(|kind| kind.declaration()).collect();
+                }
                 kept.rows = result.rows.rows.iter().map(|row| row.iter().map(Cell::from).collect()).collect();
             }
             Output::Action(result) => kept.text = Some(result.text.to_string()),
@@ -169,7 +175,11 @@ impl KeptAnswer {
         let text = text.unwrap_or_default();
         Ok(match self.asked.kind {
             AskedKind::Model => Output::Model(ModelReply::of(text)),
-            AskedKind::Query => Output::Sql(SqlResult { rows: self.table(columns, rows)?, ..SqlResult::default() }),
+            AskedKind::Query => Output::Sql(SqlResult {
+                rows: self.table(columns, rows)?,
+                types: self.types.iter().map(|name| Type::declared(name)).collect(),
+                ..SqlResult::default()
+            }),
             AskedKind::Api => {
                 Output::Http(HttpResponse { status: self.http_status()?, body: text, ..HttpResponse::default() })
             }
