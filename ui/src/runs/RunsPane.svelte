@@ -9,14 +9,14 @@
     GitFork,
     History,
   } from 'lucide';
-  import { MessageSquare, Search, Trash2, TriangleAlert, Upload } from 'lucide';
+  import { MessageSquare, RotateCw, Search, Trash2, TriangleAlert, Upload } from 'lucide';
   import { untrack } from 'svelte';
   import { listRuns } from '../api/runs';
   import type { RunSummary } from '../api/types';
   import { appearance, latest, layout, menuItemOf, t } from '../app';
   import { chat } from '../chat';
   import { Bar, Button, EmptyState, Icon, Input, type MenuItem, quickPick, showMenu, VirtualList } from '../kit';
-  import { compareProfiles, compareRuns, deleteRuns, exportRun, stored } from './operations.svelte';
+  import { compareProfiles, compareRuns, deleteRuns, exportRun, playAgain, stored } from './operations.svelte';
 
   const ICONS = { chat: MessageSquare, fork: GitFork, imported: Download, test: FlaskConical };
   let text = $state('');
@@ -94,6 +94,11 @@
       icon: GitCompareArrows,
       run: () => compareProfiles(run.id),
     },
+    {
+      label: t('按现在的措辞重放并对比', "Play again on today's wording"),
+      icon: RotateCw,
+      run: () => playAgain(run.id),
+    },
     'separator',
     { label: t('导出…', 'Export…'), icon: Upload, run: () => exportRun(run.id) },
     { label: t('删除', 'Delete'), icon: Trash2, danger: true, run: () => deleteRuns([run.id]) },
@@ -101,6 +106,7 @@
 
   const paneItems = (): MenuItem[] => [
     menuItemOf('runs.import'),
+    menuItemOf('runs.verify'),
     { label: t('显示测试的运行', 'Show runs made by tests'), checked: withTests, run: () => (withTests = !withTests) },
     'separator',
     {

@@ -1,7 +1,7 @@
-import { Download, GitCompareArrows, History, Upload } from 'lucide';
+import { BadgeCheck, Download, GitCompareArrows, History, RotateCw, Upload } from 'lucide';
 import { register, t, workspace } from '../app';
 import { chat } from '../chat';
-import { compareProfiles, exportRun, importRuns } from './operations.svelte';
+import { compareProfiles, exportRun, importRuns, playAgain, verifyRows } from './operations.svelte';
 
 export { compareRuns } from './operations.svelte';
 
@@ -35,5 +35,19 @@ register.action({
   title: () => t('导入运行文件或 AI_CHAT_MSG 行…', 'Import a run file or AI_CHAT_MSG rows…'),
   icon: Download,
   enabled: () => workspace.current !== null,
-  run: importRuns,
+  run: () => importRuns(),
+});
+register.action({
+  id: 'runs.playAgain',
+  title: () => t('按现在的措辞重放并对比', "Play again on today's wording"),
+  icon: RotateCw,
+  enabled: hasFinishedRun,
+  run: () => chat.runId && playAgain(chat.runId),
+});
+register.action({
+  id: 'runs.verify',
+  title: () => t('用生产环境的 AI_CHAT_MSG 行核对…', "Verify against production's AI_CHAT_MSG rows…"),
+  icon: BadgeCheck,
+  enabled: () => workspace.current !== null,
+  run: verifyRows,
 });

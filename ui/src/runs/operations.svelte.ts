@@ -1,4 +1,4 @@
-import { GitCompareArrows } from 'lucide';
+import { BadgeCheck, GitCompareArrows } from 'lucide';
 import * as api from '../api/runs';
 import { openPage, t } from '../app';
 import { chat } from '../chat';
@@ -23,6 +23,23 @@ export async function compareProfiles(id: string) {
   stored.revision += 1;
 }
 
+export async function playAgain(id: string) {
+  compareRuns(id, await api.playAgain(id));
+  stored.revision += 1;
+}
+
+export async function verifyRows() {
+  const path = await api.pickRows();
+  if (path === null) return;
+  openPage({
+    id: 'verify',
+    title: () => t('与生产环境核对', 'Verification'),
+    icon: BadgeCheck,
+    load: () => import('./VerifyPage.svelte'),
+    props: { path },
+  });
+}
+
 export async function exportRun(id: string) {
   const [{ default: ExportDialog }, contents] = await Promise.all([
     import('./ExportDialog.svelte'),
@@ -33,8 +50,9 @@ export async function exportRun(id: string) {
   if (path) toast(t(`已导出到 ${path}`, `Exported to ${path}`), { tone: 'success' });
 }
 
-export async function importRuns() {
-  const runs = await api.importRuns();
+/** With no path, it asks for the file. */
+export async function importRuns(path: string | null = null) {
+  const runs = await (path === null ? api.importRuns() : api.importRows(path));
   stored.revision += 1;
   const added = runs.filter(({ isNew }) => isNew).length;
   const known = runs.length - added;

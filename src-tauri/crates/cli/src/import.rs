@@ -1,7 +1,7 @@
 //! `modectl import`: brings runs from elsewhere into the store.
 
 use crate::output::{inert, print, print_json, say};
-use crate::stage_flags::open_store;
+use crate::stage_flags::{block_on, open_store};
 use mode_debugger::share::import_file;
 use mode_syntax::{Fault, Msg, msg};
 use mode_workspace::{Run, Workspace};
@@ -29,13 +29,13 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
     let workspace = Workspace::open(&args.workspace)?;
     let store = open_store(args.store.as_deref())?;
     let mut summaries = Vec::new();
-    import_file(&args.file, &workspace, &store, |run, is_new| {
+    block_on(import_file(&args.file, &workspace, &store, |run, is_new| {
         if args.json {
             summaries.push(summary(run, is_new));
         } else {
             print(inert(say(&line(run, is_new))));
         }
-    })?;
+    }))?;
     if args.json {
         print_json(&summaries);
     }

@@ -14,6 +14,7 @@ mod schema;
 mod signals;
 mod stage_flags;
 mod suites;
+mod verify;
 
 use clap::{Parser, Subcommand};
 use mode_syntax::Lang;
@@ -48,6 +49,7 @@ enum Command {
     Ab(suites::ab::Args),
     Extract(extract::Args),
     Import(import::Args),
+    Verify(verify::Args),
     Init(init::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -68,6 +70,7 @@ fn main() -> ExitCode {
         Command::Ab(args) => suites::ab::run(args),
         Command::Extract(args) => extract::run(args),
         Command::Import(args) => import::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::Init(args) => init::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Completions(args) => completions::run(args),

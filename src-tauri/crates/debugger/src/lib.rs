@@ -6,6 +6,7 @@ pub mod compare;
 pub mod highlight;
 mod live;
 pub mod narrate;
+pub mod production;
 mod rewind;
 mod row_text;
 mod session;

@@ -33,6 +33,20 @@ pub enum Effect {
     Action(ActionRequest),
 }
 
+impl Effect {
+    /// Its name in the file, and the `name` of its key.
+    pub fn names(&self) -> (String, String) {
+        let (kind, name) = match self {
+            Self::Model(request) => (format!("model:{}", request.purpose.name()), &request.name),
+            Self::Http(request) => ("http".into(), &request.name),
+            Self::Sql(request) => ("sql".into(), &request.name),
+            Self::Command(request) => ("command".into(), &request.name),
+            Self::Action(request) => ("action".into(), &request.name),
+        };
+        (name.clone(), format!("{kind}:{name}"))
+    }
+}
+
 /// Why the model is asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]

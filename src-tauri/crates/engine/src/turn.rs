@@ -322,17 +322,10 @@ impl<'a> Turn<'a> {
     }
 
     fn key_of(&mut self, effect: &Effect) -> (String, EffectKey) {
-        let (kind, name) = match effect {
-            Effect::Model(request) => (format!("model:{}", request.purpose.name()), &request.name),
-            Effect::Http(request) => ("http".into(), &request.name),
-            Effect::Sql(request) => ("sql".into(), &request.name),
-            Effect::Command(request) => ("command".into(), &request.name),
-            Effect::Action(request) => ("action".into(), &request.name),
-        };
-        let (step, full_name) = (self.chat.step.clone(), format!("{kind}:{name}"));
+        let (step, (name, full_name)) = (self.chat.step.clone(), effect.names());
         let count = self.occurrences.entry((step.clone(), full_name.clone())).or_default();
         *count += 1;
-        (name.clone(), EffectKey { turn: self.chat.turns, step, name: full_name, occurrence: *count - 1 })
+        (name, EffectKey { turn: self.chat.turns, step, name: full_name, occurrence: *count - 1 })
     }
 
     /// Records a finding at the innermost open event, once.

@@ -52,6 +52,10 @@ written: Array<[string, number]>,
 /** The names of the credentials that are masked. */
 masked: Array<string>, };
 
+export type FilePlace = { loc: Loc, 
+/** From 1. */
+line: number, column: number, };
+
 export type FindingView = { 
 /** The first event that has it. */
 event: number, code: string, message: Msg, loc: Loc | null, 
@@ -63,6 +67,8 @@ difference: DifferenceText | null, count: number, };
 export type InjectedFault = "timeout" | "serverError" | "brokenJson";
 
 export type InlineValue = { loc: Loc, text: Msg, title: Msg, };
+
+export type LearntValue = { name: string, values: Array<string>, };
 
 /** A message that the request might have held, and why it does not. */
 export type LeftOut = { 
@@ -82,6 +88,12 @@ obstacle: Msg | null, findings: Array<FindingView>,
 caveats: Array<LiveCaveat>, };
 
 export type MessageView = { role: Role, tokens: number, pieces: Array<PieceView>, };
+
+export type Mismatch = { kind: MismatchKind, message: Msg, place: FilePlace | null, 
+/** The text around it as the file gives it, and as production sent it, in the first of `requests`. */
+predicted: string | null, sent: string | null, requests: Array<RequestPlace>, };
+
+export type MismatchKind = "wording" | "order" | "role" | "not-sent" | "not-predicted" | "setting" | "call" | "failure";
 
 export type OriginKind = "source" | "prefix" | "placeholder" | "rows" | "response" | "tool" | "action" | "history" | "user" | "wording" | "instructions" | "hole" | "dropped";
 
@@ -117,6 +129,15 @@ export type ReplyStream = { event: number, text: string, reasoning: string,
 wait: Msg | null, };
 
 export type RequestChoice = { event: number, title: Msg, };
+
+/** A request in the rows. */
+export type RequestPlace = { 
+/** Its `AI_ID`. */
+chat: number | null, 
+/** From 1. */
+turn: number, 
+/** Its `AIM_ID`. */
+row: number | null, };
 
 export type RequestView = { event: number, title: Msg, messages: Array<MessageView>, dropped: Array<LeftOut>, 
 /** Estimated, as the library does it. */
@@ -171,3 +192,15 @@ export type TokenClass = "plain" | "comment" | "key" | "string" | "number" | "ke
 export type TokenCount = { sent: number, received: number, 
 /** No provider reported some of them. */
 isEstimate: boolean, cost: number | null, };
+
+export type Verification = { 
+/** Every stored request was compared, and nothing differs. */
+passed: boolean, summary: Msg, chats: number, modes: Array<string>, 
+/** The requests to the model that the rows hold. */
+requests: number, predicted: number, 
+/** The calls of endpoints and commands that were compared too. */
+endpointCalls: number, mismatches: Array<Mismatch>, 
+/** The request parameters that were read off the rows. */
+learnt: Array<LearntValue>, 
+/** The chats that could not be compared, and why. */
+skipped: Array<Msg>, };

@@ -18,3 +18,4 @@ mod run;
 mod setup;
 mod suites;
 mod support;
+mod verify;

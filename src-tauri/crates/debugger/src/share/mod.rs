@@ -1,14 +1,12 @@
-//! Runs that travel: the run file, the HTML report, and chats imported from production.
+//! Runs that travel: the run file, the HTML report, and importing.
 
-mod import;
-mod message_rows;
 mod report;
 mod run_file;
 
-pub use import::{MAX_IMPORTED_MESSAGES, import_messages};
 pub use report::report;
 pub use run_file::{Contents, MAX_RUN_FILE_BYTES, RunFile};
 
+use crate::production::{import_messages, refuse_workbook};
 use mode_syntax::{Fault, Msg};
 use mode_workspace::{Run, Store, Workspace};
 use sha2::{Digest, Sha256};
@@ -16,7 +14,7 @@ use std::path::Path;
 
 /// Stores a run file, or exported rows of `AI_CHAT_MSG`. `each` is shown every chat in turn, so that only one is in
 /// memory, with whether it is new. One that was imported before is left as it is, with any turns added since.
-pub fn import_file(
+pub async fn import_file(
     path: &Path,
     workspace: &Workspace,
     store: &Store,
@@ -31,17 +29,18 @@ pub fn import_file(
         each(&run, is_new);
         Ok(())
     };
+    refuse_workbook(path).map_err(named)?;
     let text = run_file::read_large_text(path)?;
     if RunFile::is_one(&text) {
         let run = RunFile::parse(&text).map_err(named)?.into_run(workspace);
         return keep(Run { id: imported_id(workspace, [text.as_str()]), ..run });
     }
     mode_syntax::edge::check_size(text.len() as u64).map_err(named)?;
-    import_messages(&text, workspace).map_err(named)?.try_for_each(keep)
+    import_messages(&text, workspace, keep).await.map_err(named)
 }
 
 /// The same for the same content in the same workspace, which is how a second import is recognised.
-fn imported_id<'a>(workspace: &Workspace, content: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn imported_id<'a>(workspace: &Workspace, content: impl IntoIterator<Item = &'a str>) -> String {
     let mut hasher = Sha256::new();
     hasher.update(workspace.root().to_string_lossy().as_bytes());
     for text in content {

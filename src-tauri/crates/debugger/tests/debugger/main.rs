@@ -2,6 +2,7 @@
 mod credentials;
 mod desk;
 mod forking;
+mod production;
 mod prompts;
 mod questions;
 mod sharing;

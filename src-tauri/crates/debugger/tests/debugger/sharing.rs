@@ -1,6 +1,7 @@
 use mode_debugger::compare::{Comparison, compare};
 use mode_debugger::highlight::{Syntax, TokenClass, tokens};
-use mode_debugger::share::{MAX_RUN_FILE_BYTES, RunFile, import_messages, report};
+use mode_debugger::production::import_messages;
+use mode_debugger::share::{MAX_RUN_FILE_BYTES, RunFile, report};
 use mode_engine::{Answerer, Detail, Event, TurnInput, Unwatched};
 use mode_syntax::{Difference, Lang, ProfileId};
 use mode_workspace::replay::{Policy, Replay};
@@ -161,7 +162,7 @@ async fn production_rows_import_from_csv_or_json_and_can_be_continued() {
         row(5, "user", "007", None),
     ];
     for text in [mode_syntax::edge::to_lf(csv).into_owned(), json!({"AI_CHAT_MSG": rows}).to_string()] {
-        let run = import_messages(&text, &workspace).unwrap().next().unwrap();
+        let run = crate::production::imported(&text, &workspace).await;
         let turns: Vec<_> =
             run.turns.iter().map(|turn| (turn.input.message.as_str(), turn.outcome.reply.as_deref())).collect();
         assert_eq!(turns, [("A lead", Some("Which one,\nplease?")), ("007", None)]);
@@ -171,7 +172,7 @@ async fn production_rows_import_from_csv_or_json_and_can_be_continued() {
         let request = continued.events().filter_map(Event::model_request).next_back().unwrap();
         assert_eq!((request.messages[0].text.to_string(), continued.chat.turns), ("Old rules".into(), 3));
     }
-    assert_eq!(import_messages("ID,NAME\n1,x", &workspace).err().unwrap().code, "not-messages");
+    assert_eq!(import_messages("ID,NAME\n1,x", &workspace, |_| Ok(())).await.unwrap_err().code, "not-messages");
 }
 
 #[test]

@@ -1,14 +1,18 @@
 use super::comparison::ComparisonView;
 use crate::chat::{self, offline_options, session};
 use crate::{Studio, commands};
+use mode_debugger::production::{Known, Verification, verify_file};
 use mode_debugger::share::{Contents, RunFile, import_file, report};
 use mode_debugger::under_profile;
 use mode_syntax::{Fault, ProfileId, fault};
 use mode_workspace::store::{RunQuery, RunSummary};
 use mode_workspace::{Run, write_atomically};
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 use std::sync::Arc;
 use ts_rs::TS;
+
+const EXPORT_ENDINGS: [&str; 5] = ["csv", "json", "jsonl", "tsv", "txt"];
 
 #[derive(Clone, Copy, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -24,6 +28,13 @@ pub struct ImportedRun {
     id: String,
     /// False if it had been imported before, and was left as it is.
     is_new: bool,
+}
+
+async fn import(studio: &Arc<Studio>, path: &Path) -> Result<Vec<ImportedRun>, Fault> {
+    let mut imported = Vec::new();
+    let note = |run: &Run, is_new| imported.push(ImportedRun { id: run.id.clone(), is_new });
+    import_file(path, &*studio.workspace()?, studio.store(), note).await?;
+    Ok(imported)
 }
 
 commands!(
@@ -62,11 +73,33 @@ commands!(
 
     /// Asks for a run file, or for rows of `AI_CHAT_MSG`.
     async fn import_runs(studio: &Arc<Studio>) -> Result<Vec<ImportedRun>, Fault> {
-        let Some(path) = studio.native().pick_file(&["json", "csv", "tsv", "txt"]) else { return Ok(Vec::new()) };
-        let mut imported = Vec::new();
-        let note = |run: &Run, is_new| imported.push(ImportedRun { id: run.id.clone(), is_new });
-        import_file(&path, &*studio.workspace()?, studio.store(), note)?;
-        Ok(imported)
+        let Some(path) = studio.native().pick_file(&EXPORT_ENDINGS) else { return Ok(Vec::new()) };
+        import(studio, &path).await
+    }
+
+    /// The rows that `pick_rows` gave.
+    async fn import_rows(studio: &Arc<Studio>, path: String) -> Result<Vec<ImportedRun>, Fault> {
+        import(studio, path.as_ref()).await
+    }
+
+    /// Asks for rows of `AI_CHAT_MSG`. Gives their path, or nothing if the user backs out.
+    async fn pick_rows(studio: &Arc<Studio>) -> Result<Option<String>, Fault> {
+        Ok(studio.native().pick_file(&EXPORT_ENDINGS).map(|path| path.display().to_string()))
+    }
+
+    /// Holds the rows against the text on screen. Each chat is played on the mode that fits it.
+    async fn verify_rows(studio: &Arc<Studio>, path: String) -> Result<Verification, Fault> {
+        verify_file(path.as_ref(), &*studio.workspace()?, &Known::default()).await
+    }
+
+    /// Plays a run's messages on today's wording, with its own answers and data, and gives the id of the new run.
+    async fn play_again(studio: &Arc<Studio>, id: String) -> Result<String, Fault> {
+        let (run, workspace) = (chat::run(studio, &id)?, studio.workspace()?);
+        let last = run.turns.last().ok_or_else(|| fault!("no-turn", "请先发送一条消息", "Send a message first"))?;
+        let again =
+            under_profile(&run, last.deployment.profile, &workspace, &offline_options(studio, &workspace)?).await?;
+        studio.store().save_run(&again)?;
+        Ok(again.id)
     }
 
     async fn compare_two_runs(studio: &Arc<Studio>, left: String, right: String) -> Result<ComparisonView, Fault> {
