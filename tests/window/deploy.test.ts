@@ -4,13 +4,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REPOSITORY, windowTest } from './harness/index.ts';
 
-const TEAM_FILE = readFileSync(join(REPOSITORY, 'tests/team-file/travelAgent.xml'), 'utf8');
+const BY_THE_MANUAL = readFileSync(join(REPOSITORY, 'tests/deploying/repairs.xml'), 'utf8');
 
 const breaking = (rule: string) => `[data-consequence=breaks-chat] [data-rule=${rule}]`;
 
 windowTest(
-  "the offered remedies bring a team's file to safe, and the form takes one back",
-  { files: { 'travelAgent.xml': `\ufeff${TEAM_FILE}`, 'studio.toml': 'profile = "reference"\n' } },
+  'the offered remedies bring a file to safe, and the form takes one back',
+  { files: { 'repairs.xml': `\ufeff${BY_THE_MANUAL}`, 'studio.toml': 'profile = "reference"\n' } },
   async (app) => {
     await app.action('deploy.check');
     await app.waitForText('[data-testid=verdict]', 'Not safe to deploy');
@@ -33,7 +33,7 @@ windowTest(
       await app.click(`${breaking(rule)} [data-testid=${button}]`);
       await app.waitForGone(breaking(rule));
     }
-    await app.waitForText('[data-testid=verdict][data-safe=true]', 'step=createEnqJny');
+    await app.waitForText('[data-testid=verdict][data-safe=true]', 'step=schedule');
     assert.doesNotMatch(await app.editor.text(), /<complete test/);
 
     await app.click('[data-testid=page-steps] input:checked');

@@ -6,14 +6,14 @@ use crate::support::{Sandbox, repository};
 const OLD_CHAT: &str = "00000000-0000-4000-8000-000000000001";
 const NEW_CHAT: &str = "00000000-0000-4000-8000-000000000002";
 
-fn with_team_file() -> Sandbox {
-    let text = std::fs::read_to_string(repository().join("tests/team-file/travelAgent.xml")).unwrap();
-    Sandbox::with_files(&[("travelAgent.xml", &text)])
+fn with_file_by_the_manual() -> Sandbox {
+    let text = std::fs::read_to_string(repository().join("tests/deploying/repairs.xml")).unwrap();
+    Sandbox::with_files(&[("repairs.xml", &text)])
 }
 
 #[test]
 fn the_verdict_is_grouped_by_consequence_and_sets_the_status() {
-    let report = with_team_file().run(&["check", "--deploy"]);
+    let report = with_file_by_the_manual().run(&["check", "--deploy"]);
     let place = |part: &str| report.stdout.find(part).unwrap_or_else(|| panic!("no {part} in {}", report.stdout));
     let order = [
         "== Breaks the chat",
@@ -45,7 +45,7 @@ fn what_was_not_read_is_never_called_safe() {
 
 #[test]
 fn a_plain_check_warns_of_a_broken_chat_until_a_profile_is_chosen() {
-    let sandbox = with_team_file();
+    let sandbox = with_file_by_the_manual();
     let warns = |more: &[&str]| sandbox.run(&[&["check"], more].concat()).stdout.contains("warning[stream-mismatch]");
     assert_eq!([warns(&[]), warns(&["--profile=reference"])], [true, false]);
     sandbox.write("studio.toml", "profile = \"reference\"");
@@ -54,7 +54,7 @@ fn a_plain_check_warns_of_a_broken_chat_until_a_profile_is_chosen() {
 
 #[test]
 fn rewrites_leave_only_what_the_page_must_send() {
-    let sandbox = with_team_file();
+    let sandbox = with_file_by_the_manual();
     let rules = "--fix-all=stream-mismatch,inner-call-reply,body-placeholder,complete-may-not-fire";
     let left = sandbox.run(&["check", "--deploy", "--json", rules]).json();
     let breaking: Vec<_> = left.as_array().unwrap().iter().filter(|it| it["consequence"] == "breaks-chat").collect();

@@ -1,10 +1,10 @@
-//! The Deploy pane's commands, on a file of a team's size.
+//! The Deploy pane's commands.
 
 use crate::support::Bench;
 use serde_json::{Value, json};
 
-const FILE: &str = "travelAgent.xml";
-const TEAM_FILE: &str = include_str!("../../../../../tests/team-file/travelAgent.xml");
+const FILE: &str = "repairs.xml";
+const BY_THE_MANUAL: &str = include_str!("../../../../../tests/deploying/repairs.xml");
 
 pub fn report(bench: &Bench) -> Value {
     bench.call("deploy.check_deployment", json!([])).unwrap()
@@ -55,9 +55,9 @@ pub fn take_every_remedy(bench: &Bench, file: &str, preference: Preference) {
 }
 
 #[test]
-fn the_offered_remedies_alone_make_a_teams_file_safe_to_deploy() {
+fn the_offered_remedies_alone_make_a_file_safe_to_deploy() {
     for preference in [Preference::Rewrite, Preference::Request] {
-        let bench = Bench::with_files(&[(FILE, TEAM_FILE)]);
+        let bench = Bench::with_files(&[(FILE, BY_THE_MANUAL)]);
         assert_eq!(report(&bench)["verdict"]["isSafe"], false);
         take_every_remedy(&bench, FILE, preference);
         let after = report(&bench);
@@ -66,9 +66,9 @@ fn the_offered_remedies_alone_make_a_teams_file_safe_to_deploy() {
         // Nothing was made safe by being thrown away.
         let mended = String::from_utf8(bench.read(FILE)).unwrap();
         for part in ["<mode ", "<step ", "<api ", "<sql ", "<complete", " action="] {
-            assert_eq!(mended.matches(part).count(), TEAM_FILE.matches(part).count(), "{part}");
+            assert_eq!(mended.matches(part).count(), BY_THE_MANUAL.matches(part).count(), "{part}");
         }
-        let later_step = if preference == Preference::Request { json!("createEnqJny") } else { Value::Null };
+        let later_step = if preference == Preference::Request { json!("schedule") } else { Value::Null };
         let page = &after["pages"][0];
         assert_eq!((&page["laterStep"], &page["requestedSteps"]), (&later_step, &json!(["export"])));
     }
@@ -76,7 +76,7 @@ fn the_offered_remedies_alone_make_a_teams_file_safe_to_deploy() {
 
 #[test]
 fn one_remedy_changes_one_place() {
-    let bench = Bench::with_files(&[(FILE, TEAM_FILE)]);
+    let bench = Bench::with_files(&[(FILE, BY_THE_MANUAL)]);
     let before = report(&bench);
     let kind = list(&before["groups"][0]["kinds"]).iter().find(|kind| kind["rule"] == "complete-may-not-fire").unwrap();
     let problem = &kind["shown"][1];
@@ -88,12 +88,12 @@ fn one_remedy_changes_one_place() {
 
 #[test]
 fn the_form_writes_and_clears_what_the_page_sends() {
-    let bench = Bench::with_files(&[(FILE, TEAM_FILE), ("studio.toml", "# ours\nversion = 1\n")]);
+    let bench = Bench::with_files(&[(FILE, BY_THE_MANUAL), ("studio.toml", "# ours\nversion = 1\n")]);
     let set = |later: Option<&str>, requested: &[&str]| {
         bench.call("deploy.set_page_steps", json!(["chat", later, requested])).unwrap();
         String::from_utf8(bench.read("studio.toml")).unwrap()
     };
-    assert!(set(Some("createEnqJny"), &[]).ends_with("[page.chat]\nlater_step = \"createEnqJny\"\n"));
+    assert!(set(Some("schedule"), &[]).ends_with("[page.chat]\nlater_step = \"schedule\"\n"));
     assert!(set(None, &["export"]).ends_with("[page.chat]\nrequested_steps = [\"export\"]\n"));
     assert_eq!(set(None, &[]), "# ours\nversion = 1\n");
 }
