@@ -42,7 +42,7 @@ export const LAYOUTS: Record<LayoutName, Layout> = {
   },
   data: {
     title: () => t('数据', 'Data'),
-    purpose: () => t('文件用到的表、接口和动作，以及由谁应答', 'The tables, endpoints and actions that the file needs'),
+    purpose: () => t('文件用到的表、接口和动作，以及由谁回答', 'The tables, endpoints and actions that the file needs'),
     icon: Database,
     keys: 'Mod-4',
     hasEditor: false,

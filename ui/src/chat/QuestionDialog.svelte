@@ -37,7 +37,7 @@
       supply: {
         title: form ? `${answerWords(form.kind).supply} · ${form.name}` : '',
         once: t('只用这一次', 'Use once'),
-        keep: t('存为替身', 'Keep as a stand-in'),
+        keep: t('存为模拟数据', 'Keep as a stand-in'),
       },
       parameters: {
         title: t('填写参数', 'Give the parameters'),
@@ -47,7 +47,7 @@
       live: {
         title: t('真实调用', 'Call it live'),
         once: t('调用', 'Call'),
-        keep: t('调用并存为替身', 'Call, and keep as a stand-in'),
+        keep: t('调用并存为模拟数据', 'Call, and keep as a stand-in'),
       },
       host: { title: t('服务器地址', 'The server’s address'), once: null, keep: t('保存', 'Save') },
     }[way],

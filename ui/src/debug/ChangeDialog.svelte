@@ -52,7 +52,7 @@
     {t('之后使用已连接的模型和已允许的接口', 'Go on with the connected model and allowed endpoints')}
   </Checkbox>
   <p class="muted">
-    {t('之前的调用只重放，不再发出。', 'Earlier calls are replayed, not repeated.')}
+    {t('之前的调用只回放，不再发出。', 'Earlier calls are replayed, not repeated.')}
     {#if !chat.busy}{t('原来的运行保持不变。', 'The original run stays whole.')}{/if}
   </p>
 </SubmitDialog>

@@ -33,7 +33,7 @@
     const why = {
       step: t('已暂停', 'Paused'),
       breakpoint: t('在断点处暂停', 'Paused at a breakpoint'),
-      finding: t('因发现而暂停', 'Paused on a finding'),
+      finding: t('因警告而暂停', 'Paused on a finding'),
       error: t('因错误而暂停', 'Paused on an error'),
     }[reason];
     return isDone
@@ -43,7 +43,7 @@
 
   async function keep(event: number) {
     await keepAsStandIn(event);
-    toast(t('已存为替身，只用于同样的请求', 'Kept as a stand-in, for this very request only'), {
+    toast(t('已存为模拟数据，只用于同样的请求', 'Kept as a stand-in, for this very request only'), {
       tone: 'success',
       action: { label: t('撤销', 'Undo'), run: undoSettingsChange },
     });
@@ -89,7 +89,7 @@
           small
           variant="ghost"
           icon={Pin}
-          title={t('存为替身', 'Keep as a stand-in')}
+          title={t('存为模拟数据', 'Keep as a stand-in')}
           data-testid="keep-answer"
           onclick={() => keep(row.id)}
         >

@@ -20,7 +20,7 @@
   <Badge
     tone={row.by === 'live' ? 'success' : row.by === 'nobody' ? 'warning' : 'standIn'}
     title={row.replayed
-      ? t('重放：沿用之前的回答，没有再次调用', 'Replayed: an earlier answer, and nothing was called again')
+      ? t('回放：沿用之前的回答，没有再次调用', 'Replayed: an earlier answer, and nothing was called again')
       : undefined}
     data-by={row.by}
   >

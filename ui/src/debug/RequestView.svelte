@@ -78,7 +78,7 @@
   {#if request.hasOwnWording}
     <Banner tone="standIn" data-testid="own-wording">
       {t(
-        '带点线的文字是 Mode Studio 自己的措辞，不是库的原文。可以在 studio.toml 的 [instructions] 里替换。',
+        '带点线的文字是 Mode Studio 自己的措辞，不是 Java 库的原文。可以在 studio.toml 的 [instructions] 里替换。',
         'The dotted text is Mode Studio’s own wording, not the library’s. Replace it under [instructions] in studio.toml.',
       )}
     </Banner>

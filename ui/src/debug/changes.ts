@@ -14,7 +14,7 @@ export async function editAt(event: number, subject: Subject) {
 export const rerunItems = (event: number): MenuItem[] => [
   {
     label: t('从这里重新运行', 'Run again from here'),
-    hint: t('用现在的 XML；之前的调用只重放', 'On today’s XML; earlier calls are only replayed'),
+    hint: t('用现在的 XML；之前的调用只回放', 'On today’s XML; earlier calls are only replayed'),
     icon: Play,
     run: () => chat.fork(event, { kind: 'rerun' }),
   },

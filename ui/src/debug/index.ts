@@ -61,7 +61,7 @@ register.action({
 });
 register.action({
   id: 'debug.onFinding',
-  title: () => t('遇到任何发现时暂停', 'Pause on any finding'),
+  title: () => t('遇到任何警告时暂停', 'Pause on any finding'),
   icon: TriangleAlert,
   enabled,
   run: () => breakpoints.edit({ kind: 'onFinding' }),

@@ -58,11 +58,11 @@ export const originName = (origin: OriginKind) =>
 export const answererName = (by: Answerer) =>
   ({
     live: t('真实', 'live'),
-    standIn: t('替身', 'stand-in'),
+    standIn: t('模拟数据', 'stand-in'),
     sampleData: t('示例数据', 'sample data'),
     recording: t('录制', 'recording'),
     typed: t('手动输入', 'typed'),
-    nobody: t('无应答', 'unanswered'),
+    nobody: t('没有回答', 'unanswered'),
   })[by];
 
 export function duration(ms: number): string {

@@ -22,7 +22,7 @@ export function labelOf({ kind, name }: MapNode): string {
     message: t('用户消息', 'User’s message'),
     gate: t('等待参数', 'Waits for'),
     model: t('模型回复', 'Model replies'),
-    complete: t('完成页', 'Complete'),
+    complete: t('完成横幅', 'Complete'),
   };
   return fixed[kind] ?? name;
 }

@@ -122,7 +122,7 @@
       segmented
       items={[
         { id: 'offline', label: t('离线', 'Offline') },
-        { id: 'live', label: t('实时', 'Live') },
+        { id: 'live', label: t('真实模型', 'Live') },
       ]}
       bind:value={source}
     />
@@ -149,7 +149,7 @@
   {#if problem}<Banner tone="danger">{problem}</Banner>{/if}
   {#if source === 'live' && !settings.activeModel}
     <Banner tone="warning">
-      {t('还没有连接模型，所以仍由脚本回复作答。', 'No model is connected, so scripted replies still answer.')}
+      {t('还没有连接模型，所以仍由模拟回复作答。', 'No model is connected, so scripted replies still answer.')}
     </Banner>
   {/if}
   {#if !warned && rehearsal?.silent.length && (source === 'offline' || !settings.activeModel)}

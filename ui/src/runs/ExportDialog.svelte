@@ -22,7 +22,7 @@
           t('写入的行', 'Rows written'),
           contents.written.map(([name, count]) => t(`${name}：${count} 行`, `${name}: ${count} rows`)),
         ],
-        [t('已遮盖', 'Masked'), contents.masked],
+        [t('已脱敏', 'Masked'), contents.masked],
       ] as const
     )
       .filter(([, items]) => items.length > 0)
@@ -40,11 +40,11 @@
   <Banner>
     {contents.masked.length > 0
       ? t(
-          '“已遮盖”一栏的值，在文件里出现的每一处都只留下名字。其余内容原样导出，请先确认其中没有不该外传的数据。',
+          '“已脱敏”一栏的值，在文件里出现的每一处都只留下名字。其余内容原样导出，请先确认其中没有不该外传的数据。',
           'Each value under Masked is replaced by its name, wherever it occurs in the file. Everything else goes as it is, so look for anything that should not leave.',
         )
       : t(
-          '没有识别出密钥，所以没有遮盖任何内容。以上内容原样导出，请先确认其中没有不该外传的数据。',
+          '没有识别出密钥，所以没有内容被脱敏。以上内容原样导出，请先确认其中没有不该外传的数据。',
           'No credential was recognised, so nothing is masked. All of this goes as it is, so look for anything that should not leave.',
         )}
   </Banner>

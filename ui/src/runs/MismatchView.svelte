@@ -41,7 +41,7 @@
     <DiffView
       before={sent ?? ''}
       after={predicted ?? ''}
-      beforeLabel={t('生产环境', 'Production')}
+      beforeLabel={t('线上', 'Production')}
       afterLabel={t('文件', 'The file')}
     />
   {/if}

@@ -45,7 +45,7 @@
   function origin({ kind, forkedFrom, forkedTurn }: RunSummary) {
     if (kind === 'imported') return t('导入的', 'Imported');
     if (kind !== 'fork') return null;
-    if (forkedTurn === null) return t('重放', 'Replay');
+    if (forkedTurn === null) return t('回放', 'Replay');
     if (forkedFrom === null) return t('分叉，原记录已删除', 'Fork of a deleted run');
     return t(`在第 ${forkedTurn} 轮分叉`, `Fork at turn ${forkedTurn}`);
   }
@@ -90,12 +90,12 @@
       run: () => compareWithAnother(run),
     },
     {
-      label: t('用两种行为配置运行并对比', 'Compare under both profiles'),
+      label: t('用两种运行方式运行并对比', 'Compare under both profiles'),
       icon: GitCompareArrows,
       run: () => compareProfiles(run.id),
     },
     {
-      label: t('按现在的措辞重放并对比', "Play again on today's wording"),
+      label: t('按现在的措辞回放并对比', "Play again on today's wording"),
       icon: RotateCw,
       run: () => playAgain(run.id),
     },

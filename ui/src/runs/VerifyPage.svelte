@@ -71,7 +71,7 @@
     data-testid="verify-failure"
   />
 {:else}
-  <EmptyState title={t('正在重放…', 'Playing the chats again…')}><Spinner /></EmptyState>
+  <EmptyState title={t('正在回放…', 'Playing the chats again…')}><Spinner /></EmptyState>
 {/if}
 
 <style>

@@ -18,7 +18,7 @@ register.pane({
 });
 register.action({
   id: 'runs.compareProfiles',
-  title: () => t('用两种行为配置运行并对比', 'Compare under both profiles'),
+  title: () => t('用两种运行方式运行并对比', 'Compare under both profiles'),
   icon: GitCompareArrows,
   enabled: hasFinishedRun,
   run: () => chat.runId && compareProfiles(chat.runId),
@@ -39,14 +39,14 @@ register.action({
 });
 register.action({
   id: 'runs.playAgain',
-  title: () => t('按现在的措辞重放并对比', "Play again on today's wording"),
+  title: () => t('按现在的措辞回放并对比', "Play again on today's wording"),
   icon: RotateCw,
   enabled: hasFinishedRun,
   run: () => chat.runId && playAgain(chat.runId),
 });
 register.action({
   id: 'runs.verify',
-  title: () => t('用生产环境的 AI_CHAT_MSG 行核对…', "Verify against production's AI_CHAT_MSG rows…"),
+  title: () => t('用线上的 AI_CHAT_MSG 行核对…', "Verify against production's AI_CHAT_MSG rows…"),
   icon: BadgeCheck,
   enabled: () => workspace.current !== null,
   run: verifyRows,

@@ -33,7 +33,7 @@ export async function verifyRows() {
   if (path === null) return;
   openPage({
     id: 'verify',
-    title: () => t('与生产环境核对', 'Verification'),
+    title: () => t('与线上核对', 'Verification'),
     icon: BadgeCheck,
     load: () => import('./VerifyPage.svelte'),
     props: { path },

@@ -47,7 +47,7 @@
 
   async function remove(saved: string) {
     const message = t(
-      '它将从 studio.toml 中删除，其机密请求头也一并删除。',
+      '它将从 studio.toml 中删除，其敏感请求头也一并删除。',
       'It leaves studio.toml, and its secret headers are removed.',
     );
     if (!(await confirmed(t(`删除 ${saved}？`, `Remove ${saved}?`), message, t('删除', 'Remove')))) return;
@@ -60,7 +60,7 @@
   {#if original?.secretsWereFor}
     <Banner tone="warning" data-testid="environment-moved">
       {t(
-        `机密请求头是为 ${original.secretsWereFor} 填写的，而 studio.toml 现在指向另一台主机，因此不会发送。`,
+        `敏感请求头是为 ${original.secretsWereFor} 填写的，而 studio.toml 现在指向另一台主机，因此不会发送。`,
         `The secret headers were entered for ${original.secretsWereFor}. studio.toml now names another host, so they are not sent.`,
       )}
     </Banner>
@@ -68,7 +68,7 @@
   <Field label={t('名称', 'Name')}>
     <Input bind:value={name} placeholder={t('测试、生产…', 'test, production…')} data-testid="environment-name" />
   </Field>
-  <Field label={t('主机基础地址', 'Host base')} hint={t('即 @EWA.HOST_BASE 的值', 'The value of @EWA.HOST_BASE')}>
+  <Field label={t('服务器地址', 'Host base')} hint={t('即 @EWA.HOST_BASE 的值', 'The value of @EWA.HOST_BASE')}>
     <Input mono bind:value={hostBase} placeholder="https://test.example.com/app" data-testid="environment-host" />
   </Field>
   <PairsEditor
@@ -79,7 +79,7 @@
   />
   <PairsEditor
     id="secrets"
-    label={t('机密请求头', 'Secret headers')}
+    label={t('敏感请求头', 'Secret headers')}
     hint={t(
       '例如登录后从浏览器复制的 Cookie。存入系统钥匙串，只发往上面的主机。',
       'Such as the Cookie copied from a signed-in browser. Kept in the system keychain, and sent only to the host above.',

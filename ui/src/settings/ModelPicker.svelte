@@ -12,7 +12,7 @@
     untrack(() => void settings.reload());
   });
 
-  const scripted = () => t('脚本回复', 'Scripted replies');
+  const scripted = () => t('模拟回复', 'Scripted replies');
 
   function choice(name: string | null, hint: string): MenuItem {
     const run = async () => {

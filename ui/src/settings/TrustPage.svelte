@@ -44,7 +44,7 @@
     icon={ShieldCheck}
     title={t('尚未允许任何接口或命令', 'Nothing has been allowed')}
     hint={t(
-      '运行到没有替身的接口或命令时，会先暂停并询问。你允许过的会列在这里。',
+      '运行到没有模拟数据的接口或命令时，会先暂停并询问。你允许过的会列在这里。',
       'A run pauses and asks before an endpoint or command that has no stand-in. What you allow is listed here.',
     )}
   />

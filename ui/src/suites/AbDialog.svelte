@@ -68,7 +68,7 @@
   {#if sets?.length === 0}
     <Banner tone="warning">
       {t(
-        '对比需要用例：请先导入用例集，或把对话保存为场景。',
+        '对比需要用例：请先导入用例集，或把对话保存为用例。',
         'A comparison needs cases: import a golden set, or save a chat as a scenario.',
       )}
     </Banner>
@@ -81,7 +81,7 @@
       { id: 'revision', label: t('git 版本', 'Git revision') },
       { id: 'modes', label: t('两个模式', 'Two modes') },
       { id: 'models', label: t('两个模型', 'Two models') },
-      { id: 'profiles', label: t('两种行为配置', 'Two profiles') },
+      { id: 'profiles', label: t('两种运行方式', 'Two profiles') },
     ]}
   />
   {#if kind === 'modes' || kind === 'models'}

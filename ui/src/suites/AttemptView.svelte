@@ -40,10 +40,10 @@
   <div class="row facts muted">
     <StatusIcon status={attempt.status} />
     {#if numbered}<span>#{attempt.repeat + 1}</span>{/if}
-    {#if !attempt.live && attempt.length !== null}<Badge tone="standIn">{t('替身', 'Stand-in')}</Badge>{/if}
+    {#if !attempt.live && attempt.length !== null}<Badge tone="standIn">{t('模拟数据', 'Stand-in')}</Badge>{/if}
     <span class="grow ellipsis">
       {attempt.tokensEstimated ? '≈' : ''}{attempt.tokens} tokens · {duration(attempt.elapsedMs)}
-      {#if attempt.cost !== null}· {t('花费', 'cost')} {attempt.cost.toFixed(5)}{/if}
+      {#if attempt.cost !== null}· {t('费用', 'cost')} {attempt.cost.toFixed(5)}{/if}
       {#if attempt.citationCoverage !== null}
         · {t('引用', 'cited')} {Math.round(attempt.citationCoverage * 100)}%
       {/if}
@@ -56,7 +56,7 @@
   {#each attempt.scores as { metric, value, reason, scripted }, index (index)}
     <p class="score">
       <Badge>{metric} {value ?? t('缺失', 'missing')}</Badge>
-      {#if scripted && value !== null}<Badge tone="standIn">{t('脚本评审', 'Scripted judge')}</Badge>{/if}
+      {#if scripted && value !== null}<Badge tone="standIn">{t('模拟评审', 'Scripted judge')}</Badge>{/if}
       <span class="muted">{say(reason)}</span>
     </p>
   {/each}

@@ -25,7 +25,7 @@
   />
   <p class="muted">
     {t(
-      '按替身演练估计。模型若调用更多工具，次数会更多。',
+      '按模拟数据演练估计。模型若调用更多工具，次数会更多。',
       'Estimated by a rehearsal on stand-ins. A model that calls more tools makes more.',
     )}
     {#if resume}{t(

@@ -16,7 +16,7 @@
     bind:value={live}
     data-testid="test-model"
     options={[
-      { value: false, label: t('替身和录制', 'Stand-ins and recordings') },
+      { value: false, label: t('模拟数据和录制', 'Stand-ins and recordings') },
       { value: true, label: settings.activeModel ?? t('真实模型', 'A real model'), disabled: !settings.activeModel },
     ]}
   />

@@ -114,7 +114,7 @@
     startsCollapsed={({ suite }) => (suite?.cases.length ?? 0) > 8}
     onactivate={({ place }) => revealCase(place)}
     onmenu={(node, event) => showMenu(event, menuOf(node))}
-    aria-label={t('场景', 'Scenarios')}
+    aria-label={t('用例文件', 'Scenarios')}
     data-testid="scenarios"
   >
     {#snippet row({ label, hint, status, subject, suite })}
@@ -143,9 +143,9 @@
 {:else if listing}
   <EmptyState
     icon={ListChecks}
-    title={t('还没有场景', 'No scenarios yet')}
+    title={t('还没有用例', 'No scenarios yet')}
     hint={t(
-      '运行一段对话，再把它保存为场景：以后每次修改都能检验它。',
+      '运行一段对话，再把它保存为用例：以后每次修改都能检验它。',
       'Run a chat and save it as a scenario, to check it after every change.',
     )}
   >

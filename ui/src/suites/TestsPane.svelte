@@ -194,7 +194,10 @@
   <EmptyState
     icon={FlaskConical}
     title={t('还没有测试结果', 'No test results yet')}
-    hint={t('除非另作选择，测试只使用替身和录制。', 'Tests use stand-ins and recordings unless you choose otherwise.')}
+    hint={t(
+      '除非另作选择，测试只使用模拟数据和录制。',
+      'Tests use stand-ins and recordings unless you choose otherwise.',
+    )}
   >
     <ActionButton id="tests.runAll" label variant="primary" />
     {@render options()}

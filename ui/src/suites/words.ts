@@ -4,7 +4,7 @@ import { appearance, t } from '../app';
 export const statusWord = (status: TestStatus) =>
   ({ passed: t('通过', 'Passed'), failed: t('失败', 'Failed'), error: t('出错', 'Error') })[status];
 
-export const answererOf = (side?: TestSideInfo) => side?.model ?? t('替身', 'Stand-ins');
+export const answererOf = (side?: TestSideInfo) => side?.model ?? t('模拟数据', 'Stand-ins');
 
 export const duration = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 

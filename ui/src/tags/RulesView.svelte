@@ -90,7 +90,7 @@
 {#if !rule}
   <EmptyState
     icon={Table}
-    title={t('还没有抽取规则', 'No extraction rules yet')}
+    title={t('还没有提取规则', 'No extraction rules yet')}
     hint={t(
       '点击回复里的标签来搭一条规则，得到表格、CSV 和等价的 jsoup 代码。',
       'Click the tags of a reply to build one, and get a table, CSV and the equivalent jsoup code.',

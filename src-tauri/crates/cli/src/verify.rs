@@ -73,7 +73,7 @@ impl Paths<'_> {
 fn print_mismatch(mismatch: &Mismatch, paths: &Paths<'_>) {
     let place = mismatch.place.as_ref().map(|at| format!("{}:{}:{}: ", paths.of(&at.loc.file), at.line, at.column));
     print(format_args!("{BOLD}{}{}{BOLD:#}\n", inert(&place.unwrap_or_default()), inert(say(&mismatch.message))));
-    let labels = [lang().pick("文件：    ", "the file:   "), lang().pick("生产环境：", "production: ")];
+    let labels = [lang().pick("文件：    ", "the file:   "), lang().pick("线上：", "production: ")];
     for (label, text) in labels.into_iter().zip([&mismatch.predicted, &mismatch.sent]) {
         // Quoted, so that a difference in white space shows.
         if let Some(text) = text {

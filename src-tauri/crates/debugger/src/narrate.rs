@@ -72,11 +72,11 @@ pub fn kind(event: &Event) -> Msg {
 pub fn answerer(by: Answerer) -> Msg {
     match by {
         Answerer::Live => msg!("真实调用", "live"),
-        Answerer::StandIn => msg!("替身", "a stand-in"),
-        Answerer::SampleData => msg!("替身：示例数据", "a stand-in: sample data"),
-        Answerer::Recording => msg!("替身：录制", "a stand-in: a recording"),
-        Answerer::Typed => msg!("替身：手动输入", "a stand-in: typed by hand"),
-        Answerer::Nobody => msg!("无人应答", "nobody"),
+        Answerer::StandIn => msg!("模拟数据", "a stand-in"),
+        Answerer::SampleData => msg!("示例数据", "a stand-in: sample data"),
+        Answerer::Recording => msg!("录制的回答", "a stand-in: a recording"),
+        Answerer::Typed => msg!("手动输入的回答", "a stand-in: typed by hand"),
+        Answerer::Nobody => msg!("没有回答", "nobody"),
     }
 }
 
@@ -174,7 +174,7 @@ pub fn result(event: &Event) -> Vec<Passage> {
         Detail::Tool { result, .. } => passages.push(Passage::traced(msg!("回传", "fed back"), result)),
         Detail::Effect { answer: Some(answer), .. } => {
             passages.extend(effect_output(&answer.output));
-            passages.push(Passage::statement(msg!("应答者", "answered by"), &answerer(answer.by)));
+            passages.push(Passage::statement(msg!("回答来源", "answered by"), &answerer(answer.by)));
         }
         Detail::Complete(completion) => passages.push(match (&completion.html, &completion.reason) {
             (Some(html), _) => Passage::code(Msg::verbatim("HTML"), html, Some(Syntax::Html)),
@@ -198,7 +198,7 @@ pub fn result(event: &Event) -> Vec<Passage> {
 fn effect_output(output: &Output) -> Vec<Passage> {
     match output {
         Output::Model(reply) => {
-            let said = [(msg!("推理", "reasoning"), &reply.reasoning), (msg!("回复", "reply"), &reply.text)];
+            let said = [(msg!("思考过程", "reasoning"), &reply.reasoning), (msg!("回复", "reply"), &reply.text)];
             let said = said.into_iter().filter(|(_, text)| !text.is_empty());
             let usage = reply.usage.map(|usage| {
                 Passage::new(Msg::verbatim("tokens"), format!("{} → {}", usage.prompt_tokens, usage.completion_tokens))

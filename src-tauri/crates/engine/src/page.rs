@@ -66,7 +66,7 @@ pub(crate) fn obstacle(
 fn screened_out(test: Option<&str>, reply: &str, streamed: bool, profile: ProfileId) -> Option<Msg> {
     if !streamed {
         return Some(msg!(
-            "库只在流式步骤之后显示 complete。",
+            "Java 库只在流式步骤之后显示 complete。",
             "The library shows complete only after a streamed step."
         ));
     }
@@ -74,14 +74,14 @@ fn screened_out(test: Option<&str>, reply: &str, streamed: bool, profile: Profil
     if let Some(other) = parameters.iter().find(|used| !SiteKind::Test.replaces(&used.name, profile)) {
         let name = &other.name;
         return Some(msg!(
-            "库在条件里只认识 @fullText，不认识 @{name}，所以条件不成立。",
+            "Java 库在条件里只认识 @fullText，不认识 @{name}，所以条件不成立。",
             "In a test the library knows only @fullText, not @{name}, so the test is false."
         ));
     }
     // The library pastes the reply into the test, and then screens the whole of it.
     let rejected = test.and_then(rejected_part).or(rejected_part(reply).filter(|_| !parameters.is_empty()))?;
     Some(msg!(
-        "回复或条件里有“{rejected}”，库遇到它就判定条件不成立。",
+        "回复或条件里有“{rejected}”，Java 库遇到它就判定条件不成立。",
         "The reply or the test has \"{rejected}\", which makes the library take the test as false."
     ))
 }

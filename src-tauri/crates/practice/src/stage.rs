@@ -156,7 +156,7 @@ impl<'a> Stage<'a> {
             if self.given.len() == MAX_DEPTH {
                 return Err(fault!(
                     "stand-in-depth",
-                    "替身的嵌套超过了 {MAX_DEPTH} 层",
+                    "模拟实现的嵌套超过了 {MAX_DEPTH} 层",
                     "Stand-ins are nested more than {MAX_DEPTH} deep"
                 ));
             }

@@ -132,7 +132,7 @@ impl World for CountingWorld<'_> {
                     return answer;
                 }
                 counts.caution.get_or_insert(msg!(
-                    "实际的 token 会更多：没有替身的接口，其响应没有计入",
+                    "实际的 token 会更多：没有模拟数据的接口，其响应没有计入",
                     "There will be more tokens: the responses of endpoints that have no stand-in are not counted"
                 ));
                 hole

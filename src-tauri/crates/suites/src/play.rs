@@ -261,7 +261,7 @@ fn shortfall(Score { metric, value, reason, scripted, .. }: &Score, least: f64) 
     let heading = match *value {
         Some(value) if value >= least => return None,
         Some(value) if *scripted => msg!(
-            "脚本评审给 {metric} 打了 {value} 分，低于 {least}",
+            "模拟评审给 {metric} 打了 {value} 分，低于 {least}",
             "The scripted judge scored {metric} {value}, under {least}"
         ),
         Some(value) => {

@@ -64,7 +64,7 @@ impl Permit {
         let what = self.summary();
         fault!(
             "not-trusted",
-            "尚未允许 {what}。请提供替身，或在窗口中允许，或加上 --trust",
+            "尚未允许 {what}。请提供模拟数据，或在窗口中允许，或加上 --trust",
             "{what} has not been allowed. Give it a stand-in, allow it in the window, or pass --trust"
         )
     }
@@ -147,7 +147,7 @@ impl Trust {
         match held.iter().find_map(|name| name.strip_prefix(LOGIN)).filter(|_| !is_logins_server) {
             Some(header) => Err(fault!(
                 "login-elsewhere",
-                "这次调用没有发出：它带有环境的机密请求头 {header} 的值，而那个值只发给它所属的服务器",
+                "这次调用没有发出：它带有环境的敏感请求头 {header} 的值，而那个值只发给它所属的服务器",
                 "This call was not made: it holds the value of the environment's secret header {header}, which goes only to its own server"
             )),
             None => Ok(()),

@@ -41,7 +41,7 @@ pub(crate) static ATTRIBUTES: &[AttributeSpec] = &[
         "核采样的概率上限，0 到 1。",
         "The share of probability that is sampled from, from 0 to 1.")),
     spec(Attr::Thinking, &[Mode], Boolean, "false", (
-        "让支持推理的模型先思考再回答。请求参数 ai_thinking 优先。",
+        "让支持思考的模型先思考再回答。请求参数 ai_thinking 优先。",
         "Lets a model that can reason do so first. The request parameter ai_thinking overrides it.")),
     spec(Attr::ResponseFormat, &[Mode], Keyword(&["text", "json_object"], &[]), "text", (
         "json_object 要求模型只输出 JSON，对模式的所有步骤生效。",
@@ -56,7 +56,7 @@ pub(crate) static ATTRIBUTES: &[AttributeSpec] = &[
         "在对话里显示工具调用和原始回复。",
         "Shows tool calls and raw replies in the chat.")),
     spec(Attr::ThinkingBudget, &[Mode], Integer, "", (
-        "推理最多使用多少 token。",
+        "思考过程最多使用多少 token。",
         "How many tokens the model may spend on reasoning.")),
     spec(Attr::EnableSearch, &[Mode], Boolean, "false", (
         "开启模型服务商自带的联网搜索。",

@@ -11,10 +11,9 @@ pub(crate) fn builtin_doc(builtin: Builtin) -> Words {
         AiModel => ("模型的名称。", "The name of the model."),
         Mode => ("模式的名称。", "The name of the mode."),
         Prompt => ("用户本轮的消息。", "The user's message of this turn."),
-        Text => (
-            "用户本轮的消息；emp-script-ai 只认 @prompt。",
-            "The user's message; emp-script-ai knows it only as @prompt.",
-        ),
+        Text => {
+            ("用户本轮的消息；Java 库只认 @prompt。", "The user's message; emp-script-ai knows it only as @prompt.")
+        }
         SysUnid => ("一个新的 UUID。", "A fresh UUID."),
         SysDate => ("当前的日期和时间。", "The present date and time."),
         FullText => ("模型的回复，用在 <complete> 的 test 里。", "The model's reply, in the test of <complete>."),
@@ -28,10 +27,7 @@ pub(crate) fn builtin_doc(builtin: Builtin) -> Words {
         DateStr => ("今天的日期，YYYY-MM-DD。", "Today's date, as YYYY-MM-DD."),
         DateStr1 | DateTimeStr => ("日期和时间，YYYY-MM-DD HH:MM:SS。", "The date and time, as YYYY-MM-DD HH:MM:SS."),
         Season => ("当前季度，1 到 4。", "The quarter of the year, from 1 to 4."),
-        Host => (
-            "站点地址；在 emp-script-ai 里只是主机名。",
-            "The site's address; under emp-script-ai, only its host name.",
-        ),
+        Host => ("站点地址；在 Java 库里只是主机名。", "The site's address; under emp-script-ai, only its host name."),
         Http => ("站点地址，不含应用路径。", "The site's address, without the application's path."),
         HostProtocol => ("http 或 https。", "http or https."),
         HostPort => ("站点的端口。", "The site's port."),

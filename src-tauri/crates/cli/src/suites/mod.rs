@@ -62,7 +62,7 @@ impl SuiteFlags {
         if self.stage.now.is_some() {
             return Err(fault!(
                 "bad-flag",
-                "场景自己固定时间：请在文件里写 now",
+                "用例自己固定时间：请在文件里写 now",
                 "Scenarios pin their own clock: write now in the file"
             ));
         }

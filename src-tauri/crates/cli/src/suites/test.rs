@@ -127,7 +127,7 @@ fn plans(args: &Args, store: &Store) -> Result<Vec<(String, Plan)>, Fault> {
     match selection.seen {
         0 => Err(fault!(
             "no-cases",
-            "没有找到可运行的用例。场景文件放在工作区的 scenarios/ 文件夹里；也请检查筛选条件",
+            "没有找到可运行的用例。用例文件放在工作区的 scenarios/ 文件夹里；也请检查筛选条件",
             "No cases were found. Scenarios go in a workspace's scenarios/ folder; check any filters too"
         )),
         _ => Ok(plans),
@@ -181,7 +181,7 @@ fn describe(batch: &Batch, verbose: bool) -> String {
         inert(&info.title),
         say(&tally.summary()),
         inert(say(&info.sides[0].answerer())),
-        if is_scripted { lang().pick("，脚本评审", ", scripted judge") } else { "" },
+        if is_scripted { lang().pick("，模拟评审", ", scripted judge") } else { "" },
         info.elapsed_ms / 1000.0
     );
     text

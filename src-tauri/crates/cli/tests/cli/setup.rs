@@ -4,7 +4,7 @@ use crate::support::{Sandbox, repository};
 
 #[test]
 fn a_new_workspace_checks_runs_and_passes_its_test_in_both_languages() {
-    for (lang, greeting, reply) in [("en", "Hello", "scripted reply"), ("zh", "你好", "脚本回复")] {
+    for (lang, greeting, reply) in [("en", "Hello", "scripted reply"), ("zh", "你好", "模拟回复")] {
         let sandbox = Sandbox::with_files(&[]);
         assert_eq!(sandbox.run(&["init", "新 flows", "--lang", lang]).status, 0);
         assert_eq!(sandbox.run(&["check", "新 flows", "--json"]).json(), serde_json::json!([]));

@@ -173,11 +173,11 @@ fn summary(result: &Verification) -> Msg {
             "the studio predicted {predicted} of {requests} requests, and the rest could not be compared"
         ),
         1 => msg!(
-            "有 1 处与生产环境不同；{requests} 个请求中，工作室准确预测了 {predicted} 个",
+            "有 1 处与线上不同；{requests} 个请求中，工作室准确预测了 {predicted} 个",
             "1 place differs from production; the studio predicted {predicted} of {requests} requests"
         ),
         places => msg!(
-            "有 {places} 处与生产环境不同；{requests} 个请求中，工作室准确预测了 {predicted} 个",
+            "有 {places} 处与线上不同；{requests} 个请求中，工作室准确预测了 {predicted} 个",
             "{places} places differ from production; the studio predicted {predicted} of {requests} requests"
         ),
     }

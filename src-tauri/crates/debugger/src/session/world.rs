@@ -131,7 +131,7 @@ impl<'s> Attended<'s> {
         match stand_in.and_then(|stand_in| self.setup.workspace.keep_stand_ins(&stand_in)) {
             Ok(_) => (self.session.notify)(Notice::FilesChanged),
             Err(fault) => {
-                let message = msg!("没有存为替身", "It was not kept as a stand-in").because(&fault.message);
+                let message = msg!("没有存为模拟数据", "It was not kept as a stand-in").because(&fault.message);
                 host.finding(Finding::new("not-kept", message, None));
             }
         }

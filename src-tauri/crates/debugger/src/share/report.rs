@@ -118,7 +118,7 @@ fn piece(piece: &Piece, lang: Lang) -> String {
             ("wording", msg!("内置措辞", "Built-in wording"))
         }
         Origin::Instructions { replaced: false } => {
-            ("wording", msg!("Mode Studio 自己的措辞，与库不同", "The studio's own wording, not the library's"))
+            ("wording", msg!("Mode Studio 自己的措辞，与 Java 库不同", "The studio's own wording, not the library's"))
         }
         Origin::Dropped { written, reason, .. } => {
             return format!("<del title=\"{}\">{}</del>", attribute(reason.get(lang)), escape(written));

@@ -120,12 +120,12 @@ fn model_sections(request: &ModelRequest, answer: Option<&Answer>, turn: &TurnRe
         (msg!("输入 token", "Prompt tokens"), count(usage.map(|usage| usage.prompt_tokens))),
         (msg!("其中缓存", "of them cached"), count(usage.map(|usage| usage.cached_tokens))),
         (msg!("输出 token", "Completion tokens"), count(usage.map(|usage| usage.completion_tokens))),
-        (msg!("其中推理", "of them reasoning"), count(usage.map(|usage| usage.reasoning_tokens))),
+        (msg!("其中思考过程", "of them reasoning"), count(usage.map(|usage| usage.reasoning_tokens))),
         (msg!("费用", "Cost"), usage.and_then(|usage| usage.cost).map(|cost| format!("{cost:.6}"))),
     ]) else {
         return Vec::new();
     };
-    facts.extend(answer.map(|answer| (msg!("应答者", "Answered by"), narrate::answerer(answer.by))));
+    facts.extend(answer.map(|answer| (msg!("回答来源", "Answered by"), narrate::answerer(answer.by))));
     facts
         .extend(reply.wire.iter().flat_map(|wire| &wire.retries).map(|cause| (msg!("重试", "Retried"), cause.clone())));
     let (title, wire) = match reply.wire {
@@ -137,7 +137,7 @@ fn model_sections(request: &ModelRequest, answer: Option<&Answer>, turn: &TurnRe
     };
     let (body, curl) = wire.map(|wire| (wire.body.clone(), provider::curl(&wire))).unwrap_or_default();
     vec![
-        Section::new("reasoning", msg!("推理", "Reasoning"), Body::plain(&reply.reasoning)),
+        Section::new("reasoning", msg!("思考过程", "Reasoning"), Body::plain(&reply.reasoning)),
         Section::new("reply", msg!("回复", "Reply"), Body::guessed(&reply.text)),
         Section::new("call", msg!("调用", "The call"), Body::Facts { facts }),
         Section::new("body", title, Body::code(&body, Syntax::Json)).closed(),

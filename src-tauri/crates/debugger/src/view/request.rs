@@ -278,12 +278,12 @@ impl Viewer<'_> {
             Origin::History { turn, .. } if name.is_empty() => msg!("历史：第 {turn} 轮", "History, from turn {turn}"),
             Origin::History { turn, .. } => msg!("历史：第 {turn} 轮的 {name}", "History, from {name} in turn {turn}"),
             Origin::User => msg!("用户输入的文字", "What the user typed"),
-            Origin::Wording => msg!("库内置的标签或分隔符", "A label or separator built into the library"),
+            Origin::Wording => msg!("Java 库内置的标签或分隔符", "A label or separator built into the library"),
             Origin::Instructions { replaced: true } => {
                 msg!("studio.toml 里 [instructions] 的文字", "From [instructions] in studio.toml")
             }
             Origin::Instructions { replaced: false } => msg!(
-                "Mode Studio 自己的措辞，不是库的原文。可以在 studio.toml 的 [instructions] 里替换。",
+                "Mode Studio 自己的措辞，不是 Java 库的原文。可以在 studio.toml 的 [instructions] 里替换。",
                 "Mode Studio's own wording, not the library's. Replace it under [instructions] in studio.toml."
             ),
             Origin::Hole { .. } => msg!("空位：没有获取 {name} 的结果", "A hole: the result of {name} was not fetched"),

@@ -230,7 +230,7 @@ fn turn_sections(turn: &TurnRecord) -> Vec<Section> {
     let facts = [
         (msg!("模式", "Mode"), outcome.mode.clone().or(Some(input.mode.clone()))),
         (msg!("指定的步骤", "Step named"), input.step.clone()),
-        (msg!("运行规则", "Profile"), Some(deployment.profile.name().into())),
+        (msg!("运行方式", "Profile"), Some(deployment.profile.name().into())),
         (msg!("模型", "Model"), Some(format!("{} / {}", deployment.provider, deployment.model))),
         (Msg::verbatim("HOST_BASE"), Some(deployment.host_base.clone())),
         (msg!("时间", "Time"), Some(turn.now.clone())),

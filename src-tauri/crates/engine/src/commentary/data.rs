@@ -41,7 +41,7 @@ impl<'a> Turn<'a> {
 
     pub(crate) fn remark_text_in_query(&mut self, sql: &Written<'a>, span: mode_syntax::Span) {
         let message = msg!(
-            "库没有 @text，会按 NULL 绑定；请用 @prompt。",
+            "Java 库没有 @text，会按 NULL 绑定；请用 @prompt。",
             "The library has no @text, and binds NULL; use @prompt."
         );
         self.library_differs(Difference::Builtins, "placeholder-differs", message, Some(sql.loc(span)));
@@ -50,7 +50,7 @@ impl<'a> Turn<'a> {
     pub(crate) fn remark_grouped_passwords(&mut self, prompt: Prompt<'a>, rows: &Rows) {
         for column in rows.columns.iter().filter(|name| is_password_column(name)) {
             let message = msg!(
-                "分组的 JSON 里，库不遮盖 {column}，它的值会发给模型。",
+                "分组的 JSON 里，Java 库不给 {column} 脱敏，它的值会发给模型。",
                 "In grouped JSON the library does not mask {column}, so its values go to the model."
             );
             let loc = self.attribute_loc(*prompt, Attr::DataGroupField);
@@ -69,7 +69,7 @@ impl<'a> Turn<'a> {
         } else {
             Difference::Cells
         };
-        let message = msg!("库会把这些行写成另一种样子", "The library writes these rows another way");
+        let message = msg!("Java 库会把这些行写成另一种样子", "The library writes these rows another way");
         let message = message.because(&difference.text().library);
         self.library_differs(difference, "rows-differ", message, self.attribute_loc(*prompt, Attr::SqlRef));
     }

@@ -14,7 +14,7 @@ impl<'a> Turn<'a> {
         for skipped in own.iter().filter(|planned| !library.runs(planned.step)) {
             let name = skipped.step.name();
             let message = msg!(
-                "库在这一轮只运行 {names}；{name} 要由请求指名才会运行。",
+                "Java 库在这一轮只运行 {names}；{name} 要由请求指名才会运行。",
                 "On this turn the library runs only {names}; {name} runs when a request names it."
             );
             self.library_differs(Difference::OneStep, "step-not-run", message, self.tag_loc(*skipped.step));
@@ -27,7 +27,7 @@ impl<'a> Turn<'a> {
         let (step, name) = (planned.step, planned.step.name());
         if step.is_inner() && !planned.hidden {
             let message = msg!(
-                "从第二轮起，库把 innerCall 步骤 {name} 当作普通步骤：用户会看到它的回复，后面的步骤不运行。",
+                "从第二轮起，Java 库把 innerCall 步骤 {name} 当作普通步骤：用户会看到它的回复，后面的步骤不运行。",
                 "After the first turn the library treats the innerCall step {name} as an ordinary one: the user sees its reply, and no later step runs."
             );
             let loc = self.attribute_loc(*step, Attr::InnerCall);
@@ -36,14 +36,14 @@ impl<'a> Turn<'a> {
         if planned.loses_reply() {
             let reads = planned.reads_stream;
             let message = msg!(
-                "库请求 {name} 的方式与读取方式不一致（流式与非流式），回复会丢失。让各步骤的 stream 一致，或在请求里加 ai_stream={reads}。",
+                "Java 库请求 {name} 的方式与读取方式不一致（流式与非流式），回复会丢失。让各步骤的 stream 一致，或在请求里加 ai_stream={reads}。",
                 "The library loses the reply of {name}: it requests it one way and reads it the other, streamed or not. Give the steps the same stream, or send ai_stream={reads}."
             );
             self.library_loses(Difference::Streaming, "reply-lost", message, self.tag_loc(*step));
         }
         if planned.calls_model && !step.has_prompts() {
             let message = msg!(
-                "{name} 没有提示词。在新对话里，库只带着用户消息请求模型。",
+                "{name} 没有提示词。在新对话里，Java 库只带着用户消息请求模型。",
                 "{name} has no prompts. On a new chat the library calls the model with the user's message alone."
             );
             self.library_loses(Difference::Promptless, "promptless-call", message, self.tag_loc(*step));
@@ -52,13 +52,13 @@ impl<'a> Turn<'a> {
         let loc = self.attribute_loc(*step, Attr::Action);
         if planned.hidden {
             let message = msg!(
-                "库的隐藏调用不运行动作 {action}。",
+                "Java 库的隐藏调用不运行动作 {action}。",
                 "The library's hidden call does not run the action {action}."
             );
             self.library_loses(Difference::HiddenAction, "action-not-run", message, loc);
         } else if planned.calls_model && planned.reads_stream && planned.requests_stream {
             let message = msg!(
-                "用户看不到 {name} 的回复：步骤带动作时，库只向页面发送“数据处理中”和一串点。",
+                "用户看不到 {name} 的回复：步骤带动作时，Java 库只向页面发送“数据处理中”和一串点。",
                 "The user does not see the reply of {name}: when a step has an action, the library sends the page only a progress notice and dots."
             );
             self.library_loses(Difference::ActionHidesReply, "reply-hidden", message, loc);
@@ -72,13 +72,13 @@ impl<'a> Turn<'a> {
         let loc = self.attribute_loc(*step, Attr::ValidateParams);
         if step.is_inner() && step.has_prompts() {
             let message = msg!(
-                "库只检查这一步的 JSON 回复里有没有这些值，不检查类型，而且只在新对话里检查。",
+                "Java 库只检查这一步的 JSON 回复里有没有这些值，不检查类型，而且只在新对话里检查。",
                 "The library checks only that this step's JSON reply has these values, not their types, and only on a new chat."
             );
             self.library_differs(Difference::Gate, "gate-differs", message, loc);
         } else {
             let message = msg!(
-                "库只对带提示词的 innerCall 步骤使用 validateParams，这里不做任何检查。",
+                "Java 库只对带提示词的 innerCall 步骤使用 validateParams，这里不做任何检查。",
                 "The library heeds validateParams only on an innerCall step with prompts, and checks nothing here."
             );
             self.library_loses(Difference::Gate, "gate-ignored", message, loc);
@@ -87,7 +87,7 @@ impl<'a> Turn<'a> {
 
     pub(crate) fn remark_hidden_reply(&mut self, step: Step<'a>) {
         let message = msg!(
-            "库不把隐藏步骤的回复留在历史里，后面的步骤看不到它。",
+            "Java 库不把隐藏步骤的回复留在历史里，后面的步骤看不到它。",
             "The library does not keep a hidden reply, so later steps do not see it."
         );
         self.library_differs(Difference::HiddenReplyForgotten, "hidden-reply-forgotten", message, self.tag_loc(*step));
@@ -95,7 +95,7 @@ impl<'a> Turn<'a> {
 
     pub(crate) fn remark_unreadable_hidden_reply(&mut self, step: Step<'a>) {
         let message = msg!(
-            "库只认纯 JSON：这条回复的 params、RST 和 validateParams 都被忽略。",
+            "Java 库只认纯 JSON：这条回复的 params、RST 和 validateParams 都被忽略。",
             "The library takes only plain JSON: it ignores this reply's params and RST, and skips validateParams."
         );
         self.library_loses(Difference::HiddenJson, "wrapped-json", message, self.tag_loc(*step));
@@ -104,7 +104,7 @@ impl<'a> Turn<'a> {
     pub(crate) fn remark_hidden_failure(&mut self, hidden: Step<'a>, fallback: Step<'a>, fault: &Fault) {
         let name = fallback.name();
         let message = msg!(
-            "隐藏调用失败了，库不报错，而是把 {name} 当作普通步骤运行",
+            "隐藏调用失败了，Java 库不报错，而是把 {name} 当作普通步骤运行",
             "The hidden call failed. The library shows no error, and runs {name} as an ordinary step"
         );
         let message = message.because(&fault.message);
@@ -114,7 +114,7 @@ impl<'a> Turn<'a> {
     pub(crate) fn remark_action_input(&mut self, step: Step<'a>) {
         if step.given(Attr::ActionSqlRef).is_some() {
             let message = msg!(
-                "步骤有提示词时，库不使用 actionSqlRef。",
+                "步骤有提示词时，Java 库不使用 actionSqlRef。",
                 "The library ignores actionSqlRef on a step with prompts."
             );
             let loc = self.attribute_loc(*step, Attr::ActionSqlRef);
@@ -122,7 +122,7 @@ impl<'a> Turn<'a> {
         }
         if !step.streams() {
             let message = msg!(
-                "非流式时，库交给动作的是服务商的整个响应体，而不是回复文本。",
+                "非流式时，Java 库交给动作的是服务商的整个响应体，而不是回复文本。",
                 "Unstreamed, the library hands the action the provider's whole response body, not the reply's text."
             );
             let loc = self.attribute_loc(*step, Attr::Stream);
@@ -132,7 +132,7 @@ impl<'a> Turn<'a> {
 
     pub(crate) fn remark_empty_export(&mut self, step: Step<'a>) {
         let message = msg!(
-            "动作没有得到文本，库会因此使本轮失败。",
+            "动作没有得到文本，Java 库会因此使本轮失败。",
             "The action has no text, for which the library fails the turn."
         );
         self.library_differs(Difference::Promptless, "export-fails", message, self.attribute_loc(*step, Attr::Action));
@@ -149,7 +149,7 @@ impl<'a> Turn<'a> {
     pub(crate) fn remark_extraction(&mut self, mode: Mode<'a>) {
         let Some(block) = mode.find(Tag::ParamChecks).filter(|_| mode.param_checks().next().is_some()) else { return };
         let message = msg!(
-            "库在每次回复之后再请求一次模型，重新提取全部参数并覆盖已保存的值；promptRule 和 SQL 选项不参与。",
+            "Java 库在每次回复之后再请求一次模型，重新提取全部参数并覆盖已保存的值；promptRule 和 SQL 选项不参与。",
             "After every reply the library asks the model again for all parameters, without promptRule or SQL options, and replaces the saved ones."
         );
         self.library_differs(Difference::Extraction, "params-extracted-again", message, self.tag_loc(block));
@@ -165,7 +165,7 @@ impl<'a> Turn<'a> {
 
     pub(crate) fn remark_unreadable_route(&mut self) {
         let message = msg!(
-            "JSON 前面有其他文字，库读不出这个选择。",
+            "JSON 前面有其他文字，Java 库读不出这个选择。",
             "The library cannot read a choice that has prose before its JSON."
         );
         self.library_loses(Difference::ToolJson, "wrapped-json", message, None);
@@ -174,7 +174,7 @@ impl<'a> Turn<'a> {
     pub(crate) fn remark_unlisted_route(&mut self, mode: Mode<'a>) {
         let name = mode.name();
         let message = msg!(
-            "模型选了 {name}。它不是这个路由器的 route，但库照样会进入它。",
+            "模型选了 {name}。它不是这个路由的 route，但 Java 库照样会进入它。",
             "The model picked {name}. That is no route of this router, but the library enters it all the same."
         );
         self.library_loses(Difference::Routing, "unlisted-route", message, self.tag_loc(*mode));

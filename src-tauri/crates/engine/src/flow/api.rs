@@ -148,7 +148,7 @@ impl<'a> Turn<'a> {
         }
         if let Some((name, _)) = given.iter().find(|(_, value)| value.contains(['\r', '\n'])) {
             let message = msg!(
-                "请求头 {name} 的值含有换行，已拒绝发送。库会把它原样放进请求。",
+                "请求头 {name} 的值含有换行，已拒绝发送。Java 库会把它原样放进请求。",
                 "The value of the header {name} has a line break, and was refused. The library would put it into the request as it is."
             );
             self.record(Finding::new("escaped-value", message.clone(), self.tag_loc(*api)));

@@ -41,7 +41,7 @@ impl<'a> Turn<'a> {
         if file.format.bom || !file.format.is_utf8() || has_preamble {
             let name = &file.name;
             let message = msg!(
-                "库无法正确加载 {name}：它必须是不带 BOM 的 UTF-8，且 XML 声明之前不能有空白。",
+                "Java 库无法正确加载 {name}：它必须是不带 BOM 的 UTF-8，且 XML 声明之前不能有空白。",
                 "The library cannot load {name} as it is: it must be UTF-8 with no BOM, and no white space before the declaration."
             );
             self.record(Finding::new("file-not-loadable", message, Some(file.loc(Default::default()))));
@@ -144,7 +144,7 @@ impl<'a> Turn<'a> {
         }
         Ok(match text.trim().is_empty() {
             true => msg!(
-                "模型没有选出任何路由，路由器也没有 default",
+                "模型没有选出任何路由，路由也没有 default",
                 "The model picked no route, and the router has no default"
             ),
             false => Msg::verbatim(text),

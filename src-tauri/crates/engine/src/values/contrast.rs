@@ -27,12 +27,12 @@ impl Values {
             let written = &text[theirs.span.range()];
             let shown: String = self.secrets.mask(&there).chars().take(60).collect();
             let message = match (theirs.eligible, &theirs.found.value) {
-                (false, _) => msg!("库不会替换这里的 {written}。", "The library does not replace {written} here."),
+                (false, _) => msg!("Java 库不会替换这里的 {written}。", "The library does not replace {written} here."),
                 (true, None) => {
-                    msg!("库会删除 {written}：它没有值。", "The library removes {written}: it has no value there.")
+                    msg!("Java 库会删除 {written}：它没有值。", "The library removes {written}: it has no value there.")
                 }
                 (true, Some(_)) => {
-                    msg!("库会把 {written} 换成“{shown}”。", "The library puts \"{shown}\" for {written}.")
+                    msg!("Java 库会把 {written} 换成“{shown}”。", "The library puts \"{shown}\" for {written}.")
                 }
             };
             let builtin = Builtin::find(&theirs.found.name, Names::Exact);

@@ -75,19 +75,19 @@ impl Place {
     pub(super) fn raw_paste_damage(self, name: &str, value: &str) -> Option<Msg> {
         match self {
             Self::Url if crate::java::illegal_in_uri(value).is_some() => Some(msg!(
-                "@{name} 的值已编码。库会原样拼进 URL，其中的空格或特殊字符会使本轮失败。",
+                "@{name} 的值已编码。Java 库会原样拼进 URL，其中的空格或特殊字符会使本轮失败。",
                 "The value of @{name} was encoded. The library pastes it into the URL as it is, where its spaces or symbols fail the turn."
             )),
             Self::Url if value.contains(['&', '#', '%', '+']) => Some(msg!(
-                "@{name} 的值已编码。库会原样拼进 URL，其中的 & # % + 会改变或拆开参数。",
+                "@{name} 的值已编码。Java 库会原样拼进 URL，其中的 & # % + 会改变或拆开参数。",
                 "The value of @{name} was encoded. The library pastes it into the URL as it is, where & # % and + change or split it."
             )),
             Self::Argument if value.contains(|c: char| c.is_whitespace() || "\"'".contains(c)) => Some(msg!(
-                "@{name} 的值保持为一个参数。库会按空格和引号把它拆开。",
+                "@{name} 的值保持为一个参数。Java 库会按空格和引号把它拆开。",
                 "The value of @{name} was kept as one argument. The library splits it at spaces and quotes."
             )),
             Self::Html if value.contains(['<', '"']) => Some(msg!(
-                "@{name} 的值已转义。库会把它当作 HTML 插入页面。",
+                "@{name} 的值已转义。Java 库会把它当作 HTML 插入页面。",
                 "The value of @{name} was escaped. The library puts it into the page as HTML."
             )),
             _ => None,

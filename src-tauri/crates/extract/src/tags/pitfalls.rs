@@ -155,7 +155,7 @@ impl TagTree<'_> {
         let found = tags.filter_map(|element| {
             let (name, span) = (element.name(), element.start_tag().filter(|&tag| inside(tag))?);
             let message = msg!(
-                "<{name}> 出现在思考过程里，jsoup 仍会抽取它",
+                "<{name}> 出现在思考过程里，jsoup 仍会提取它",
                 "<{name}> is inside the reasoning, and jsoup extracts it all the same"
             );
             Some(Pitfall { kind: PitfallKind::InReasoning, span, message })

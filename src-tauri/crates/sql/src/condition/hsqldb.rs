@@ -30,14 +30,14 @@ impl Condition {
         if let Some(call) = words.windows(2).find(|pair| pair[1] == "(" && is_unknown(pair[0])) {
             let name = call[0].to_uppercase();
             let message = msg!(
-                "库用 HSQLDB 判断条件，那里没有 {name} 函数，所以条件不成立。",
+                "Java 库用 HSQLDB 判断条件，那里没有 {name} 函数，所以条件不成立。",
                 "The library evaluates the test on HSQLDB, which has no function {name}, so the test is false."
             );
             return Some((Span::of(call[0], test), message));
         }
         let span = bare_number(&self.root, test)?;
         let message = msg!(
-            "库用 HSQLDB 判断条件，那里单独一个数字不算条件，所以条件不成立。",
+            "Java 库用 HSQLDB 判断条件，那里单独一个数字不算条件，所以条件不成立。",
             "The library evaluates the test on HSQLDB, where a bare number is no condition, so the test is false."
         );
         Some((span, message))

@@ -89,7 +89,7 @@ impl<'w> Writer<'w, '_> {
         let spelling = self.spelling(name);
         if value.is_none() && spelling.contains(['-', ':']) {
             let message = msg!(
-                "库把 @{spelling} 整个当作名称，它没有值，所以成了 null。请在名称后加一个空格。",
+                "Java 库把 @{spelling} 整个当作名称，它没有值，所以成了 null。请在名称后加一个空格。",
                 "The library reads all of @{spelling} as the name, which has no value and so is null. Put a space after the name."
             );
             self.remark(name.span, message, Some(Difference::SqlPlaceholders));
@@ -119,7 +119,7 @@ impl<'w> Writer<'w, '_> {
         let spelling = self.spelling(name);
         let fault = fault!(
             "sql-variable",
-            "库把变量 @{spelling} 也当作占位符替换掉，查询因此失败",
+            "Java 库把变量 @{spelling} 也当作占位符替换掉，查询因此失败",
             "The library replaces the variable @{spelling} as if it were a placeholder, which fails the query"
         );
         self.refuse(name.span, fault)
@@ -133,14 +133,14 @@ impl<'w> Writer<'w, '_> {
             SqlValue::Text(_) => {
                 let fault = fault!(
                     "sql-quoted-placeholder",
-                    "库在引号里也会把 @{spelling} 换成带引号的文本，查询因此失败。请把它移到引号外面",
+                    "Java 库在引号里也会把 @{spelling} 换成带引号的文本，查询因此失败。请把它移到引号外面",
                     "The library puts a quoted text in place of @{spelling} even inside quotes, which fails the query. Move it out of the quotes"
                 );
                 return self.refuse(name.span, fault);
             }
             SqlValue::Null => {
                 let message = msg!(
-                    "库把引号里的 @{spelling} 换成了 null。",
+                    "Java 库把引号里的 @{spelling} 换成了 null。",
                     "The library put null in place of @{spelling}, inside the quotes."
                 );
                 self.remark(name.span, message, Some(Difference::SqlPlaceholders));
@@ -164,7 +164,7 @@ impl<'w> Writer<'w, '_> {
         if has_suffix || (items.is_none() && !text.trim().is_empty()) {
             let fault = fault!(
                 "sql-pasted-text",
-                "库把 @{spelling} 当作文本拼进提交后的查询，查询因此失败。文本要写在引号里，并且不能带 .int 之类的后缀",
+                "Java 库把 @{spelling} 当作文本拼进提交后的查询，查询因此失败。文本要写在引号里，并且不能带 .int 之类的后缀",
                 "The library pastes @{spelling} into a post-submit query as text, which fails it. Text needs quotes, and a suffix such as .int does not work"
             );
             return self.refuse(name.span, fault);
@@ -194,7 +194,7 @@ impl<'w> Writer<'w, '_> {
             let value = self.shaping_text(spelling, name.span).unwrap_or_default();
             if value.contains('\'') {
                 let message = msg!(
-                    "@{spelling} 的值已绑定。库会原样拼进查询，其中的引号会破坏或改写查询。",
+                    "@{spelling} 的值已绑定。Java 库会原样拼进查询，其中的引号会破坏或改写查询。",
                     "The value of @{spelling} was bound. The library pastes it into the query, where its quote breaks or alters the query."
                 );
                 self.remark(name.span, message, Some(Difference::RawValues));

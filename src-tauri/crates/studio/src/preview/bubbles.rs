@@ -218,7 +218,7 @@ fn bubbles_of(received: Received<'_>) -> Vec<Bubble> {
 
 fn label_of(event: &Event) -> Option<Msg> {
     match event.effect()?.2?.by {
-        Answerer::StandIn => Some(msg!("脚本回复", "Scripted reply")),
+        Answerer::StandIn => Some(msg!("模拟回复", "Scripted reply")),
         Answerer::Recording => Some(msg!("录制的回复", "Recorded reply")),
         Answerer::Typed => Some(msg!("手动输入的回复", "Typed reply")),
         Answerer::Live | Answerer::SampleData | Answerer::Nobody => None,

@@ -30,7 +30,7 @@ async fn build_demo(studio: &Arc<Studio>, mode: &str, run: Option<&str>) -> Resu
     if demo.modes.is_empty() {
         return Err(fault!(
             "nothing-to-demo",
-            "没有可导出的对话：请先运行一轮，或给示例卡片加上脚本回复",
+            "没有可导出的对话：请先运行一轮，或给示例卡片加上模拟回复",
             "There is no chat to export: run a turn first, or give the cards scripted replies"
         ));
     }

@@ -114,7 +114,7 @@ impl SuiteRequest {
         if plan.cases.is_empty() {
             return Err(fault!(
                 "no-cases",
-                "没有可运行的用例。先把一段对话保存为场景，或导入用例集",
+                "没有可运行的用例。先把一段对话保存为用例，或导入用例集",
                 "There are no cases to run. Save a chat as a scenario, or import a golden set"
             ));
         }

@@ -25,7 +25,7 @@ pub(super) fn gaps(batch: &Batch) -> Vec<Msg> {
     }
     gaps.extend(of_runs(
         &|attempt| attempt.lacked_stand_in,
-        msg!("缺少替身，没有计入", "lacked a stand-in, and are left out"),
+        msg!("缺少模拟数据，没有计入", "lacked a stand-in, and are left out"),
     ));
     gaps.extend(of_runs(
         &|attempt| attempt.status == Status::Error,

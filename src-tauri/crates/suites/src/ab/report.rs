@@ -54,7 +54,7 @@ impl AbReport {
                 a.citation_coverage
             }),
             measure("tokens", tokens, whole, less, &|a| answered(a, Some(a.tokens.into()))),
-            measure("cost", msg!("花费", "Cost"), Unit::Decimals(5), less, &|a| answered(a, a.cost)),
+            measure("cost", msg!("费用", "Cost"), Unit::Decimals(5), less, &|a| answered(a, a.cost)),
             measure("length", msg!("回复字数", "Reply length"), whole, None, &|a| a.length.map(f64::from)),
             measure("time", msg!("用时（毫秒）", "Time (ms)"), whole, less, &|a| {
                 answered(a, a.live.then_some(a.elapsed_ms))
@@ -124,12 +124,12 @@ fn cautions(batch: &Batch, metrics: &[Metric]) -> Vec<Msg> {
     let mut cautions = Vec::new();
     if batch.info.sides.iter().any(|side| side.model.is_none()) {
         cautions.push(msg!(
-            "回复来自替身而不是模型，不能说明模型会怎样对待这些提示词。",
+            "回复是模拟的，不来自模型，不能说明模型会怎样对待这些提示词。",
             "Stand-ins gave the replies, so this does not show what a model would make of the prompts."
         ));
     }
     if metrics.iter().any(|metric| metric.scripted) {
-        cautions.push(msg!("评分来自脚本评审，而不是模型。", "The scores come from a scripted judge, not a model."));
+        cautions.push(msg!("评分来自模拟评审，而不是模型。", "The scores come from a scripted judge, not a model."));
     }
     let only_ran = batch.tally().only_ran;
     if only_ran > 0 {

@@ -155,13 +155,13 @@ impl Checker<'_> {
         );
         for (event, finding) in unwanted {
             let code = &finding.code;
-            let heading = msg!("有意料之外的发现 {code}", "There is an unexpected finding, {code}");
+            let heading = msg!("有意料之外的警告 {code}", "There is an unexpected finding, {code}");
             self.miss(About("findings", Some(event.id)), heading.because(&finding.message));
         }
         for code in wanted.iter().filter(|code| !codes.contains(code)) {
             self.miss(
                 About("findings", None),
-                msg!("应有发现 {code}，却没有", "There was to be a finding {code}, but is none"),
+                msg!("应有警告 {code}，却没有", "There was to be a finding {code}, but is none"),
             );
         }
     }
@@ -186,12 +186,12 @@ impl Checker<'_> {
             Some(most) if cost > most => {
                 self.miss(
                     About("max_cost", event),
-                    msg!("花费 {cost:.6}，超过了 {most}", "It cost {cost:.6}, over {most}"),
+                    msg!("费用 {cost:.6}，超过了 {most}", "It cost {cost:.6}, over {most}"),
                 );
             }
             Some(_) if spent.unpriced => {
                 let message = msg!(
-                    "无法得知花费：连接没有价格，或服务商没有报告用量",
+                    "无法得知费用：连接没有价格，或服务商没有报告用量",
                     "The cost is unknown: the connection has no prices, or the provider reported no usage"
                 );
                 self.miss(About("max_cost", event), message).undecided = true;

@@ -56,7 +56,7 @@ impl Checker<'_> {
                 Some(note) => Some(Msg::verbatim(&note.path).because(&note.message)),
                 None => read.degraded.then(|| Msg::verbatim(quoted(&self.shown(reply)))),
             };
-            let heading = || msg!("回复不符合形状 {name}", "The reply does not fit the shape {name}");
+            let heading = || msg!("回复不符合结构 {name}", "The reply does not fit the shape {name}");
             problem.map(|problem| self.miss(about, heading().because(&problem)));
         }
     }

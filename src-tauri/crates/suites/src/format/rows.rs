@@ -168,7 +168,7 @@ impl Table {
         let known = Column::choices().map(Column::name).collect::<Vec<_>>().join(", ");
         fault!(
             "unknown-column",
-            "{zh}。请在窗口里导入这个文件并选择它的用途，或在场景的 columns 里对应它，或修改表头：请求参数写成 param.{heading}，不使用则以一个 _ 开头。可用的列：{known}",
+            "{zh}。请在窗口里导入这个文件并选择它的用途，或在用例文件的 columns 里对应它，或修改表头：请求参数写成 param.{heading}，不使用则以一个 _ 开头。可用的列：{known}",
             "{en}. Import the file in the window and say what it is, map it under a scenario's columns, or change its heading: to param.{heading} for a request parameter, or to begin with one _ to leave it out. The columns are {known}"
         )
     }

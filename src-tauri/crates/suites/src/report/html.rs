@@ -129,7 +129,7 @@ fn metric_html(metric: &Metric, lang: Lang) -> String {
     format!(
         "<tr><td>{}{}<td>{}<td>{}<td class=\"{tone}\">{}<td class=\"{tone}\">{}\n",
         text(metric.title.get(lang)),
-        if metric.scripted { lang.pick("（脚本评审）", " (scripted judge)") } else { "" },
+        if metric.scripted { lang.pick("（模拟评审）", " (scripted judge)") } else { "" },
         metric.statistics.map_or(0, |statistics| statistics.pairs),
         metric.figures.join("<td>"),
         metric.plot.as_ref().map(plot_svg).unwrap_or_default(),

@@ -53,6 +53,6 @@ impl CaseResult<'_> {
 impl crate::SideInfo {
     /// What answered.
     pub fn answerer(&self) -> Msg {
-        self.model.as_ref().map_or_else(|| msg!("替身", "stand-ins"), Msg::verbatim)
+        self.model.as_ref().map_or_else(|| msg!("模拟数据", "stand-ins"), Msg::verbatim)
     }
 }

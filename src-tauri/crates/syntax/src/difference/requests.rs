@@ -138,7 +138,7 @@ pub(super) const PROVIDER_FIELDS: Entry = Entry {
     topic: ("服务商的字段", "Provider fields"),
     reference: ("按各服务商的文档发送。", "Each provider gets the fields of its documentation."),
     library: (
-        "thinking 在生产环境里可能不起作用：通义千问收到的不是 enable_thinking，其他兼容接口总是收到 thinking 的真假值。Anthropic 的系统消息放错了位置，流式回复也收不到。",
+        "thinking 在线上可能不起作用：通义千问收到的不是 enable_thinking，其他兼容接口总是收到 thinking 的真假值。Anthropic 的系统消息放错了位置，流式回复也收不到。",
         "thinking may do nothing in production: Qwen does not get enable_thinking, and other compatible providers always get thinking as true or false. Anthropic gets system messages in the wrong place, and no reply is collected from its stream.",
     ),
     fix: (

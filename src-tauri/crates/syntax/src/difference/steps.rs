@@ -203,7 +203,7 @@ pub(super) const ROUTING: Entry = Entry {
         "The model picks among the listed routes, and names ignore letter case.",
     ),
     library: (
-        "模型写对名称就能进入任何已加载的模式，default 区分大小写。消息为空或没有有效路由时直接失败。之后几轮的 @mode 是路由器的名称。",
+        "模型写对名称就能进入任何已加载的模式，default 区分大小写。消息为空或没有有效路由时直接失败。之后几轮的 @mode 是路由的名称。",
         "The model can pick any loaded mode by its exact name, and default minds letter case. A blank message, or no existing route, fails without asking. On later turns @mode is the router's name.",
     ),
     fix: (

@@ -124,6 +124,6 @@ pub(super) const GROUPED_PASSWORDS: Entry = Entry {
     consequence: ChangesPrompt,
     topic: ("分组 JSON 里的密码列", "Password columns in grouped JSON"),
     reference: ("和其他格式一样显示为 ******。", "They read ******, as in every other shape."),
-    library: ("不做遮盖，密码会发给模型。", "They are not masked, so the passwords go to the model."),
+    library: ("不做脱敏，密码会发给模型。", "They are not masked, so the passwords go to the model."),
     fix: ("不要在查询里选出这些列。", "Leave these columns out of the query."),
 };

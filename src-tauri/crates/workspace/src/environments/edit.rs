@@ -103,7 +103,7 @@ impl EnvironmentDraft {
             return Ok(None);
         }
         let origin = environment.origin().ok_or_else(|| {
-            fault!("no-host", "机密请求头需要一个主机基础地址", "Secret headers need a host base to belong to")
+            fault!("no-host", "敏感请求头需要一个服务器地址", "Secret headers need a host base to belong to")
         })?;
         Ok(Some(Login { origin, headers }))
     }
@@ -150,7 +150,7 @@ fn not_a_table() -> Fault {
 fn shared_secret(name: &str) -> Fault {
     fault!(
         "shared-secret",
-        "{name} 看起来含有机密，而 studio.toml 是共享的。请改用机密请求头",
+        "{name} 看起来含有密钥，而 studio.toml 是共享的。请改用敏感请求头",
         "{name} looks like it holds a secret, and studio.toml is shared. Use a secret header instead"
     )
 }

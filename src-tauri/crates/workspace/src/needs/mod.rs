@@ -188,12 +188,12 @@ impl Survey<'_> {
         let count = kept.filter(|kept| kept.asked.kind == kind && same_name(&kept.asked.name, name)).count();
         let written: Vec<bool> = written.collect();
         if written.contains(&true) {
-            let about = msg!("由模拟数据应答。", "A stand-in answers it.");
+            let about = msg!("由模拟数据回答。", "A stand-in answers it.");
             return Some(Answered { supply: Supply::StandIn, about });
         }
         let count = count + written.len();
         let about = msg!(
-            "有 {count} 条模拟数据，各自只应答它所针对的请求。",
+            "有 {count} 条模拟数据，各自只回答它所针对的请求。",
             "Stand-ins: {count}. Each answers only the request that it was made for."
         );
         (count > 0).then_some(Answered { supply: Supply::Partial, about })

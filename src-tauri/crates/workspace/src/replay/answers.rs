@@ -77,7 +77,7 @@ impl<'r> Answers<'_, 'r> {
         };
         self.replay.progress.lock().fork.has_diverged = true;
         let reason = msg!(
-            "分叉点之前的这个请求变了，没有重放原来的回答",
+            "分叉点之前的这个请求变了，没有回放原来的回答",
             "This request, before the fork point, has changed, so its old answer is not replayed"
         )
         .because(&how);

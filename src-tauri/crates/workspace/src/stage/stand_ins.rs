@@ -89,12 +89,12 @@ impl Stage {
 pub(super) fn no_reply(request: &mode_engine::ModelRequest) -> Fault {
     let (name, kind) = (&request.name, request.purpose.name());
     let message = msg!(
-        "这条消息在 {name}（{kind}）没有对应的脚本回复，而这次运行不调用模型。请提供一条回复，或改用模型运行",
+        "这条消息在 {name}（{kind}）没有对应的模拟回复，而这次运行不调用模型。请提供一条回复，或改用模型运行",
         "No scripted reply fits this message at {name} ({kind}), and this run does not call a model. Supply the reply, or run it with a model"
     );
     Fault::new("no-reply", message)
 }
 
 pub(super) fn no_action(name: &str) -> Fault {
-    fault!("no-action", "动作 {name} 没有替身", "The action {name} has no stand-in")
+    fault!("no-action", "动作 {name} 没有模拟实现", "The action {name} has no stand-in")
 }

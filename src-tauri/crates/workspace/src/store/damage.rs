@@ -101,7 +101,7 @@ fn push_turn(run: &mut Run, turn: StoredTurn, mode: &str, messages: &[StoredMess
         run.turns.push(record);
         if turn.sources.is_none() {
             run.note_damage(msg!(
-                "第 {number} 轮的模式文件在存储中已损坏，这一轮无法重放",
+                "第 {number} 轮的模式文件在存储中已损坏，这一轮无法回放",
                 "The mode files of turn {number} are damaged in the store, so that turn cannot be replayed"
             ));
         }
@@ -110,7 +110,7 @@ fn push_turn(run: &mut Run, turn: StoredTurn, mode: &str, messages: &[StoredMess
     }
 
     let damage = msg!(
-        "第 {number} 轮的记录在存储中已损坏，无法查看或重放。对话仍可继续",
+        "第 {number} 轮的记录在存储中已损坏，无法查看或回放。对话仍可继续",
         "The record of turn {number} is damaged in the store, and cannot be shown or replayed. The chat can still go on"
     );
     let said = messages.iter().find(|message| message.turn == number && message.by_user);

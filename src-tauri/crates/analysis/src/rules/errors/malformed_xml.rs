@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     name: "malformed-xml",
     level: Level::Error(Harm::NoLoad),
     about: (
-        "文件不是格式正确的 XML，库会拒绝加载其中的所有模式。",
+        "文件不是格式正确的 XML，Java 库会拒绝加载其中的所有模式。",
         "The file is not well-formed XML, so the library loads none of its modes.",
     ),
     bad: r#"<api name="rates" url="@EWA.HOST_BASE/rates.jsp?from=CNY&to=EUR"/>"#,

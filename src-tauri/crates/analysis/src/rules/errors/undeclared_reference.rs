@@ -85,7 +85,7 @@ fn advise(cx: &mut Context<'_>, reference: &Reference<'_>) {
         if unread.ancestors().any(|around| file.node(around).is_torn) {
             return;
         }
-        let fact = msg!("{name} 声明在库不会读取的位置", "{name} is declared where the library does not read it");
+        let fact = msg!("{name} 声明在 Java 库不会读取的位置", "{name} is declared where the library does not read it");
         report(cx, reference, fact);
         return;
     }

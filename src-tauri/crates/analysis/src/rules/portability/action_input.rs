@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "action-input",
     level: Level::Portability(Difference::ActionInput),
     about: (
-        "步骤既有提示词又有动作时，emp-script-ai 忽略 actionSqlRef，流式时不向用户显示回复，非流式时把整个响应体交给动作，而且不把这一步留在历史里。隐藏调用则不运行动作。把动作放进一个没有提示词的步骤。",
+        "步骤既有提示词又有动作时，Java 库忽略 actionSqlRef，流式时不向用户显示回复，非流式时把整个响应体交给动作，而且不把这一步留在历史里。隐藏调用则不运行动作。把动作放进一个没有提示词的步骤。",
         "On a step with prompts and an action, emp-script-ai ignores actionSqlRef, hides a streamed reply from the user, hands over the whole response body if unstreamed, and leaves the step out of the history. A hidden call runs no action. Give the action a step without prompts.",
     ),
     bad: r#"<step name="plan" action="save"><prompts><prompt name="task" role="system">Plan the trip.</prompt></prompts></step>"#,
@@ -21,7 +21,7 @@ fn check<'a>(cx: &mut Context<'a>, step: Element<'a>) {
         (
             msg!("动作 {name} 不会为用户的第一条消息运行", "The action {name} never runs for the user's first message"),
             msg!(
-                "reference 在回复之后运行它；emp-script-ai 的隐藏调用不运行动作",
+                "按手册会在回复之后运行它；Java 库的隐藏调用不运行动作",
                 "reference runs it after the reply; the hidden call of emp-script-ai runs no action"
             ),
         )
@@ -32,7 +32,7 @@ fn check<'a>(cx: &mut Context<'a>, step: Element<'a>) {
                 "The user never sees the reply, only a progress notice, dots and the result of the action {name}"
             ),
             msg!(
-                "reference 显示回复并留在历史里；emp-script-ai 只把它交给动作，而且忽略 actionSqlRef",
+                "按手册会显示回复并留在历史里；Java 库只把它交给动作，而且忽略 actionSqlRef",
                 "reference shows the reply and keeps it in the history; emp-script-ai only hands it to the action, and ignores actionSqlRef"
             ),
         )
@@ -43,7 +43,7 @@ fn check<'a>(cx: &mut Context<'a>, step: Element<'a>) {
                 "The user's result may be saved wrongly, because the action {name} gets the provider's whole response body"
             ),
             msg!(
-                "reference 交给它的是回复或 actionSqlRef 的结果；步骤不是流式的，emp-script-ai 两者都不给",
+                "按手册，交给它的是回复或 actionSqlRef 的结果；步骤不是流式的，Java 库两者都不给",
                 "reference gives it the reply or the rows of actionSqlRef; on an unstreamed step emp-script-ai gives neither"
             ),
         )

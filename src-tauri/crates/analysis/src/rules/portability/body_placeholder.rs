@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "body-placeholder",
     level: Level::Portability(Difference::Body),
     about: (
-        "emp-script-ai 原样发送 <body>，不替换其中的占位符。请改用 <form> 或 parameters 传值。",
+        "Java 库原样发送 <body>，不替换其中的占位符。请改用 <form> 或 parameters 传值。",
         "emp-script-ai sends a <body> as written, placeholders and all. Pass values in a <form> or in parameters.",
     ),
     bad: r#"<body>{"city": "@city"}</body>"#,
@@ -18,7 +18,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
     let is_key = || found.site.text.as_str()[found.at + 1 + name.len()..].starts_with("\":");
     if found.site.kind == SiteKind::Body && !name.is_empty() && !found.is_accidental() && !is_key() {
         let message = msg!(
-            "reference 会替换 @{name}；emp-script-ai 原样发送 <body>。请改用 <form> 或 parameters 传值",
+            "按手册会替换 @{name}；Java 库原样发送 <body>。请改用 <form> 或 parameters 传值",
             "reference replaces @{name}; emp-script-ai sends the <body> as written. Pass the value in a <form> or in parameters"
         );
         let experience = msg!(

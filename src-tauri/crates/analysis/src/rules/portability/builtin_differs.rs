@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "builtin-differs",
     level: Level::Portability(Difference::Builtins),
     about: (
-        "emp-script-ai 没有 @text，它的 @EWA.HOST 只是主机名，日期数字会补零。请改用 @prompt、@EWA.HOST_BASE 和 @EWA.DATE.STR。",
+        "Java 库没有 @text，它的 @EWA.HOST 只是主机名，日期数字会补零。请改用 @prompt、@EWA.HOST_BASE 和 @EWA.DATE.STR。",
         "emp-script-ai has no @text, its @EWA.HOST is a bare name, and it pads a date's numbers. Use @prompt, @EWA.HOST_BASE and @EWA.DATE.STR.",
     ),
     bad: r#"<field name="q" value="@text"/>"#,
@@ -20,7 +20,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
                 return;
             }
             let message = msg!(
-                "在 reference 里 @text 是用户的消息；emp-script-ai 没有定义它，值会是空的。请改用 @prompt",
+                "按手册，@text 是用户的消息；Java 库没有定义它，值会是空的。请改用 @prompt",
                 "Under reference @text is the user's message; emp-script-ai does not define it, so it is empty. Use @prompt"
             );
             let span = found.span_of(name);
@@ -32,7 +32,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         }
         Builtin::Host if found.dotted() == name => {
             let message = msg!(
-                "在 reference 里 @{name} 是完整的网址；在 emp-script-ai 里只是主机名。请改用 @EWA.HOST_BASE",
+                "按手册，@{name} 是完整的网址；在 Java 库里只是主机名。请改用 @EWA.HOST_BASE",
                 "Under reference @{name} is a URL; under emp-script-ai it is a bare host name. Use @EWA.HOST_BASE"
             );
             let follows_scheme = found.site.text.as_str()[..found.at].ends_with("//");
@@ -42,7 +42,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         }
         Builtin::Month | Builtin::Day | Builtin::Hour | Builtin::Minute | Builtin::Second if kind != SiteKind::Test => {
             let message = msg!(
-                "reference 不给 @{name} 补零（6）；emp-script-ai 补足两位（06）。@EWA.DATE.STR 和 @EWA.DATE.TIME 在两者之下相同",
+                "按手册不给 @{name} 补零（6）；Java 库补足两位（06）。@EWA.DATE.STR 和 @EWA.DATE.TIME 在两者之下相同",
                 "reference does not pad @{name} (6); emp-script-ai does (06). @EWA.DATE.STR and @EWA.DATE.TIME are the same under both"
             );
             let experience = msg!("用户看到的日期数字带有前导零", "The user's dates have a leading zero");

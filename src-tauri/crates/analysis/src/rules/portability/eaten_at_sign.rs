@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "eaten-at-sign",
     level: Level::Portability(Difference::UndefinedPlaceholder),
     about: (
-        "emp-script-ai 会删除未定义的占位符，包括邮箱的域名和 CSS 的 @media。在地址里写 %40，在 HTML 里写 &#64;，在提示词里写全角的＠。",
+        "Java 库会删除未定义的占位符，包括邮箱的域名和 CSS 的 @media。在地址里写 %40，在 HTML 里写 &#64;，在提示词里写全角的＠。",
         "emp-script-ai removes an undefined placeholder, such as a mail address's domain or CSS's @media. Write %40 in an address, &#64; in HTML and the full-width ＠ in a prompt.",
     ),
     bad: "<complete><![CDATA[Write to help@example.com]]></complete>",
@@ -32,7 +32,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
     );
     let Msg { zh, en } = advice;
     let message = msg!(
-        "reference 保留 @{name}；emp-script-ai 把它当作未定义的占位符删除。{zh}",
+        "按手册会保留 @{name}；Java 库把它当作未定义的占位符删除。{zh}",
         "reference keeps @{name}; emp-script-ai takes it for an undefined placeholder and removes it. {en}"
     );
     let at = found.span_of("");

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "exact-spelling",
     level: Level::Portability(Difference::Spelling),
     about: (
-        "emp-script-ai 不去掉 sqlRef 和 method 两端的空格，role 也原样发给服务商。",
+        "Java 库不去掉 sqlRef 和 method 两端的空格，role 也原样发给服务商。",
         "emp-script-ai does not trim sqlRef or method, and sends role to the provider as it is written.",
     ),
     bad: r#"<prompt name="data" role="user" sqlRef="cities "/>"#,
@@ -27,7 +27,7 @@ fn check<'a>(cx: &mut Context<'a>, element: Element<'a>, attribute: Attribute<'a
     if written != exact {
         let name = attribute.name();
         let cause = msg!(
-            "reference 把 {name} 读作“{exact}”；emp-script-ai 原样使用“{written}”。请写成 {exact}",
+            "按手册会把 {name} 读作“{exact}”；Java 库原样使用“{written}”。请写成 {exact}",
             "reference reads this {name} as \"{exact}\"; emp-script-ai uses \"{written}\" as it is. Write {exact}"
         );
         let span = attribute.value_span();

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "file-encoding",
     level: Level::Portability(Difference::Encoding),
     about: (
-        "不管声明写的是什么，emp-script-ai 都按 UTF-8 读取文件，并且无法加载以 BOM 开头的文件。请保存为不带 BOM 的 UTF-8。",
+        "不管声明写的是什么，Java 库都按 UTF-8 读取文件，并且无法加载以 BOM 开头的文件。请保存为不带 BOM 的 UTF-8。",
         "emp-script-ai reads a file as UTF-8 whatever it declares, and fails on one that starts with a BOM. Save it as UTF-8 without a BOM.",
     ),
     bad: r#"<?xml version="1.0" encoding="GBK"?><!-- saved as GBK -->
@@ -22,11 +22,11 @@ fn check(cx: &mut Context<'_>) {
         // These bytes are the same in UTF-8.
         (false, false) if text.is_ascii() => return,
         (true, true) => msg!(
-            "文件以 BOM 开头：reference 能读取，emp-script-ai 无法加载。请保存为不带 BOM 的 UTF-8",
+            "文件以 BOM 开头：按手册能读取，Java 库无法加载。请保存为不带 BOM 的 UTF-8",
             "The file starts with a BOM: reference reads it, but emp-script-ai fails to load it. Save it as UTF-8 without a BOM"
         ),
         (false, _) => msg!(
-            "文件的编码是 {encoding}：reference 能读取，emp-script-ai 按 UTF-8 读取，会乱码或无法加载。请保存为不带 BOM 的 UTF-8",
+            "文件的编码是 {encoding}：按手册能读取，Java 库按 UTF-8 读取，会乱码或无法加载。请保存为不带 BOM 的 UTF-8",
             "The file is in {encoding}: reference reads it, but emp-script-ai reads it as UTF-8, and garbles or refuses it. Save it as UTF-8 without a BOM"
         ),
     };

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "gate-not-enforced",
     level: Level::Portability(Difference::Gate),
     about: (
-        "emp-script-ai 只检查 innerCall 步骤的 JSON 回复里有没有这些值。把 validateParams 写在一个会以 JSON 返回它们的 innerCall 步骤上。",
+        "Java 库只检查 innerCall 步骤的 JSON 回复里有没有这些值。把 validateParams 写在一个会以 JSON 返回它们的 innerCall 步骤上。",
         "emp-script-ai only looks for the values in an innerCall step's JSON reply. Put validateParams on an innerCall step whose prompt returns them.",
     ),
     bad: r#"<step name="plan" validateParams="people"/>"#,
@@ -17,11 +17,11 @@ fn check<'a>(cx: &mut Context<'a>, step: Element<'a>, gate: Attribute<'a>) {
     let is_checked = Step(step).is_inner() && cx.file.mode_of(step).is_some_and(has_hidden_call);
     let message = match is_checked {
         true => msg!(
-            "reference 每轮都检查这些参数及其类型；emp-script-ai 只在新对话里检查它们是否为空。请在提示词里也写明类型",
+            "按手册，每轮都检查这些参数及其类型；Java 库只在新对话里检查它们是否为空。请在提示词里也写明类型",
             "reference checks these values and their types on every turn; emp-script-ai only that they are not blank, in a new chat. State the types in the prompt too"
         ),
         false => msg!(
-            "reference 会在这里等到参数齐全；emp-script-ai 不会。请把 validateParams 写在以 JSON 返回这些值的 innerCall 步骤上",
+            "按手册会在这里等到参数齐全；Java 库不会。请把 validateParams 写在以 JSON 返回这些值的 innerCall 步骤上",
             "reference waits here for these values; emp-script-ai does not. Put validateParams on an innerCall step whose prompt returns them as JSON"
         ),
     };

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "hidden-rows",
     level: Level::Portability(Difference::HiddenRows),
     about: (
-        "在 emp-script-ai 里，AI_CHAT_MSG 还保存工具检查的原始响应等隐藏的行。请在查询里加上 AIM_SKIP_APPEND = 0。",
+        "在 Java 库里，AI_CHAT_MSG 还保存工具检查的原始响应等隐藏的行。请在查询里加上 AIM_SKIP_APPEND = 0。",
         "Under emp-script-ai, AI_CHAT_MSG also holds hidden rows, such as the raw response of a tool check. Add AIM_SKIP_APPEND = 0 to the query.",
     ),
     bad: r#"<step name="sum"><prompts><prompt name="chat" role="user" sqlRef="chat"/></prompts></step>
@@ -32,7 +32,7 @@ fn check<'a>(cx: &mut Context<'a>, prompt: Element<'a>) {
             "The user's answer takes internal records for part of the chat"
         );
         let cause = msg!(
-            "reference 的 AI_CHAT_MSG 只有对话的消息；emp-script-ai 还存有隐藏的行。请在查询里加上 AIM_SKIP_APPEND = 0",
+            "按手册，AI_CHAT_MSG 只有对话的消息；Java 库还存有隐藏的行。请在查询里加上 AIM_SKIP_APPEND = 0",
             "Under reference AI_CHAT_MSG has only the chat's messages; emp-script-ai adds hidden rows. Add AIM_SKIP_APPEND = 0 to the query"
         );
         cx.report_difference(reference.span(), experience, cause);

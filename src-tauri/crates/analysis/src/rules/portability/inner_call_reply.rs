@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "inner-call-reply",
     level: Level::Portability(Difference::HiddenStepShown),
     about: (
-        "emp-script-ai 只在新对话里隐藏 innerCall 步骤。把主步骤放在最前面，或让页面从第二轮起指定主步骤。",
+        "Java 库只在新对话里隐藏 innerCall 步骤。把主步骤放在最前面，或让页面从第二轮起指定主步骤。",
         "emp-script-ai hides an innerCall step only in a new chat. Put the main step first, or have the page name it from the second turn on.",
     ),
     bad: r#"<step name="screen" innerCall="true"><prompts><prompt name="task" role="system">Answer in JSON.</prompt></prompts></step>"#,
@@ -29,7 +29,7 @@ fn check<'a>(cx: &mut Context<'a>, mode: Element<'a>) {
             "The user is answered by a model that has not seen this step's reply"
         );
         let cause = msg!(
-            "reference 每轮都运行它并留在历史里；emp-script-ai 只在新对话里运行，而且不保留回复。请只用 JSON 的 params 传值",
+            "按手册，每轮都运行它并留在历史里；Java 库只在新对话里运行，而且不保留回复。请只用 JSON 的 params 传值",
             "reference runs it on every turn and keeps the reply; emp-script-ai only in a new chat, and forgets it. Pass values on through the JSON's params"
         );
         cx.report_difference(attribute.span(), experience, cause)
@@ -45,7 +45,7 @@ fn report_shown<'a>(cx: &mut Context<'a>, mode: Mode<'a>, inner: Step<'a>, span:
         "From the second message on, the user sees the internal reply of {name} in place of an answer"
     );
     let cause = msg!(
-        "reference 每轮都隐藏它；emp-script-ai 只在新对话里隐藏，之后只运行这一个步骤。请把主步骤放在最前面，或让页面指定主步骤",
+        "按手册，每轮都隐藏它；Java 库只在新对话里隐藏，之后只运行这一个步骤。请把主步骤放在最前面，或让页面指定主步骤",
         "reference hides it on every turn; emp-script-ai only in a new chat, and later runs it alone. Put the main step first, or have the page name it"
     );
     report_wrong_start(cx, mode, inner, span, led_by(&experience, &cause));
@@ -59,7 +59,7 @@ pub(super) fn report_wrong_start<'a>(cx: &mut Context<'a>, mode: Mode<'a>, start
     let Some(main) = main else { return };
     if mode.steps().next() == Some(start) {
         let title = msg!(
-            "把主步骤移到最前面（按 reference 运行时，它也会先于校验）",
+            "把主步骤移到最前面（按手册运行时，它也会先于校验）",
             "Move the main step first (reference then runs it before the check)"
         );
         diagnostic.guess(title, move_before(main, start));

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "message-in-address",
     level: Level::Portability(Difference::RawValues),
     about: (
-        "emp-script-ai 把值原样拼进地址，所以用户的消息里一有空格，这一轮就会失败。请用 POST 和 <form> 传递消息。",
+        "Java 库把值原样拼进地址，所以用户的消息里一有空格，这一轮就会失败。请用 POST 和 <form> 传递消息。",
         "emp-script-ai pastes a value into an address as it is, so the turn fails once the user's message has a space. Send the message by POST, in a <form>.",
     ),
     bad: r#"<api name="search" url="@EWA.HOST_BASE/search.jsp" parameters="q=@prompt"/>"#,
@@ -22,7 +22,7 @@ fn check<'a>(cx: &mut Context<'a>, api: Element<'a>, address: Attribute<'a>) {
     let experience =
         msg!("消息里一有空格，用户得到的就是报错", "The user gets an error for any message with a space in it");
     let cause = msg!(
-        "reference 会编码 @prompt；emp-script-ai 把它原样拼进地址。请用 POST 和 <form> 传递它",
+        "按手册会编码 @prompt；Java 库把它原样拼进地址。请用 POST 和 <form> 传递它",
         "reference encodes @prompt; emp-script-ai pastes it into the address as it is. Send it by POST, in a <form>"
     );
     let edits = move_to_form(Api(api), address, found.span).filter(|_| !cx.file.node(api).is_torn);

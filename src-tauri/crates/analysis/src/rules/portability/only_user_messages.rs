@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "only-user-messages",
     level: Level::Portability(Difference::OnlyUserMessages),
     about: (
-        "在 emp-script-ai 里，multiOnlyUserMsg 只对子对话起作用。去掉它，两者的历史就一致了。",
+        "在 Java 库里，multiOnlyUserMsg 只对子对话起作用。去掉它，两者的历史就一致了。",
         "Under emp-script-ai, multiOnlyUserMsg acts only in a child chat. Without it, the profiles send the same history.",
     ),
     bad: r#"<step name="extract" multiOnlyUserMsg="true"/>"#,
@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 fn check<'a>(cx: &mut Context<'a>, step: Element<'a>, attribute: Attribute<'a>) {
     if step.flag(Attr::MultiOnlyUserMsg) {
         let message = msg!(
-            "reference 不发送模型之前的回复；emp-script-ai 照常发送，只在子对话里把之前的输入并入消息。去掉它，两者就一致了",
+            "按手册不发送模型之前的回复；Java 库照常发送，只在子对话里把之前的输入并入消息。去掉它，两者就一致了",
             "reference leaves out the model's earlier replies; emp-script-ai sends them, and only in a child chat folds earlier inputs into the message. Without it, the two agree"
         );
         let experience =

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     name: "placeholder-name",
     level: Level::Portability(Difference::PlaceholderNames),
     about: (
-        "emp-script-ai 会把后面的 . : - 和汉字算进名称，不区分大小写，还会改写某些结尾的值。在名称后留一个空格，并按声明的大小写书写。",
+        "Java 库会把后面的 . : - 和汉字算进名称，不区分大小写，还会改写某些结尾的值。在名称后留一个空格，并按声明的大小写书写。",
         "emp-script-ai takes a following ., :, - or Chinese character into the name, ignores letter case, and changes the values of names with certain endings. Leave a space after a name, and spell it as it is declared.",
     ),
     bad: r#"<prompt name="today" role="system">今天是@EWA.DATE.STR出发日</prompt>"#,
@@ -27,7 +27,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         let name = builtin.name();
         if cx.file.profile.names().matches(name, run_on) {
             let message = msg!(
-                "emp-script-ai 不分大小写；reference 不认识 @{run_on}。请写成 @{name}",
+                "Java 库不分大小写；按手册不认识 @{run_on}。请写成 @{name}",
                 "emp-script-ai ignores letter case; reference does not know @{run_on}. Write @{name}"
             );
             let name = format!("@{name}");
@@ -39,13 +39,13 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         // Misspelt, under both profiles.
     } else if Modifier::split(run_on).is_some_and(|(base, _)| base == exact) {
         let message = msg!(
-            "emp-script-ai 按 @{run_on} 的后缀改写值；reference 把后缀当作普通文字。请由调用方传入处理好的值",
+            "Java 库按 @{run_on} 的后缀改写值；按手册会把后缀当作普通文字。请由调用方传入处理好的值",
             "emp-script-ai changes the value as the ending of @{run_on} says; reference takes the ending for text. Have the caller pass the finished value"
         );
         cx.report_difference(span(), rewritten(), message).only_hint_if(true).causes(Consequence::ChangesPrompt);
     } else if run_on.len() > exact.len() {
         let message = msg!(
-            "reference 读作 @{exact}；emp-script-ai 读作未定义的 @{run_on} 并删除它。请在名称后加一个空格或其他分隔符",
+            "按手册会读作 @{exact}；Java 库读作未定义的 @{run_on} 并删除它。请在名称后加一个空格或其他分隔符",
             "reference reads @{exact}; emp-script-ai reads @{run_on}, which is undefined, and removes it. Follow the name with a space or another separator"
         );
         let experience = msg!(
@@ -58,7 +58,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         }
     } else if found.builtin.is_none() && Reformat::of(exact).is_some_and(|form| !is_in_form(cx, found, form)) {
         let message = msg!(
-            "reference 原样传递 @{exact} 的值；emp-script-ai 会按名称的结尾重新格式化它。要保持原样，请换一个结尾",
+            "按手册会原样传递 @{exact} 的值；Java 库会按名称的结尾重新格式化它。要保持原样，请换一个结尾",
             "reference passes @{exact} as it is; emp-script-ai reformats it because of the name's ending. To keep it as it is, end the name otherwise"
         );
         cx.report_difference(span(), rewritten(), message).only_hint_if(true).causes(Consequence::ChangesPrompt);

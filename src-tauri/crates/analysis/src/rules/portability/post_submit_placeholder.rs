@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "post-submit-placeholder",
     level: Level::Portability(Difference::PostSubmit),
     about: (
-        "在 postSubmitSqlRef 的查询里，emp-script-ai 按文本替换占位符：文本值要写在引号里，也不能用 .int。",
+        "在 postSubmitSqlRef 的查询里，Java 库按文本替换占位符：文本值要写在引号里，也不能用 .int。",
         "In the query of a postSubmitSqlRef, emp-script-ai replaces placeholders as text: a text value needs quotes, and .int does not work.",
     ),
     bad: r#"<tools><tool name="book" url="@EWA.HOST_BASE/book.jsp" postSubmitSqlRef="booked"/></tools>
@@ -34,7 +34,7 @@ fn check(cx: &mut Context<'_>, site: &Site<'_>) {
             "The user is answered without this query's rows, and it writes nothing"
         );
         let cause = msg!(
-            "reference 绑定 {written} 的值；在提交之后的查询里，emp-script-ai 按文本替换它，查询会失败。请写成 {instead}",
+            "按手册会绑定 {written} 的值；在提交之后的查询里，Java 库按文本替换它，查询会失败。请写成 {instead}",
             "reference binds {written}; in a post-submit query emp-script-ai replaces it as text, and the query fails. Write {instead}"
         );
         let span = site.text.written(parameter.span);

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "prompt-placeholder",
     level: Level::Portability(Difference::PromptPlaceholders),
     about: (
-        "emp-script-ai 替换提示词里的所有占位符，但 useMode 调用的模式一个也不替换。通过 sqlRef 或 api 提供的值在两者之下都一样。",
+        "Java 库替换提示词里的所有占位符，但 useMode 调用的模式一个也不替换。通过 sqlRef 或 api 提供的值在两者之下都一样。",
         "emp-script-ai replaces every placeholder in a prompt, but none in a mode that useMode calls. A value that comes through sqlRef or api is the same under both.",
     ),
     bad: r#"<mode name="chat" description="Small talk"><tools><tool name="ask" useMode="expert"/></tools></mode>
@@ -27,15 +27,15 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
     let (name, is_in_sub_mode) = (found.exact, cx.file.is_in_sub_mode(found.site.element));
     let message = match (is_in_sub_mode, found.is_ewa()) {
         (true, true) => msg!(
-            "reference 会替换 @{name}；模式被 useMode 调用时，emp-script-ai 把它原样发给模型。请改用 sqlRef 或 api 提供这个值",
+            "按手册会替换 @{name}；模式被 useMode 调用时，Java 库把它原样发给模型。请改用 sqlRef 或 api 提供这个值",
             "reference replaces @{name}; emp-script-ai sends it as written when useMode calls the mode. Supply the value through sqlRef or api"
         ),
         (true, false) if is_request_value => msg!(
-            "模式被 useMode 调用时，reference 和 emp-script-ai 都把 @{name} 原样发给模型。请改用 sqlRef 或 api 提供这个值",
+            "模式被 useMode 调用时，手册和 Java 库都把 @{name} 原样发给模型。请改用 sqlRef 或 api 提供这个值",
             "When useMode calls the mode, both reference and emp-script-ai send @{name} as written. Supply the value through sqlRef or api"
         ),
         (false, false) if is_request_value => msg!(
-            "emp-script-ai 会替换 @{name}；reference 把它原样发给模型。请改用 sqlRef 或 api 提供这个值",
+            "Java 库会替换 @{name}；按手册会把它原样发给模型。请改用 sqlRef 或 api 提供这个值",
             "emp-script-ai replaces @{name}; reference sends it to the model as written. Supply the value through sqlRef or api"
         ),
         _ => return,

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     name: "promptless-step",
     level: Level::Portability(Difference::Promptless),
     about: (
-        "新对话从没有提示词的步骤开始时，emp-script-ai 只带着用户消息请求模型；之后几轮，这样的步骤没有 actionSqlRef 就会失败。",
+        "新对话从没有提示词的步骤开始时，Java 库只带着用户消息请求模型；之后几轮，这样的步骤没有 actionSqlRef 就会失败。",
         "When a new chat begins on a step without prompts, emp-script-ai calls the model with the user's message alone. Later, such a step fails unless it has an actionSqlRef.",
     ),
     bad: r#"<step name="plan"><prompts><prompt name="task" role="system">Plan the trip.</prompt></prompts></step>
@@ -28,7 +28,7 @@ fn check<'a>(cx: &mut Context<'a>, mode: Element<'a>) {
             let experience =
                 msg!("从第二条消息起，用户得不到回答", "From the second message on, the user gets no answer");
             let cause = msg!(
-                "reference 运行所有步骤；emp-script-ai 只运行没有提示词的 {name}。请把主步骤放在最前面，或让页面指定主步骤",
+                "按手册会运行所有步骤；Java 库只运行没有提示词的 {name}。请把主步骤放在最前面，或让页面指定主步骤",
                 "reference runs every step; emp-script-ai runs only {name}, which has no prompts. Put the main step first, or have the page name it"
             );
             report_wrong_start(cx, mode, step, name_span(*step), led_by(&experience, &cause));
@@ -44,7 +44,7 @@ fn report_bare_call<'a>(cx: &mut Context<'a>, mode: Mode<'a>, step: Step<'a>) {
         "The user is answered by a model that got no prompt, and later messages get no answer"
     );
     let cause = msg!(
-        "reference 不为这个步骤请求模型；emp-script-ai 每轮都从它开始，而且只运行它。请给它提示词，或把主步骤放在最前面",
+        "按手册不为这个步骤请求模型；Java 库每轮都从它开始，而且只运行它。请给它提示词，或把主步骤放在最前面",
         "reference calls no model for this step; emp-script-ai begins every turn on it, and runs it alone. Give it a prompt, or put the main step first"
     );
     let diagnostic = cx.report_difference(name_span(*step), experience, cause);
@@ -83,7 +83,7 @@ fn report_no_text<'a>(cx: &mut Context<'a>, mode: Mode<'a>, step: Step<'a>) {
     let experience =
         msg!("用户得到的是报错，动作 {name} 不会运行", "The user gets an error, and the action {name} never runs");
     let cause = msg!(
-        "没有 actionSqlRef 时，reference 照样运行动作；emp-script-ai 因为没有文本而失败。请加上 actionSqlRef",
+        "没有 actionSqlRef 时，按手册照样运行动作；Java 库因为没有文本而失败。请加上 actionSqlRef",
         "Without an actionSqlRef, reference still runs the action; emp-script-ai fails for lack of a text. Add an actionSqlRef"
     );
     let query = last_reply_query(cx.file, mode);

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "request-link",
     level: Level::Portability(Difference::RefRequest),
     about: (
-        "emp-script-ai 的 refRequest 只转发请求头，不加 request_id；key 则根本不发送。把两者都明确写出来。",
+        "Java 库的 refRequest 只转发请求头，不加 request_id；key 则根本不发送。把两者都明确写出来。",
         "Under emp-script-ai, refRequest forwards headers and adds no request_id, and key is never sent. Write both out.",
     ),
     bad: r#"<api name="params" url="@EWA.HOST_BASE/params.jsp" refRequest="true"/>"#,
@@ -25,7 +25,7 @@ fn check_id<'a>(cx: &mut Context<'a>, api: Element<'a>, link: Attribute<'a>) {
         return;
     }
     let message = msg!(
-        "reference 会在查询串里加上 request_id；emp-script-ai 只转发调用方的请求头。请在 parameters 里写上 {PAIR}",
+        "按手册会在查询串里加上 request_id；Java 库只转发调用方的请求头。请在 parameters 里写上 {PAIR}",
         "reference adds request_id to the query; emp-script-ai only forwards the caller's headers. Put {PAIR} in parameters"
     );
     let experience = msg!(
@@ -37,7 +37,7 @@ fn check_id<'a>(cx: &mut Context<'a>, api: Element<'a>, link: Attribute<'a>) {
 
 fn check_key<'a>(cx: &mut Context<'a>, api: Element<'a>, key: Attribute<'a>) {
     let message = msg!(
-        "reference 把 key 作为 X-Api-Key 发送；emp-script-ai 不发送它。请改写成 <header>",
+        "按手册会把 key 作为 X-Api-Key 发送；Java 库不发送它。请改写成 <header>",
         "reference sends key as X-Api-Key; emp-script-ai does not send it. Write it as a <header>"
     );
     let header = format!("<header name=\"X-Api-Key\" value=\"{}\"/>", escape(&key.value()));

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "router-default-case",
     level: Level::Portability(Difference::Routing),
     about: (
-        "emp-script-ai 查找路由器的 default 时区分大小写。请写得与模式名完全一致。",
+        "Java 库查找路由的 default 时区分大小写。请写得与模式名完全一致。",
         "emp-script-ai minds letter case in a router's default. Spell it exactly as the mode is named.",
     ),
     bad: r#"<routerMode name="desk" default="Rooms"><route>rooms</route></routerMode>
@@ -23,7 +23,7 @@ fn check<'a>(cx: &mut Context<'a>, router: Element<'a>) {
         let experience =
             msg!("模型没有选出路由时，用户得到的是报错", "The user gets an error whenever the model picks no route");
         let cause = msg!(
-            "reference 不分大小写；emp-script-ai 找不到 {written}。请写成 {name}",
+            "按手册不分大小写；Java 库找不到 {written}。请写成 {name}",
             "reference ignores letter case; emp-script-ai does not find {written}. Write {name}"
         );
         let span = default.value_span();

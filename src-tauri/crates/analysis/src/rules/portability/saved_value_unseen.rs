@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "saved-value-unseen",
     level: Level::Portability(Difference::SavedParams),
     about: (
-        "emp-script-ai 在带 sqlRef 的提示词运行之后才载入已保存的参数。把这样的提示词放在前面，或让页面在每次请求里带上这些值。",
+        "Java 库在带 sqlRef 的提示词运行之后才载入已保存的参数。把这样的提示词放在前面，或让页面在每次请求里带上这些值。",
         "emp-script-ai loads the saved parameters only once a prompt with sqlRef has run. Put such a prompt first, or have the page send the values with each request.",
     ),
     bad: r#"<step name="plan"><prompts><prompt name="sky" role="user" api="weather"/></prompts></step>
@@ -56,7 +56,7 @@ fn check_reader<'a>(cx: &mut Context<'a>, mode: Mode<'a>, reader: Option<Element
     let Some(name) = unseen else { return };
     let experience = msg!("用户说过的 {name} 在这里是空的", "What the user has said for {name} is empty here");
     let cause = msg!(
-        "reference 处处都有已保存的参数；emp-script-ai 在带 sqlRef 的提示词运行之后才有。请把这样的提示词放在前面，或让页面带上 {name}",
+        "按手册，处处都有已保存的参数；Java 库在带 sqlRef 的提示词运行之后才有。请把这样的提示词放在前面，或让页面带上 {name}",
         "reference has the saved parameters everywhere; emp-script-ai only once a prompt with sqlRef has run. Put such a prompt first, or have the page send {name}"
     );
     cx.report_difference(span, experience, cause);

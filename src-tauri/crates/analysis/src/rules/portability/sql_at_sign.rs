@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "sql-at-sign",
     level: Level::Portability(Difference::SqlPlaceholders),
     about: (
-        "emp-script-ai 会替换查询里的每个 @名称：用 DECLARE 声明的变量和字符串里的邮箱地址也不例外，名称还会连上后面的 -。",
+        "Java 库会替换查询里的每个 @名称：用 DECLARE 声明的变量和字符串里的邮箱地址也不例外，名称还会连上后面的 -。",
         "emp-script-ai replaces every @name in a query, even a declared variable or a mail address in a string, and a name takes in a - that follows.",
     ),
     bad: r#"<sql name="next">declare @n int = 3 select NAME from ROOM where BEDS > @n</sql>"#,
@@ -20,7 +20,7 @@ fn check(cx: &mut Context<'_>, site: &Site<'_>) {
     if let Some(variable) = mode_sql::declared_variables(text, dialect).first() {
         let (name, harm) = (&variable.name, cx.file.harm_of_failing(site.element));
         let cause = msg!(
-            "reference 把 @{name} 当作变量；emp-script-ai 把它换成 null，查询会失败。请在用到的地方直接写出它的值或子查询",
+            "按手册会把 @{name} 当作变量；Java 库把它换成 null，查询会失败。请在用到的地方直接写出它的值或子查询",
             "reference takes @{name} for a variable; emp-script-ai replaces it with null, and the query fails. Write its value or subquery where it is used"
         );
         cx.report_difference(site.text.written(variable.span), harm.experience(), cause).causes(harm.consequence());
@@ -33,7 +33,7 @@ fn check(cx: &mut Context<'_>, site: &Site<'_>) {
     }
     if let Some(domain) = mail_domain(text) {
         let cause = msg!(
-            "reference 保留 {domain}；emp-script-ai 把它换成 null，即使它在字符串里。请用 CHAR(64) 拼出 @",
+            "按手册会保留 {domain}；Java 库把它换成 null，即使它在字符串里。请用 CHAR(64) 拼出 @",
             "reference keeps {domain}; emp-script-ai replaces it with null, even in a string. Join the @ in as CHAR(64)"
         );
         cx.report_difference(site.text.written(Span::of(domain, text)), wrong_rows(), cause)
@@ -48,7 +48,7 @@ fn wrong_rows() -> Msg {
 fn report_run_on(cx: &mut Context<'_>, site: &Site<'_>, parameter: &mode_sql::Parameter) {
     let (name, span) = (&parameter.name, site.text.written(parameter.span));
     let cause = msg!(
-        "reference 读作 @{name} 减去一个值；emp-script-ai 把减号也算进名称，得到 null。请在名称后加一个空格",
+        "按手册会读作 @{name} 减去一个值；Java 库把减号也算进名称，得到 null。请在名称后加一个空格",
         "reference subtracts from @{name}; emp-script-ai takes the minus into the name, and gets null. Follow the name with a space"
     );
     cx.report_difference(span, wrong_rows(), cause)

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "step-api-ignored",
     level: Level::Portability(Difference::StepApi),
     about: (
-        "emp-script-ai 从不调用写在步骤上的 api。把它写在一条提示词上。",
+        "Java 库从不调用写在步骤上的 api。把它写在一条提示词上。",
         "emp-script-ai never calls an api that is on a step. Put it on a prompt.",
     ),
     bad: r#"<step name="plan" api="weather"/>"#,
@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 fn check<'a>(cx: &mut Context<'a>, step: Element<'a>) {
     let Some(api) = Step(step).api_reference() else { return };
     let message = msg!(
-        "reference 会调用这个 API；emp-script-ai 从不调用步骤上的 api。请把它写在一条提示词上",
+        "按手册会调用这个 API；Java 库从不调用步骤上的 api。请把它写在一条提示词上",
         "reference calls this API; emp-script-ai never calls one that is on a step. Put it on a prompt"
     );
     let name = api.trimmed();

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "step-not-reached",
     level: Level::Portability(Difference::OneStep),
     about: (
-        "emp-script-ai 每轮只运行一个步骤，其余的只有在请求里点名才会运行。让页面请求这个步骤，并在上线检查里声明。",
+        "Java 库每轮只运行一个步骤，其余的只有在请求里点名才会运行。让页面请求这个步骤，并在上线检查里声明。",
         "emp-script-ai runs one step a turn, and the others only when a request names them. Have the page request the step, and declare in the Deploy pane that it does.",
     ),
     bad: r#"<step name="plan" action="draft"/>
@@ -36,7 +36,7 @@ fn check<'a>(cx: &mut Context<'a>, mode: Element<'a>) {
             None => continue,
         };
         let cause = msg!(
-            "reference 每轮都运行这个步骤；emp-script-ai 只在请求点名时才运行。请让页面用 step={name} 请求它",
+            "按手册，每轮都运行这个步骤；Java 库只在请求点名时才运行。请让页面用 step={name} 请求它",
             "reference runs this step on every turn; emp-script-ai only when a request names it. Have the page request it with step={name}"
         );
         let diagnostic = cx.report_difference(name_span(*step), experience, cause);

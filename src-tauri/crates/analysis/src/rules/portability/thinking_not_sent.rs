@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "thinking-not-sent",
     level: Level::Portability(Difference::ProviderFields),
     about: (
-        "emp-script-ai 发送的 thinking 字段常常不是服务商认识的那个，所以它可能不起作用。请通过选择模型来决定是否思考。",
+        "Java 库发送的 thinking 字段常常不是服务商认识的那个，所以它可能不起作用。请通过选择模型来决定是否思考。",
         "The thinking field that emp-script-ai sends is often not the provider's own, so it may do nothing. Choose thinking by the choice of model.",
     ),
     bad: r#"<mode name="plan" description="Plans" thinking="true"/>"#,
@@ -16,7 +16,7 @@ fn check<'a>(cx: &mut Context<'a>, mode: Element<'a>, thinking: Attribute<'a>) {
     if mode.flag(Attr::Thinking) {
         let experience = msg!("用户得到的回答可能没有经过思考", "The user may be answered without thinking");
         let cause = msg!(
-            "reference 按服务商的文档发送；emp-script-ai 的字段常常不对，例如通义千问收不到 enable_thinking。请在服务器上试一次",
+            "手册要求按服务商的文档发送；Java 库的字段常常不对，例如通义千问收不到 enable_thinking。请在服务器上试一次",
             "reference sends what the provider documents; emp-script-ai often does not, and Qwen gets no enable_thinking. Try it once on the server"
         );
         cx.report_difference(thinking.span(), experience, cause).only_hint_if(true).causes(Consequence::ChangesPrompt);

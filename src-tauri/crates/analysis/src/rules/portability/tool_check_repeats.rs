@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     name: "tool-check-repeats",
     level: Level::Portability(Difference::ToolsTwice),
     about: (
-        "对话有了历史之后（隐藏调用之后的第一轮也算），emp-script-ai 每轮把工具检查和工具都运行两次，并且只保留最后一个检查的结果。每个步骤只写一个检查，并保证工具重复调用也没有害处。",
+        "对话有了历史之后（隐藏调用之后的第一轮也算），Java 库每轮把工具检查和工具都运行两次，并且只保留最后一个检查的结果。每个步骤只写一个检查，并保证工具重复调用也没有害处。",
         "Once a chat has a history, which a hidden call gives it on the first turn, emp-script-ai runs a tool check and its tools twice a turn, and keeps only the last check's results. Have one check to a step, and tools that are safe to call twice.",
     ),
     bad: r#"<prompt name="tools" role="user" apisCheck="true">Answer only with JSON.</prompt>"#,
@@ -68,7 +68,7 @@ fn writers<'a>(cx: &Context<'a>, mode: Mode<'a>, step: Step<'a>) -> Vec<Api<'a>>
 fn report_repeat<'a>(cx: &mut Context<'a>, check: Prompt<'a>, writers: &[Api<'a>], since: Msg) {
     let Msg { zh, en } = since;
     let cause = msg!(
-        "reference 每轮检查一次；emp-script-ai {zh}把检查和所有工具都运行两次",
+        "按手册，每轮检查一次；Java 库{zh}把检查和所有工具都运行两次",
         "reference checks once a turn; emp-script-ai runs the check and all its tools twice, {en}"
     );
     if writers.is_empty() {
@@ -105,7 +105,7 @@ fn report_dropped<'a>(cx: &mut Context<'a>, check: Prompt<'a>, last: Prompt<'a>)
         "The user may be answered without the results of this check's tools"
     );
     let cause = msg!(
-        "reference 把所有检查的结果都交给模型；emp-script-ai 只保存最后一个检查的。请合并成一个检查",
+        "按手册会把所有检查的结果都交给模型；Java 库只保存最后一个检查的。请合并成一个检查",
         "reference gives the model the results of every check; emp-script-ai stores only those of the last. Merge the checks"
     );
     let diagnostic = cx.report_difference(flag_span(check), experience, cause);

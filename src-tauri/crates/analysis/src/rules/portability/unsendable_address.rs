@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "unsendable-address",
     level: Level::Portability(Difference::Addresses),
     about: (
-        "url 或 parameters 里的空格和竖线会使 emp-script-ai 的这一轮失败。相对地址，以及写在提示词上的 useMode 工具，只会得到错误对象；请求头里的汉字会变成问号。",
+        "url 或 parameters 里的空格和竖线会使 Java 库的这一轮失败。相对地址，以及写在提示词上的 useMode 工具，只会得到错误对象；请求头里的汉字会变成问号。",
         "Under emp-script-ai a space or a vertical bar in url or parameters fails the turn. A relative url, or a useMode tool named on a prompt, gives an error object, and a header has ? for each Chinese character.",
     ),
     bad: r#"<api name="rooms" url="@EWA.HOST_BASE/rooms.jsp" parameters="kinds=single|twin"/>"#,
@@ -35,7 +35,7 @@ fn check_characters<'a>(cx: &mut Context<'a>, _: Element<'a>, address: Attribute
     let Some(span) = edits.first().map(|edit| edit.span) else { return };
     let name = address.name();
     let cause = msg!(
-        "reference 会编码 {name} 里的空格和竖线；emp-script-ai 遇到它们就失败。请写成 %20 和 %7C",
+        "按手册会编码 {name} 里的空格和竖线；Java 库遇到它们就失败。请写成 %20 和 %7C",
         "reference encodes a space or a vertical bar in {name}; emp-script-ai fails on it. Write %20 and %7C"
     );
     cx.report_difference(span, Harm::TurnFails.experience(), cause)
@@ -55,7 +55,7 @@ fn check_relative<'a>(cx: &mut Context<'a>, _: Element<'a>, url: Attribute<'a>) 
         None => (&address[..0], "@EWA.HOST_BASE/"),
     };
     let cause = msg!(
-        "这是相对地址。不管 reference 如何处理，emp-script-ai 都会把错误对象交给模型。请以 @EWA.HOST_BASE 开头",
+        "这是相对地址。不管手册怎么说，Java 库都会把错误对象交给模型。请以 @EWA.HOST_BASE 开头",
         "This url is relative. Whatever reference makes of it, emp-script-ai gives the model an error object. Start it with @EWA.HOST_BASE"
     );
     let span = match replaced.is_empty() {
@@ -71,7 +71,7 @@ fn check_header<'a>(cx: &mut Context<'a>, header: Element<'a>) {
     let is_garbled = |value: &Attribute<'_>| value.value().contains(|character| character > '\u{ff}');
     if let Some(value) = header.given(Attr::Value).filter(is_garbled) {
         let cause = msg!(
-            "reference 原样发送请求头；emp-script-ai 把每个汉字变成问号。请改用 parameters 或 <form> 传这个值",
+            "按手册会原样发送请求头；Java 库把每个汉字变成问号。请改用 parameters 或 <form> 传这个值",
             "reference sends the header as written; emp-script-ai sends ? for each Chinese character. Pass the value in parameters or a <form>"
         );
         cx.report_difference(value.value_span(), Harm::WrongCall.experience(), cause)
@@ -87,7 +87,7 @@ fn check_use_mode<'a>(cx: &mut Context<'a>, prompt: Element<'a>) {
         let experience =
             msg!("用户得到的回答没有用到 {name} 的结果", "The user is answered without the result of {name}");
         let cause = msg!(
-            "reference 会运行它的模式；写在提示词上时，emp-script-ai 把它当作没有 url 的 API。请通过工具检查调用它",
+            "按手册会运行它的模式；写在提示词上时，Java 库把它当作没有 url 的 API。请通过工具检查调用它",
             "reference runs its mode; on a prompt, emp-script-ai takes it for an API without a url. Call it through a tool check"
         );
         cx.report_difference(reference.span(), experience, cause).causes(Consequence::ChangesPrompt);

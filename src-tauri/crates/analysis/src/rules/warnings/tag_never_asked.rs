@@ -39,7 +39,7 @@ fn check_test<'a>(cx: &mut Context<'a>, complete: Element<'a>, test: Attribute<'
         };
         if is_quoted && !is_asked(cx, complete, tag) && !is_negated() {
             let message = msg!(
-                "没有提示词要求模型输出 <{tag}>，完成页可能永远不会出现",
+                "没有提示词要求模型输出 <{tag}>，完成横幅可能永远不会出现",
                 "No prompt asks the model for <{tag}>, so the snippet may never show"
             );
             cx.report(text.written(span), message);

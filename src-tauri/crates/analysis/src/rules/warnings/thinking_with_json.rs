@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "thinking-with-json",
     level: Level::Warning(Harm::WrongSetting),
     about: (
-        "有些服务商不允许同时开启推理和 JSON 模式，另一些会把推理混进 JSON。",
+        "有些服务商不允许同时开启思考和 JSON 模式，另一些会把思考过程混进 JSON。",
         "Some providers refuse reasoning together with JSON mode, and others mix the reasoning into the JSON.",
     ),
     bad: r#"<mode name="extract" description="Fields" thinking="true" responseFormat="json_object"/>"#,

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     name: "tool-check-without-json",
     level: Level::Warning(Harm::WrongPrompt),
     about: (
-        "工具检查必须要求模型只输出 JSON；夹杂其他文字的回答，库无法解析。",
+        "工具检查必须要求模型只输出 JSON；夹杂其他文字的回答，Java 库无法解析。",
         "A tool check must ask for JSON and nothing else. The library cannot read an answer with prose in it.",
     ),
     bad: r#"<prompt name="tools" role="user" apisCheck="true">Pick a tool.</prompt>"#,

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     name: "unknown-attribute",
     level: Level::Warning(Harm::WrongSetting),
     about: (
-        "库会忽略不认识的属性。属性名区分大小写。",
+        "Java 库会忽略不认识的属性。属性名区分大小写。",
         "The library ignores an attribute that it does not know. Letter case counts.",
     ),
     bad: r#"<prompt name="data" role="user" sqlref="cities"/>"#,

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     name: "unknown-element",
     level: Level::Warning(Harm::WrongSetting),
     about: (
-        "库会忽略不认识的元素。只起包裹作用的元素（例如 <steps>）没有问题。",
+        "Java 库会忽略不认识的元素。只起包裹作用的元素（例如 <steps>）没有问题。",
         "The library ignores an element that it does not know. One that only wraps others, such as <steps>, is fine.",
     ),
     bad: "<ui><welcom>Hello</welcom></ui>",

@@ -113,11 +113,8 @@ impl TurnReader {
     }
 
     fn open_call(&mut self, purpose: Purpose, name: &str, entry: &Entry) -> &mut ModelCall {
-        let failure = fault!(
-            "production-failed",
-            "生产环境没有存下这个请求的回答",
-            "Production stored no answer to this request"
-        );
+        let failure =
+            fault!("production-failed", "线上没有存下这个请求的回答", "Production stored no answer to this request");
         self.turn.model_calls.push_mut(ModelCall {
             purpose,
             name: name.into(),

@@ -118,7 +118,7 @@ impl<'j> Judge<'j> {
             let failed = self.record.events.iter().rfind(|event| event.failure.is_some());
             let loc = failed.and_then(|event| event.loc.clone()).or_else(|| self.tag_loc(*self.mode));
             let message =
-                msg!("生产环境完成了这一轮，按这个文件却会失败", "Production played a turn that fails on this file");
+                msg!("线上完成了这一轮，按这个文件却会失败", "Production played a turn that fails on this file");
             self.note(None, Mismatch::new(MismatchKind::Failure, message.because(&fault.message), loc));
         }
         true
@@ -131,7 +131,7 @@ impl<'j> Judge<'j> {
     fn note_unasked(&mut self, call: &ModelCall) {
         self.unasked_checks.extend((call.purpose == Purpose::Tools).then(|| call.name.clone()));
         let what = request_name(call.purpose, &call.name);
-        let message = msg!("生产环境发出了文件不会发出的请求", "Production made a request that the file does not");
+        let message = msg!("线上发出了文件不会发出的请求", "Production made a request that the file does not");
         let loc = self.tag_loc(self.mode.step(&call.step).map_or(*self.mode, |step| *step));
         let sent = call.sent().and_then(|sent| sent.messages.last()).map(|last| last.text.clone());
         self.note(call.row, Mismatch::new(MismatchKind::NotPredicted, message.because(&what), loc).quoting(None, sent));
@@ -141,7 +141,7 @@ impl<'j> Judge<'j> {
         let is_logged =
             |request: &&ModelRequest| matches!(request.purpose, Purpose::Reply | Purpose::Tools | Purpose::UseMode);
         let Some(request) = event.model_request().filter(is_logged) else { return };
-        let message = msg!("文件会发出生产环境没有发出的请求", "The file makes a request that production did not");
+        let message = msg!("文件会发出线上没有发出的请求", "The file makes a request that production did not");
         let what = request_name(request.purpose, &request.name);
         self.note(None, Mismatch::new(MismatchKind::NotSent, message.because(&what), event.loc.clone()));
     }

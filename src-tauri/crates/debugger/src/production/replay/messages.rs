@@ -62,10 +62,10 @@ impl<'j> Judge<'j> {
                 }
                 let message = match ours.is_said {
                     true => msg!(
-                        "{label} 的历史里有一条生产环境没有发送的消息",
+                        "{label} 的历史里有一条线上没有发送的消息",
                         "The history of {label} has a message that production did not send"
                     ),
-                    false => msg!("生产环境没有发送 {label}", "Production did not send {label}"),
+                    false => msg!("线上没有发送 {label}", "Production did not send {label}"),
                 };
                 self.note(call.row, note(MismatchKind::NotSent, message).quoting(Some(ours.pattern.shown()), None));
                 continue;
@@ -102,11 +102,11 @@ impl<'j> Judge<'j> {
             }
             let message = match theirs.prompt().filter(|name| !name.is_empty()) {
                 Some(name) => msg!(
-                    "生产环境发送了提示词 {name}，按这个文件不会发送",
+                    "线上发送了提示词 {name}，按这个文件不会发送",
                     "Production sent the prompt {name}, and the file does not"
                 ),
                 None => {
-                    msg!("生产环境发送了一条文件不会发送的消息", "Production sent a message that the file does not")
+                    msg!("线上发送了一条文件不会发送的消息", "Production sent a message that the file does not")
                 }
             };
             let mismatch = Mismatch::new(MismatchKind::NotPredicted, message, event.loc.clone());
@@ -252,15 +252,15 @@ impl Lineup<'_> {
         let nearest = crossed.min_by_key(|&(_, partner)| partner.abs_diff(theirs)).map(|(_, partner)| partner);
         match nearest.and_then(|partner| Some((self.theirs[partner].prompt()?, partner < theirs))) {
             Some((other, true)) => msg!(
-                "顺序不同：生产环境把 {label} 放在 {other} 之后",
+                "顺序不同：线上把 {label} 放在 {other} 之后",
                 "The order differs: production sent {label} after {other}"
             ),
             Some((other, false)) => msg!(
-                "顺序不同：生产环境把 {label} 放在 {other} 之前",
+                "顺序不同：线上把 {label} 放在 {other} 之前",
                 "The order differs: production sent {label} before {other}"
             ),
             None => {
-                msg!("顺序不同：生产环境把 {label} 放在别处", "The order differs: production sent {label} elsewhere")
+                msg!("顺序不同：线上把 {label} 放在别处", "The order differs: production sent {label} elsewhere")
             }
         }
     }
