@@ -16,7 +16,7 @@ async fn keep_in_every_way(flow: &Flow, sandbox: &Sandbox, server: &Server, outp
     let mut printed = flow.record(sandbox, server, output);
 
     let (workspace, run) = (Workspace::open(sandbox.root()).unwrap(), store.chat(CHAT).unwrap().unwrap());
-    mode_suites::save_scenario(&workspace, &run).unwrap();
+    mode_suites::save_scenario(&workspace, &run, &Default::default()).unwrap();
     let failing = "[[turns]]\nmessage = \"first\"\nexpect.reply.equals = \"something else\"\n";
     sandbox.write("scenarios/failing.toml", failing);
     for report in [&["--junit=junit.xml", "--html=suite.html"][..], &["--json"]] {
