@@ -94,11 +94,8 @@ impl Table<'_> {
     }
 
     fn text(&self, column: usize, cell: &SqlValue) -> String {
-        match (self.kind(column), cell) {
-            (Type::Decimal(scale), SqlValue::Real(number)) => format!("{number:.*}", usize::from(scale)),
-            (Type::Decimal(scale @ 1..), SqlValue::Int(number)) => format!("{number}.{}", "0".repeat(scale.into())),
-            _ => self.jdbc_type(column).and_then(|kind| jdbc::text(cell, kind)).unwrap_or_else(|| cell.to_string()),
-        }
+        let as_java = self.jdbc_type(column).and_then(|kind| jdbc::text(cell, kind));
+        as_java.unwrap_or_else(|| cell.written_as(self.kind(column)))
     }
 }
 

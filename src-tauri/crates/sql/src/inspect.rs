@@ -1,6 +1,6 @@
 //! What the validator wants to know about a query.
 
-use crate::parse::{Kind, Statement, parse_without_spans};
+use crate::parse::{Kind, Statement, parse};
 use crate::{Dialect, parameters};
 use mode_syntax::{Msg, Span};
 use sqlparser::ast::{self, Expr, GroupByExpr, LimitClause, Query, Select, SelectItem, SetExpr};
@@ -31,7 +31,7 @@ pub fn inspect(sql: &str, dialect: Dialect) -> Result<QueryShape, (Span, Msg)> {
 }
 
 fn inspect_plain(sql: &str, dialect: Dialect) -> Result<QueryShape, (Span, Msg)> {
-    let statements = parse_without_spans(sql, dialect, &parameters(sql, dialect))?;
+    let statements = parse(sql, dialect, &parameters(sql, dialect))?;
     let no_result = || QueryShape { columns: Some(Vec::new()), limited: true, filtered: false };
     Ok(last_result(&statements, dialect).unwrap_or_else(no_result))
 }

@@ -2,6 +2,7 @@
 
 mod call;
 mod condition;
+mod decimal;
 mod dump;
 pub mod ewa;
 pub mod functions;
@@ -10,7 +11,7 @@ mod parameters;
 mod parse;
 mod run;
 mod scanner;
-mod sql_server;
+mod schema;
 mod tables;
 mod tidy;
 mod tokens;
@@ -22,6 +23,7 @@ pub use condition::{Condition, ConditionPart, Verdict, evaluate_condition, parse
 pub use inspect::{QueryShape, inspect};
 pub use parameters::{Parameter, ParameterKind, declared_variables, parameters, quoted_placeholders};
 pub use run::{Column, Database, Outcome, run_query, run_script, table_definition};
+pub use schema::{Schema, Table};
 pub use tables::tables_used;
 pub use translate::{COLLATION, quoted};
 pub use types::Type;

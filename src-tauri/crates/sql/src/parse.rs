@@ -8,7 +8,7 @@ use mode_syntax::{Span, msg};
 use sqlparser::ast::{self, Expr, Ident};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::{self, Token, TokenWithSpan};
+use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 pub(crate) const MAX_NESTING: usize = 64;
 
@@ -39,18 +39,6 @@ pub(crate) enum Kind {
 
 pub(crate) fn parse(sql: &str, dialect: Dialect, parameters: &[Parameter]) -> Result<Vec<Statement>, SyntaxError> {
     read(sql, dialect, tidy(sql, dialect, tokenize(sql, dialect, parameters)?), false)
-}
-
-/// Only an error has a span. At every operand sqlparser tries a reading that fails, and spells out the place of that
-/// failure, so it is faster on tokens that have none.
-pub(crate) fn parse_without_spans(
-    sql: &str,
-    dialect: Dialect,
-    parameters: &[Parameter],
-) -> Result<Vec<Statement>, SyntaxError> {
-    let mut tokens = tidy(sql, dialect, tokenize(sql, dialect, parameters)?);
-    tokens.iter_mut().for_each(|token| token.span = tokenizer::Span::empty());
-    read(sql, dialect, tokens, false).or_else(|_| parse(sql, dialect, parameters))
 }
 
 /// For sample data, which has no placeholders and may be a tool's dump.

@@ -6,11 +6,6 @@ fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// Of the ASCII letters, digits and underscores that a text starts with.
-pub(crate) fn plain_length(text: &str) -> usize {
-    text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()
-}
-
 /// `text` starts with `@`. A dot belongs to the name only between name characters.
 pub(crate) fn placeholder_length(text: &str) -> usize {
     let mut end = 1;
@@ -85,15 +80,8 @@ impl<'a> Scanner<'a> {
 impl<'a> Iterator for Scanner<'a> {
     type Item = (Piece, &'a str);
 
-    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        self.rest = self.rest.trim_ascii_start();
-        let plain = plain_length(self.rest);
-        let (kind, length) = match self.rest.as_bytes()[plain..] {
-            [b' ' | b'\n' | b'.' | b',' | b'(' | b')', ..] if plain > 0 => (Piece::Word, plain),
-            [b'.' | b',' | b'(' | b')' | b'=', ..] if plain == 0 => (Piece::Other, 1),
-            _ => self.measure_piece()?,
-        };
+        let (kind, length) = self.measure_piece()?;
         let (text, rest) = self.rest.split_at(length);
         self.rest = rest;
         Some((kind, text))

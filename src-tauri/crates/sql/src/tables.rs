@@ -1,6 +1,6 @@
 //! Which tables a query expects the database to have.
 
-use crate::parse::{Kind, Statement, parse_without_spans};
+use crate::parse::{Kind, Statement, parse};
 use crate::{Dialect, parameters};
 use mode_syntax::{Msg, same_name};
 use sqlparser::ast::{self, Expr, ObjectName, Query, SetExpr, TableFactor, Visit, Visitor};
@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 /// In the order written, without their schemas. What the query makes for itself is left out.
 pub fn tables_used(sql: &str, dialect: Dialect) -> Result<Vec<String>, Msg> {
-    let statements = parse_without_spans(sql, dialect, &parameters(sql, dialect)).map_err(|(_, message)| message)?;
+    let statements = parse(sql, dialect, &parameters(sql, dialect)).map_err(|(_, message)| message)?;
     let mut names = Names::default();
     names.look_through(&statements);
     let mut tables: Vec<String> = Vec::new();

@@ -1,14 +1,10 @@
 //! Text to sqlparser's tokens, with placeholders numbered and positions as byte offsets.
 
-use crate::scanner::{Piece, Scanner, plain_length};
-use crate::sql_server::SqlServer;
 use crate::{Dialect, Parameter};
 use mode_syntax::{Msg, Span, msg};
-use rustc_hash::FxHashMap;
-use sqlparser::dialect::{MySqlDialect, PostgreSqlDialect};
-use sqlparser::keywords::{ALL_KEYWORDS, ALL_KEYWORDS_INDEX, Keyword};
+use sqlparser::dialect::{MsSqlDialect, MySqlDialect, PostgreSqlDialect};
+use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{self, Location, Token, TokenWithSpan, Tokenizer, Word};
-use std::sync::LazyLock;
 
 /// Trees are dropped by recursion, so a chain such as `1+1+1+…` must end somewhere.
 const MAX_CHAIN_TOKENS: usize = 4000;
@@ -17,7 +13,7 @@ pub(crate) type SyntaxError = (Span, Msg);
 
 pub(crate) fn grammar(dialect: Dialect) -> &'static dyn sqlparser::dialect::Dialect {
     match dialect {
-        Dialect::SqlServer => &SqlServer,
+        Dialect::SqlServer => &MsSqlDialect {},
         Dialect::MySql => &MySqlDialect {},
         Dialect::PostgreSql => &PostgreSqlDialect {},
     }
@@ -37,152 +33,51 @@ pub(crate) fn is_word(token: &Token, word: &str) -> bool {
     is_one_of(token, &[word])
 }
 
-#[inline]
 pub(crate) fn is_one_of(token: &Token, words: &[&str]) -> bool {
     matches!(token, Token::Word(Word { value, quote_style: None, .. }) if words.iter().any(|word| value.eq_ignore_ascii_case(word)))
 }
 
 /// Parameter `n` becomes the token `?n+1`. Every token is put on line 1, at the column of its byte offset.
-///
-/// Most of a query is names, commas and parentheses that the scanner has already found, so sqlparser's tokenizer, which
-/// takes as long as its parser, is given only what lies between them.
 pub(crate) fn tokenize(
     sql: &str,
     dialect: Dialect,
     parameters: &[Parameter],
 ) -> Result<Vec<TokenWithSpan>, SyntaxError> {
-    let mut list = TokenList::new(sql, dialect);
-    let mut pending = parameters.iter().enumerate().peekable();
-    let mut scanner = Scanner::new(sql, dialect);
-    while let Some((piece, text)) = scanner.next() {
-        let span = Span::of(text, sql);
-        match (piece, text) {
-            (Piece::Other, "(") => list.push(Token::LParen, span)?,
-            (Piece::Other, ")") => list.push(Token::RParen, span)?,
-            (Piece::Other, ",") => list.push(Token::Comma, span)?,
-            (Piece::Placeholder, _) => {
-                if let Some((index, _)) = pending.next_if(|(_, parameter)| parameter.span == span) {
-                    list.push(Token::Placeholder(format!("?{}", index + 1)), span)?;
-                }
-            }
-            (Piece::Word, _) => {
-                if let Some(path) = plain_path_at(sql, span.start as usize) {
-                    list.push_path(path)?;
-                    scanner = Scanner::new(&sql[list.read..], dialect);
-                }
-            }
-            _ => {}
-        }
+    let mut tokens = Vec::new();
+    let mut read = 0;
+    // The dialects disagree on what `@a.b` is, so sqlparser is given only the text between placeholders.
+    for (index, parameter) in parameters.iter().enumerate() {
+        tokens.extend(tokens_between(sql, dialect, read, parameter.span.start as usize)?);
+        tokens.push(TokenWithSpan::new(Token::Placeholder(format!("?{}", index + 1)), token_span(parameter.span)));
+        read = parameter.span.end as usize;
     }
-    list.finish()
+    tokens.extend(tokens_between(sql, dialect, read, sql.len())?);
+    refuse_long_chains(&tokens)?;
+    Ok(tokens)
 }
 
 /// For a dump, in which rows may follow `COPY` as bare text that only sqlparser knows the end of.
 pub(crate) fn tokenize_script(sql: &str, dialect: Dialect) -> Result<Vec<TokenWithSpan>, SyntaxError> {
-    TokenList::new(sql, dialect).finish()
+    tokenize(sql, dialect, &[])
 }
 
-/// A name such as `a.CITY_ID`, if it is ASCII and stands apart, so that every dialect reads it the same way.
-fn plain_path_at(sql: &str, start: usize) -> Option<&str> {
-    let is_edge = |byte: &u8| matches!(byte, b' ' | b'\n' | b'\t' | b'(' | b')' | b',' | b'=' | b'<' | b'>');
-    let bytes = sql.as_bytes();
-    if !bytes[..start].last().is_none_or(is_edge) {
-        return None;
-    }
-    let mut end = start;
-    while bytes.get(end)?.is_ascii_alphabetic() {
-        end += plain_length(&sql[end..]);
-        if bytes.get(end) != Some(&b'.') {
-            return bytes.get(end).is_none_or(is_edge).then(|| &sql[start..end]);
+/// Without white space and comments.
+fn tokens_between(sql: &str, dialect: Dialect, start: usize, end: usize) -> Result<Vec<TokenWithSpan>, SyntaxError> {
+    let mut offsets = Offsets { text: &sql[..end], offset: start, at: Location::new(1, 1) };
+    let mut tokens = Tokenizer::new(grammar(dialect), &sql[start..end]).tokenize_with_location().map_err(|error| {
+        let (start, detail) = (offsets.of(error.location), error.message);
+        let end = sql[start..].find('\n').map_or(sql.len(), |length| start + length);
+        (Span::new(start, end), msg!("引号或注释有误（{detail}）", "{detail}"))
+    })?;
+    tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
+    for token in &mut tokens {
+        let span = Span::new(offsets.of(token.span.start), offsets.of(token.span.end));
+        if let text @ Token::Placeholder(_) = &token.token {
+            return Err((span, msg!("{text} 不会被绑定，请写成 @名称", "Nothing binds {text}; write @name instead")));
         }
-        end += 1;
+        token.span = token_span(span);
     }
-    None
-}
-
-/// sqlparser's own search through its list is several times slower.
-fn keyword(word: &str) -> Keyword {
-    static KEYWORDS: LazyLock<FxHashMap<&[u8], Keyword>> = LazyLock::new(|| {
-        ALL_KEYWORDS.iter().map(|name| name.as_bytes()).zip(ALL_KEYWORDS_INDEX.iter().copied()).collect()
-    });
-    let mut buffer = [0; 64];
-    let Some(upper) = buffer.get_mut(..word.len()) else { return Keyword::NoKeyword };
-    upper.copy_from_slice(word.as_bytes());
-    upper.make_ascii_uppercase();
-    KEYWORDS.get(&*upper).copied().unwrap_or(Keyword::NoKeyword)
-}
-
-struct TokenList<'a> {
-    sql: &'a str,
-    dialect: Dialect,
-    tokens: Vec<TokenWithSpan>,
-    /// The text before this offset is in `tokens`.
-    read: usize,
-}
-
-impl<'a> TokenList<'a> {
-    fn new(sql: &'a str, dialect: Dialect) -> Self {
-        // Tokens are large, so growing the list step by step is much of the cost of a short query.
-        Self { sql, dialect, tokens: Vec::with_capacity((sql.len() / 3).min(1024)), read: 0 }
-    }
-
-    #[inline]
-    fn push(&mut self, token: Token, span: Span) -> Result<(), SyntaxError> {
-        if !matches!(&self.sql.as_bytes()[self.read..span.start as usize], [] | [b' ']) {
-            self.read_up_to(span.start as usize)?;
-        }
-        self.tokens.push(TokenWithSpan::new(token, token_span(span)));
-        self.read = span.end as usize;
-        Ok(())
-    }
-
-    fn push_path(&mut self, mut path: &str) -> Result<(), SyntaxError> {
-        loop {
-            let (name, rest) = path.split_at(plain_length(path));
-            let word = Word { value: name.to_owned(), quote_style: None, keyword: keyword(name) };
-            self.push(Token::Word(word), Span::of(name, self.sql))?;
-            let Some(next) = rest.strip_prefix('.') else { return Ok(()) };
-            self.push(Token::Period, Span::of(&rest[..1], self.sql))?;
-            path = next;
-        }
-    }
-
-    fn read_up_to(&mut self, end: usize) -> Result<(), SyntaxError> {
-        let (sql, first) = (self.sql, self.tokens.len());
-        let unread = &sql[self.read..end];
-        let spaces = unread.len() - unread.trim_ascii_start().len();
-        if spaces == unread.len() {
-            return Ok(());
-        }
-        // Each space becomes a token. One has to stay: in MySQL, `a .5` is not `a.5`.
-        let text = &unread[spaces.saturating_sub(1)..];
-        let mut offsets = Offsets { text: &sql[..end], offset: end - text.len(), at: Location::new(1, 1) };
-        Tokenizer::new(grammar(self.dialect), text).tokenize_with_location_into_buf(&mut self.tokens).map_err(
-            |error| {
-                let (start, detail) = (offsets.of(error.location), error.message);
-                let end = sql[start..].find('\n').map_or(sql.len(), |length| start + length);
-                (Span::new(start, end), msg!("引号或注释有误（{detail}）", "{detail}"))
-            },
-        )?;
-        self.tokens.extract_if(first.., |token| matches!(token.token, Token::Whitespace(_))).for_each(drop);
-        for token in &mut self.tokens[first..] {
-            let span = Span::new(offsets.of(token.span.start), offsets.of(token.span.end));
-            if let text @ Token::Placeholder(_) = &token.token {
-                return Err((
-                    span,
-                    msg!("{text} 不会被绑定，请写成 @名称", "Nothing binds {text}; write @name instead"),
-                ));
-            }
-            token.span = token_span(span);
-        }
-        Ok(())
-    }
-
-    fn finish(mut self) -> Result<Vec<TokenWithSpan>, SyntaxError> {
-        self.read_up_to(self.sql.len())?;
-        refuse_long_chains(&self.tokens)?;
-        Ok(self.tokens)
-    }
+    Ok(tokens)
 }
 
 struct Offsets<'a> {

@@ -17,8 +17,10 @@ pub enum Type {
     Int,
     /// It computes as an `Int` does, but Java reads it as another class.
     BigInt,
-    /// With this many digits after the point.
+    /// With this many digits after the point. [`SqlValue::decimal`] says how its values are held.
     Decimal(u8),
+    /// PostgreSQL's `numeric` without a scale. Each value has its own, so it is held as text: `10.50`.
+    Numeric,
     Float,
     Text,
     Time,
@@ -36,8 +38,8 @@ impl Type {
             | "year" => Self::Int,
             "bigint" | "int8" | "bigserial" | "signed" | "unsigned" => Self::BigInt,
             "decimal" | "numeric" | "dec" => match type_arguments(&name)[..] {
-                [] => Self::Float,
-                [_, scale] => Self::Decimal(scale.min(15) as u8),
+                [] => Self::Numeric,
+                [_, scale] => Self::Decimal(scale.min(u8::MAX.into()) as u8),
                 _ => Self::Decimal(0),
             },
             "money" | "smallmoney" => Self::Decimal(4),
@@ -59,7 +61,9 @@ impl Type {
             Self::Bit => "BIT",
             Self::Int => "INTEGER",
             Self::BigInt => "BIGINT",
-            Self::Decimal(scale) => return format!("DECIMAL REAL(38,{scale})"),
+            // With any other affinity SQLite would round a long decimal to a float.
+            Self::Decimal(scale) => return format!("DECIMAL BLOB(38,{scale})"),
+            Self::Numeric => "NUMERIC TEXT",
             Self::Float => "REAL",
             Self::Text => "TEXT",
             Self::Time => "TIME TEXT",
@@ -79,7 +83,7 @@ impl Type {
     }
 
     pub fn is_number(self) -> bool {
-        matches!(self, Self::Bit | Self::Int | Self::BigInt | Self::Decimal(_) | Self::Float)
+        matches!(self, Self::Bit | Self::Int | Self::BigInt | Self::Decimal(_) | Self::Numeric | Self::Float)
     }
 
     /// Whether a value of it may be written otherwise than the same value of no known type.
@@ -113,7 +117,8 @@ impl Type {
             Self::Int => (3, 0),
             Self::BigInt => (3, 1),
             Self::Decimal(scale) => (4, scale),
-            Self::Float => (5, 0),
+            Self::Numeric => (5, 0),
+            Self::Float => (5, 1),
             Self::Time => (6, 0),
             Self::Date => (7, 0),
             Self::DateTime => (8, 0),

@@ -50,8 +50,8 @@ fn cast(a: &Args) -> Outcome {
             if name == "int" && i32::try_from(number).is_err() { return Err(overflow()) } else { number.into() }
         }
         Type::Decimal(scale) => at_digits(a.float(0)?, scale.into(), f64::round).into(),
-        Type::Float if name == "numeric" && a.is(Dialect::PostgreSql) => a.float(0)?.into(),
-        Type::Float if matches!(name.as_str(), "decimal" | "numeric") => a.float(0)?.round().into(),
+        Type::Numeric if a.is(Dialect::PostgreSql) => a.float(0)?.into(),
+        Type::Numeric => a.float(0)?.round().into(),
         Type::Float => a.float(0)?.into(),
         Type::Date => date_text(moment()?).into(),
         Type::DateTime => datetime_text(moment()?).into(),

@@ -49,7 +49,7 @@ impl Translator<'_> {
             (_, Type::Decimal(scale)) => &format!("decimal(38,{scale})"),
             (_, Type::Bit) => "bit",
             (_, Type::Int | Type::BigInt) => "bigint",
-            (_, Type::Float) => "float",
+            (_, Type::Float | Type::Numeric) => "float",
             (_, Type::Time) => "time",
             (_, Type::Date) => "date",
             (_, Type::DateTime) => "datetime",

@@ -43,7 +43,8 @@ impl Translator<'_> {
 
     fn column_definition(&mut self, column: &ColumnDef) -> Translated {
         let kind = match Type::declared(&column.data_type.to_string()) {
-            Type::Float if is_bare_decimal(column) && !self.is(Dialect::PostgreSql) => Type::Decimal(0),
+            Type::Numeric if !self.is(Dialect::PostgreSql) => Type::Decimal(0),
+            Type::Numeric => Type::Float,
             kind => kind,
         };
         let mut text = format!("{} {}", quoted(&column.name.value), kind.declaration());
@@ -65,10 +66,6 @@ impl Translator<'_> {
         }
         Ok(text)
     }
-}
-
-fn is_bare_decimal(column: &ColumnDef) -> bool {
-    matches!(column.data_type.to_string().as_str(), "DECIMAL" | "NUMERIC")
 }
 
 /// The first value of a column that numbers its rows.

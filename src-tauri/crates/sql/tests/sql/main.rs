@@ -2,5 +2,4 @@
 
 mod condition;
 mod ewa;
-mod grammar;
 mod reading;
