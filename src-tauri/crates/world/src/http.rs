@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 use mode_engine::secrets::Secrets;
 use mode_engine::{HttpRequest, HttpResponse};
 use mode_syntax::{Fault, edge, fault};
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION};
+use reqwest::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION};
 use reqwest::{Method, Response, StatusCode};
 use std::time::Duration;
 use url::Url;
@@ -183,7 +183,17 @@ pub(crate) async fn text_of(response: Response) -> Result<String, Fault> {
     Ok(declared.unwrap_or_else(|| edge::guess_encoding(&bytes)).decode(&bytes).0.into_owned())
 }
 
+/// The limit is on the bytes after decompression.
 async fn bytes_of(mut response: Response, limit_mib: usize) -> Result<Vec<u8>, Fault> {
+    // The client removes this header from a response that it decompresses.
+    let packing = response.headers().get(CONTENT_ENCODING).and_then(|value| value.to_str().ok());
+    if let Some(packing) = packing.filter(|packing| is_compression(packing)) {
+        return Err(fault!(
+            "unknown-compression",
+            "无法读取响应：它是用 {packing} 压缩的。请让 Accept-Encoding 请求头只写 gzip、deflate 或 br",
+            "The response cannot be read, since it is compressed with {packing}. Name only gzip, deflate or br in the Accept-Encoding header"
+        ));
+    }
     let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(|error| net::broken_off(&error))? {
         if bytes.len() + chunk.len() > limit_mib << 20 {
@@ -192,6 +202,12 @@ async fn bytes_of(mut response: Response, limit_mib: usize) -> Result<Vec<u8>, F
         bytes.extend_from_slice(&chunk);
     }
     Ok(bytes)
+}
+
+/// Some servers put their charset in `Content-Encoding`, and compress nothing.
+fn is_compression(content_encoding: &str) -> bool {
+    let name = content_encoding.to_ascii_lowercase();
+    ["gzip", "deflate", "br", "zstd", "compress"].iter().any(|known| name.contains(known))
 }
 
 /// A shell command that repeats an API call as its event records it, and so with its credentials masked.

@@ -1,6 +1,7 @@
 //! JSON as org.json reads it: text after the value, trailing commas, single quotes and bare words pass.
 
-use serde_json::{Map, Number, Value};
+use mode_extract::exact_number;
+use serde_json::{Map, Value};
 
 const MAX_DEPTH: usize = 100;
 const ENDS_BARE_WORD: &str = ",:]}/\\\"[{;=#";
@@ -115,7 +116,7 @@ impl Reader<'_> {
             "true" => Value::Bool(true),
             "false" => Value::Bool(false),
             "null" => Value::Null,
-            _ => word.parse::<Number>().map_or_else(|_| word.into(), Value::Number),
+            _ => exact_number(word).unwrap_or_else(|| word.into()),
         })
     }
 }

@@ -92,3 +92,18 @@ async fn a_credential_written_in_a_url_a_body_or_a_command_is_masked_in_the_trac
         assert_eq!(source, document.text().replace("s3cret", "******"));
     }
 }
+
+#[tokio::test]
+async fn long_numbers_reach_a_tool_with_every_digit() {
+    let (first, second) = ("2027031022001412345678901234", "2027031022001412345678901235");
+    let check = step(r#"<prompt name="c" apisCheck="true">Pick.</prompt>"#);
+    let tools = r#"<tools><tool name="a" url="https://h.example/" parameters="no=@no">pay</tool></tools>"#;
+    let arguments = [first.to_owned(), second.to_owned(), format!("[{first},\"7{second}\"]")];
+    let calls = arguments.each_ref().map(|no| format!(r#"{{"tool":"a","args":{{"no":{no}}}}}"#));
+    for profile in ProfileId::ALL {
+        let mut bench = Bench::new(profile, &format!("{check}{tools}"));
+        bench.turn(&[&format!("[{}]", calls.join(",")), "ok"]).await;
+        let sent: Vec<_> = bench.http().iter().map(|request| request.args["no"].clone()).collect();
+        assert_eq!(sent, arguments);
+    }
+}

@@ -1,5 +1,6 @@
 //! Finds the JSON in a reply, in one pass, despite fences, prose and reasoning.
 
+use super::doubts::is_part;
 use super::lenient::{Reader, Slip};
 use crate::reasoning::{CLOSE, OPEN};
 use mode_syntax::{Fault, Msg, Span, fault, msg};
@@ -45,7 +46,7 @@ pub fn find_json(reply: &str) -> Result<FoundJson, NoJson> {
 
 /// As [`find_json`], among the values that `accept` allows. Parts of a value are never offered.
 pub fn find_json_where(reply: &str, accept: impl Fn(&Value) -> bool) -> Result<FoundJson, NoJson> {
-    let mut scan = Scan { reply, best: None, values: 0, in_fence: false, reasoning: Vec::new() };
+    let mut scan = Scan { reply, best: None, values: 0, in_fence: false, has_broken: false, reasoning: Vec::new() };
     let mut at = 0;
     while let Some(offset) = reply[at..].find(['{', '[', '<', '`']) {
         at += offset;
@@ -79,6 +80,8 @@ struct Scan<'a> {
     best: Option<(Rank, Result<Candidate, NoJson>)>,
     values: usize,
     in_fence: bool,
+    /// Some bracket before here opened what could not be read.
+    has_broken: bool,
     reasoning: Vec<Span>,
 }
 
@@ -112,9 +115,14 @@ impl Scan<'_> {
         let before = self.reply[..start].trim_end_matches([' ', '\t']);
         let starts_line = before.is_empty() || before.ends_with('\n') || before.ends_with(CLOSE);
         let mut reader = Reader::new(self.reply, start);
-        let value = reader.value();
+        let value = reader.whole_value();
         let rank = Rank { structured: reader.is_json, fenced: self.in_fence, starts_line };
         if let Some(value) = value {
+            if reader.is_json && is_part(before, &self.reply[reader.at..], self.has_broken) {
+                self.has_broken = true;
+                self.offer(Rank { structured: true, ..Rank::default() }, Err(NoJson::Absent));
+                return reader.at;
+            }
             let span = Span::new(start, reader.at);
             let after = self.reply[reader.at..].trim_start_matches([' ', '\t', '\r']);
             let alone = starts_line && (after.is_empty() || after.starts_with('\n'));
@@ -125,6 +133,7 @@ impl Scan<'_> {
             }
             return reader.at;
         }
+        self.has_broken = true;
         let closed = if reader.is_json { reader.skip_rest() } else { reader.at < self.reply.len() };
         // A half-written draft in the reasoning must not hide the tag that ends it.
         if let Some(close) = self.reply[start..reader.at].find(CLOSE).filter(|_| self.reasoning.is_empty()) {

@@ -1,5 +1,7 @@
 //! Reads one JSON value, mending the slips that models make. It never supplies a missing end.
 
+use super::doubts::{Backslash, backslash_before, inner_quotation};
+use super::exact_number;
 use mode_syntax::{Msg, msg};
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
@@ -15,6 +17,7 @@ pub(super) enum Slip {
     Literal,
     RawControl,
     BadEscape,
+    InnerQuotes,
     WidePunctuation,
 }
 
@@ -30,6 +33,7 @@ impl Slip {
                 msg!("转义了字符串里的换行或控制字符", "Escaped a line break or control character in a string")
             }
             Self::BadEscape => msg!("修正了字符串里无效的转义", "Mended an invalid escape in a string"),
+            Self::InnerQuotes => msg!("转义了字符串里的引号", "Escaped quotes inside a string"),
             Self::WidePunctuation => {
                 msg!("把全角标点或空格改成了半角", "Changed full-width punctuation or spaces to ASCII")
             }
@@ -46,18 +50,43 @@ pub(super) struct Reader<'a> {
     /// Whether enough was read to rule out prose that merely has a bracket in it.
     pub is_json: bool,
     pub slips: BTreeSet<Slip>,
+    /// The writer left some backslash unescaped, so `\t` need not be a tab.
+    has_lone_backslash: bool,
+    is_second_reading: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, at: usize) -> Self {
-        Self { text, at, depth: 0, is_json: false, slips: BTreeSet::new() }
+        Self {
+            text,
+            at,
+            depth: 0,
+            is_json: false,
+            slips: BTreeSet::new(),
+            has_lone_backslash: false,
+            is_second_reading: false,
+        }
     }
 
-    pub fn value(&mut self) -> Option<Value> {
+    /// A lone backslash puts the escapes before it in doubt too, so such a value is read a second time.
+    pub fn whole_value(&mut self) -> Option<Value> {
+        let start = self.at;
+        let value = self.value()?;
+        if !self.has_lone_backslash {
+            return Some(value);
+        }
+        let end = std::mem::replace(&mut self.at, start);
+        self.is_second_reading = true;
+        let value = self.value();
+        (self.at, self.depth) = (end, 0);
+        value
+    }
+
+    fn value(&mut self) -> Option<Value> {
         match self.peek()? {
             '{' => self.object(),
             '[' => self.array(),
-            '"' | '\'' | '“' => self.string().map(Value::String),
+            '"' | '\'' | '“' => self.string(true).map(Value::String),
             _ => self.word(),
         }
     }
@@ -110,7 +139,7 @@ impl<'a> Reader<'a> {
         let first = self.peek()?;
         if matches!(first, '"' | '\'' | '“') {
             self.is_json |= first == '"';
-            return self.string();
+            return self.string(false);
         }
         self.slips.insert(Slip::BareKey);
         let key = self.take_while(|c| c.is_alphanumeric() || c == '_' || c == '$');
@@ -123,13 +152,13 @@ impl<'a> Reader<'a> {
             "True" => Value::Bool(true),
             "False" => Value::Bool(false),
             "None" => Value::Null,
-            _ => return serde_json::from_str(word).ok(),
+            _ => return exact_number(word).or_else(|| serde_json::from_str(word).ok()),
         };
         self.slips.insert(Slip::Literal);
         Some(python)
     }
 
-    fn string(&mut self) -> Option<String> {
+    fn string(&mut self, may_quote: bool) -> Option<String> {
         let open = self.next()?;
         let close = if open == '“' { '”' } else { open };
         if open != '"' {
@@ -138,6 +167,12 @@ impl<'a> Reader<'a> {
         let mut string = String::new();
         loop {
             match self.next()? {
+                '"' if open == '"' && may_quote => {
+                    let Some(quoted) = inner_quotation(&self.text[self.at..]) else { return Some(string) };
+                    self.slips.insert(Slip::InnerQuotes);
+                    string.extend(["\"", quoted, "\""]);
+                    self.at += quoted.len() + 1;
+                }
                 c if c == close => return Some(string),
                 '\\' => self.escape(&mut string)?,
                 // An apostrophe in prose must not swallow the lines after it.
@@ -154,6 +189,16 @@ impl<'a> Reader<'a> {
 
     fn escape(&mut self, string: &mut String) -> Option<()> {
         let start = self.at - 1;
+        if self.is_second_reading {
+            match backslash_before(&self.text[self.at..]) {
+                Backslash::Escape => {}
+                Backslash::Itself => {
+                    string.push('\\');
+                    return Some(());
+                }
+                Backslash::Either => return None,
+            }
+        }
         // One character, one \u unit, or a surrogate pair.
         for length in [2, 6, 12] {
             let Some(escape) = self.text.get(start..start + length) else { break };
@@ -169,7 +214,10 @@ impl<'a> Reader<'a> {
         self.slips.insert(Slip::BadEscape);
         match self.next()? {
             '\'' => string.push('\''),
-            other => string.extend(['\\', other]),
+            other => {
+                self.has_lone_backslash = true;
+                string.extend(['\\', other]);
+            }
         }
         Some(())
     }
@@ -222,7 +270,7 @@ impl<'a> Reader<'a> {
                 return false;
             }
             if rest.starts_with('"') {
-                self.string();
+                self.string(false);
                 continue;
             }
             match self.next() {

@@ -70,6 +70,53 @@ fn prose_and_broken_json_hold_none() {
 }
 
 #[test]
+fn quotations_inside_a_string_are_kept() {
+    for text in
+        [r#"参观"断桥残雪"景点"#, r#""西湖"、"灵隐""#, r#"他说："好，走吧。"然后走了"#, r#"the "best" hotel, "by far""#]
+    {
+        let reply = format!(r#"{{"title":"{text}","days":2}}"#);
+        finds(&reply, json!({"title": text, "days": 2}), &["Escaped quotes inside a string"]);
+    }
+}
+
+#[test]
+fn a_lone_backslash_puts_every_escape_of_the_value_in_doubt() {
+    let mended = ["Mended an invalid escape in a string"];
+    finds(r#"{"f":"\frac{1}{2} \times \alpha"}"#, json!({"f": r"\frac{1}{2} \times \alpha"}), &mended);
+    finds(r#"{"a":"\beta\n所以","b":"\pi"}"#, json!({"a": "\\beta\n所以", "b": r"\pi"}), &mended);
+    finds(r#"{"a":"one\ntwo"}"#, json!({"a": "one\ntwo"}), &[]);
+    assert_eq!(find_json(r#"{"path":"C:\Users\tom","more":{"a":1}}"#), Err(NoJson::Absent));
+}
+
+#[test]
+fn a_long_number_keeps_its_digits() {
+    let reply =
+        r#"{"no": 2027031022001412345678901234, "sum": 12345678901234567.89, "id": 18446744073709551615, "x": 0.1}"#;
+    let expected =
+        json!({"no": "2027031022001412345678901234", "sum": "12345678901234567.89", "id": u64::MAX, "x": 0.1});
+    finds(reply, expected, &[]);
+}
+
+#[test]
+fn no_part_of_a_broken_value_is_taken_for_the_whole() {
+    for reply in [
+        r#"{"t":"5"寸","u":"7"寸","d":1}"#,
+        r#"{"a":"x" "b":"y"}"#,
+        r#"["a" "b"]"#,
+        r#"{title: 参观, "inner": {"a": 1}}"#,
+        r#"[oops, {"a": 1}, 3]"#,
+        r#"{"a": {"x": 1}}, "b": 2}"#,
+        r#""a": {"x": 1}, "b": 2}"#,
+        r#"{"a": 1}, {"a": 2}]"#,
+        r#"{"a": 1}, {"a": 2}"#,
+        r#"{"a":"ends in "} and goes on","b":2}"#,
+        r#"{"a":"use "x} like {"b":1} here"}"#,
+    ] {
+        assert!(find_json(reply).is_err(), "{reply}: {:?}", find_json(reply));
+    }
+}
+
+#[test]
 fn a_caller_may_say_what_it_accepts() {
     let found = find_json_where("{\"note\": 1} {\"tool\": \"a\"}", |value| value.get("tool").is_some());
     assert_eq!(found.unwrap().value, json!({"tool": "a"}));

@@ -55,6 +55,22 @@ async fn a_response_is_read_in_its_charset() {
 }
 
 #[tokio::test]
+async fn a_compressed_response_is_unpacked_within_the_same_limit() {
+    let packed = |encoding, bytes| Play::ok(hex::decode(bytes).unwrap()).header("Content-Encoding", encoding);
+    let gzip = "1f8b08000000000000037b3677edd3edf39ecddc020037ddcd4509000000";
+    for (encoding, bytes) in
+        [("gzip", gzip), ("deflate", "789c7b3677edd3edf39ecddc020021c3069e"), ("br", "0b0480e69dade5b79ee699b403")]
+    {
+        assert_eq!(get(packed(encoding, bytes)).await.unwrap().body, "杭州晴", "{encoding}");
+    }
+    let one_byte_over_16_mib = "cbffff3f0024c2e2b14072effff8ffff078004401c1680eefd1f0000026103";
+    assert_eq!(get(packed("br", one_byte_over_16_mib)).await.unwrap_err().code, "response-too-large");
+    assert_eq!(get(packed("gzip", &gzip[..30])).await.unwrap_err().code, "network");
+    assert_eq!(get(packed("zstd", "28b52ffd")).await.unwrap_err().code, "unknown-compression");
+    assert_eq!(get(Play::ok("plain").header("Content-Encoding", "UTF-8")).await.unwrap().body, "plain");
+}
+
+#[tokio::test]
 async fn a_slow_broken_or_huge_response_is_a_fault() {
     let server = Server::playing([Play::ok("a").then(End::Silence)]).await;
     let request = HttpRequest { timeout_ms: 100, ..call("GET", &server.url) };
