@@ -9,7 +9,7 @@
 -->
 <modes>
   <mode name="travel" description="按人数、日期和类型规划一次国内行程" temperature="0.4" topP="0.8">
-    <!-- 不要加 stream="false"：库会把它带到 plan，导致回复丢失。 -->
+    <!-- 不要加 stream="false"：Java 库会把它带到 plan，导致回复丢失。 -->
     <step name="check" description="核对出行要素" innerCall="true" validateParams="people,start_date,trip_type">
       <prompts>
         <prompt name="screen" role="system"><![CDATA[

@@ -26,6 +26,10 @@
         <body><![CDATA[{"slot": "@slot"}]]></body>
       </api>
     </apis>
+    <paramChecks>
+      <paramCheck name="building" des="楼号" />
+      <paramCheck name="room" des="房号" />
+    </paramChecks>
     <actions>
       <action name="saveTicket" class="com.example.repairs.SaveTicket" />
     </actions>

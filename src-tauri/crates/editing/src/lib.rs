@@ -5,6 +5,7 @@ mod declarations;
 mod mention;
 mod moving;
 mod problems;
+mod quoted;
 mod rename;
 mod scan;
 

@@ -2,6 +2,7 @@
 
 use crate::declarations::Declarations;
 use crate::mention::{Mention, Scope, Target};
+use crate::quoted::quotations;
 use crate::scan::{Scan, ScanCache};
 use mode_analysis::{Analysis, Edit, Settings, declared_name, tool_mentions};
 use mode_syntax::{Element, Fault, Loc, Msg, SourceFile, Span, Tag, fault, msg, same_name};
@@ -99,7 +100,13 @@ impl Names {
             edit: Edit::replace(usage.loc.span, name),
             doubt: (!usage.is_sure).then(in_prose),
         });
-        let mut changes: Vec<_> = in_modes.collect();
+        let quoted = quotations(declaration).into_iter().map(|quotation| Change {
+            file: source.name.clone(),
+            edit: Edit::replace(quotation.span, name),
+            doubt: (!quotation.is_sure).then(in_prose),
+        });
+        let mut changes: Vec<_> = in_modes.chain(quoted).collect();
+        changes.sort_by(|a, b| (&a.file, a.edit.span).cmp(&(&b.file, b.edit.span)));
         let declarations = Declarations::of(&self.workspace);
         for (file, scan) in &self.scans {
             let mut found = changes_in(scan, &declarations, declaration, name);

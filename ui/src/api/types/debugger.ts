@@ -6,7 +6,7 @@ export type AnswerForm = { kind: AnswerKind, name: string, text: string, status:
 
 export type AnswerKind = "reply" | "toolChoice" | "rows" | "response" | "output" | "actionText";
 
-export type CaveatKind = "edited" | "otherMode" | "otherTurn" | "notReached" | "noMessage" | "unanswered";
+export type CaveatKind = "edited" | "otherMode" | "otherTurn" | "notReached" | "noProfile" | "noMessage" | "unanswered";
 
 export type Comparison = { pairs: Array<EventPair>, 
 /** The differences between the profiles that the pairs name. None unless the runs' profiles differ. */

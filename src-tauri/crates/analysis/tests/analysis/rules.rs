@@ -44,9 +44,9 @@ fn portability_is_a_hint_under_reference_and_names_both_profiles() {
             ProfileId::ALL.map(|profile| Fixture::new(rule.bad).under(profile).found(rule.name).remove(0));
         assert_eq!(reference.severity, Severity::Hint, "{}", rule.name);
         assert_eq!(library.severity == Severity::Hint, only_differs.contains(&rule.name), "{}", rule.name);
-        for text in [&library.message.zh, &library.message.en] {
-            assert!(ProfileId::ALL.iter().all(|profile| text.contains(profile.name())), "{text}");
-        }
+        let (chinese, english) = (&library.message.zh, &library.message.en);
+        assert!(chinese.contains("手册") && chinese.contains("Java 库"), "{chinese}");
+        assert!(ProfileId::ALL.iter().all(|profile| english.contains(profile.name())), "{english}");
     }
     // Which status an API answers with cannot be seen in a file.
     rows.sort_unstable();

@@ -98,7 +98,7 @@ fn a_workspaces_templates_are_checked_too() {
     let settings = "[actions.a]\ntemplate = \"a.txt\"\n[actions.b]\ntemplate = \"gone.txt\"";
     let sandbox = Sandbox::with_files(&[("m.xml", CLEAN), ("studio.toml", settings), ("a.txt", "{{qestion}}")]);
     assert_eq!(
-        rules(&sandbox.run(&["check", "--json"]).json()),
+        rules(&sandbox.run(&["check", "--json", "--allow=dangling-name"]).json()),
         ["a.txt unknown-slot", "studio.toml missing-template"]
     );
 }

@@ -128,6 +128,8 @@ fn unsaved_text_counts_across_files() {
     assert_eq!(client.ask_at("definition", "desk.xml", (0, 40)).unwrap()["range"], range(1, 16, 20));
     assert_eq!(client.ask_at("rename", "desk.xml", (0, 40)).unwrap()["changes"].as_object().unwrap().len(), 2);
     client.open("trip.xml", TRIP);
+    // An answer comes after whatever else that opening has published.
+    client.ask_at("documentSymbol", "trip.xml", (0, 0)).unwrap();
     let change = json!({"textDocument": {"uri": client.uri("trip.xml"), "version": 2}, "contentChanges": [{"text": TRIP.replace("trip", "tour")}]});
     client.tell("textDocument/didChange", change);
     assert_eq!(client.errors("desk.xml")[0]["range"], range(0, 38, 42));

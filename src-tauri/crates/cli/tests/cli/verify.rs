@@ -127,7 +127,7 @@ fn other_edits_are_told_apart() {
         (7, "temperature=\"0.7\"", "temperature=\"0.2\"", json!([["setting", 3]])),
         (7, "name=\"main\" stream=\"false\"", "name=\"main\"", json!([["setting", 5]])),
         (7, "name=\"p1\" role=\"user\"", "name=\"p1\" role=\"system\"", json!([["role", 11]])),
-        (7, "/svc/price", "/svc/cost", json!([["call", 39]])),
+        (7, "/svc/price", "/svc/cost", json!([["call", 40]])),
         (7, " prefix=\"数据：\"", "", json!([["wording", 9]])),
         (
             7,

@@ -34,6 +34,10 @@ impl Scanner<'_> {
                 self.note_matches(&MEMBER, within, Target::PARAMETER, scope, Need::Optional);
             }
             "params" => self.note_matches(&MEMBER, within, Target::PARAMETER, scope, Need::Optional),
+            // A hidden step gives parameters in its reply.
+            "reply" if self.text[within.range()].contains("RST") => {
+                self.note_matches(&MEMBER, within, Target::PARAMETER, scope, Need::Optional);
+            }
             _ => {}
         }
     }

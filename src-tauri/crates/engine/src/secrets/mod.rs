@@ -21,7 +21,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The code of the fault of a call that needs a credential of which there is only the mask.
 pub const NEEDS_SECRET: &str = "needs-secret";
@@ -56,9 +56,34 @@ struct Known {
     mask: Mask,
     value: String,
     escaped: Option<spelling::Escaped>,
+    /// The digests and cuts of the value that were put back for their masks, and so must be masked again. Every copy
+    /// of the `Secrets` shares them, since one part restores a text and another shows it.
+    restored_forms: Mutex<Vec<Arc<Known>>>,
 }
 
 impl Known {
+    fn new(mask: Mask, value: &str) -> Arc<Self> {
+        let escaped = spelling::Escaped::of(value);
+        Arc::new(Self { mask, value: value.into(), escaped, restored_forms: Mutex::default() })
+    }
+
+    fn restored_forms(&self) -> MutexGuard<'_, Vec<Arc<Known>>> {
+        self.restored_forms.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The text that a mask of this credential stands for.
+    fn restore(&self, mask: &Mask) -> String {
+        if let Some(modifier) = mask.steps.first().filter(|step| !spelling::is_escape(step)) {
+            let form = self.mask.clone().then(modifier);
+            let value = form.spell(&self.value);
+            let mut forms = self.restored_forms();
+            if value.chars().count() >= SHORTEST && forms.iter().all(|known| known.mask != form) {
+                forms.push(Self::new(form, &value));
+            }
+        }
+        mask.spell(&self.value)
+    }
+
     /// Of two names for one value, that which a replay is surest to have comes first: a file's, then a parameter's.
     fn rank(&self) -> u8 {
         match self.mask.is_named_by_place() {
@@ -95,9 +120,9 @@ impl Known {
 }
 
 /// One occurrence of a credential in a text.
-struct Hit<'s> {
+struct Hit {
     place: Range<usize>,
-    known: &'s Known,
+    known: Arc<Known>,
 }
 
 impl Secrets {
@@ -112,7 +137,7 @@ impl Secrets {
         if is_latest || value.chars().count() < SHORTEST || Mask::whole(value).is_some() {
             return;
         }
-        self.push(Arc::new(Known { mask, value: value.into(), escaped: spelling::Escaped::of(value) }));
+        self.push(Known::new(mask, value));
     }
 
     fn push(&mut self, new: Arc<Known>) {
@@ -151,11 +176,20 @@ impl Secrets {
         self.latest(&Mask::named(name)).map(|known| known.value.as_str())
     }
 
-    /// In order. Of two that overlap, the earlier and then the longer counts.
-    fn hits(&self, text: &str) -> Vec<Hit<'_>> {
-        let mut hits = Vec::new();
+    /// Every text that is masked.
+    fn sought(&self) -> Vec<Arc<Known>> {
+        let mut sought = self.known.clone();
         for known in &self.known {
-            hits.extend(known.places_in(text).into_iter().map(|place| Hit { place, known }));
+            sought.extend(known.restored_forms().iter().cloned());
+        }
+        sought
+    }
+
+    /// In order. Of two that overlap, the earlier and then the longer counts.
+    fn hits(&self, text: &str) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for known in self.sought() {
+            hits.extend(known.places_in(text).into_iter().map(|place| Hit { place, known: known.clone() }));
         }
         if hits.is_empty() {
             return hits;
@@ -181,7 +215,7 @@ impl Secrets {
     }
 
     fn changed_by_mask(&self, text: &str) -> Option<String> {
-        let masked = |Hit { place, known }: Hit<'_>| {
+        let masked = |Hit { place, known }: Hit| {
             let steps = spelling::steps_to(&known.value, &text[place.clone()]);
             (place, steps.iter().fold(known.mask.clone(), |mask, step| mask.then(step)).to_string())
         };
@@ -200,7 +234,10 @@ impl Secrets {
     }
 
     fn changed_by_restore(&self, text: &str) -> Option<String> {
-        let restored = |(place, mask): (Range<usize>, Mask)| Some((place, mask.spell(self.value_of(&mask.name)?)));
+        let restored = |(place, mask): (Range<usize>, Mask)| {
+            let known = self.latest(&Mask::named(&mask.name))?;
+            Some((place, known.restore(&mask)))
+        };
         let replacements: Vec<_> = Mask::all_in(text).into_iter().filter_map(restored).collect();
         (!replacements.is_empty()).then(|| splice(text, replacements))
     }

@@ -8,6 +8,10 @@ use std::fmt::Write;
 
 const ESCAPES: [&str; 6] = ["url", "form", "json", "slash", "html", "csv"];
 
+pub(super) fn is_escape(step: &str) -> bool {
+    ESCAPES.contains(&step)
+}
+
 /// An escape, or a placeholder's modifier. Any other step leaves the text as it is.
 pub(super) fn apply(step: &str, text: &str) -> String {
     match step {

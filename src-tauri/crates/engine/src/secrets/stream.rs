@@ -35,7 +35,7 @@ impl Secrets {
 
     /// The length of a text, less any ending with which a credential begins.
     fn length_before_unfinished(&self, text: &str) -> usize {
-        self.known.iter().filter_map(|known| known.unfinished_in(text)).min().unwrap_or(text.len())
+        self.sought().iter().filter_map(|known| known.unfinished_in(text)).min().unwrap_or(text.len())
     }
 }
 

@@ -147,7 +147,8 @@ async fn a_long_history_sums_up_the_oldest_of_what_it_left_out() {
         bench.turn(&["ok"]).await;
     }
     let record = bench.turn(&["ok"]).await;
-    let mode_engine::Detail::Effect { dropped, .. } = &record.events.last().unwrap().detail else { panic!() };
+    let request = record.events.iter().rfind(|event| event.model_request().is_some()).unwrap();
+    let mode_engine::Detail::Effect { dropped, .. } = &request.detail else { panic!() };
     assert_eq!(dropped.len(), 11);
     assert!(dropped[0].reason.en.contains("20 in all"), "{}", dropped[0].reason.en);
 }

@@ -31,3 +31,12 @@ fn a_stream_masks_a_credential_in_any_spelling_wherever_it_is_split() {
         }
     }
 }
+
+#[test]
+fn a_digest_or_a_cut_that_one_copy_restores_is_masked_again_by_another() {
+    let secrets = knowing("0123456789abcdefghijklmnopqrstuvwxyzABCD");
+    let earlier_turn = "signed [secret:token:md5], shown as [secret:token:8]";
+    let restored = secrets.clone().restore(earlier_turn);
+    assert!(restored.ends_with("shown as 01234567"), "{restored}");
+    assert_eq!(secrets.mask(&restored), earlier_turn);
+}

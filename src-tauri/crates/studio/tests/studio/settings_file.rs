@@ -102,5 +102,5 @@ fn kept_answers_follow_a_renamed_mode_file() {
     let kept = "[[kept]]\nasked = { kind = 'query', name = 'q', file = 'modes.xml', turn = 1 }\n";
     let bench = Bench::with_files(&[("modes.xml", MODES), ("studio.toml", kept)]);
     bench.call("files.rename_file", json!(["modes.xml", "shop/tea.xml"])).unwrap();
-    assert_eq!(on_disk(&bench), kept.replace("'modes.xml'", "\"shop/tea.xml\""));
+    assert_eq!(on_disk(&bench), kept.replace("'modes.xml'", "'shop/tea.xml'"));
 }

@@ -5,7 +5,6 @@
 use crate::production::chat::{Flaw, SentHttp, SentMessage, SentRequest, StoredRequest};
 use mode_engine::ToolCall;
 use mode_extract::find_json;
-use mode_syntax::edge::utf16_len;
 use regex::Regex;
 use serde_json::Value;
 use std::sync::LazyLock;
@@ -35,9 +34,9 @@ pub fn http(curl: &str) -> Option<SentHttp> {
     Some(SentHttp { method: method.to_uppercase(), url: url.into(), headers, body: body.map(String::from) })
 }
 
-pub fn model_request(curl: &str) -> StoredRequest {
+pub fn model_request(curl: &str, characters: usize) -> StoredRequest {
     let is_whole = curl.trim_end().ends_with("}'");
-    let flaw = if is_whole { Flaw::UnknownFormat } else { Flaw::CutShort { characters: utf16_len(curl) } };
+    let flaw = if is_whole { Flaw::UnknownFormat } else { Flaw::CutShort { characters } };
     read_model_request(curl).map_or(StoredRequest::Unreadable(flaw), StoredRequest::Read)
 }
 

@@ -39,6 +39,8 @@ pub struct Entry {
     pub row: Option<i64>,
     pub role: Role,
     pub text: String,
+    /// Of the text as it was exported, with its key. In UTF-16 units, as the tools that cut it count.
+    pub exported_length: usize,
     pub step: String,
     pub prompt: Option<String>,
     pub action: Option<String>,
@@ -78,11 +80,13 @@ pub fn entries(rows: &ChatRows, keys: &ProviderKeys) -> Vec<Entry> {
         let before = entries.last().map(|entry| entry.kind);
         let tokens = |column| row.number(column).and_then(|count| u32::try_from(count).ok());
         let usage = tokens("AIM_PROMPT_TOKENS").zip(tokens("AIM_COMPLETION_TOKENS"));
+        let text = row.text(MESSAGE).unwrap_or_default();
         entries.push(Entry {
             kind: if *is_child { kind_in_child(row) } else { export.kind(row, before, next) },
             row: row.number("AIM_ID"),
             role: Role::parse(&role_name(row)).unwrap_or_default(),
-            text: keys.blot_out(row.text(MESSAGE).unwrap_or_default()),
+            text: keys.blot_out(text),
+            exported_length: text.encode_utf16().count(),
             step: row.name("AIM_STEP").unwrap_or_default(),
             prompt: row.name("AIM_PROMPT_NAME"),
             action: row.name("AIM_ACTION"),

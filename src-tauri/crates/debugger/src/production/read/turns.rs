@@ -222,7 +222,7 @@ impl TurnReader {
 }
 
 fn store_request(call: &mut ModelCall, entry: &Entry) {
-    (call.request, call.row) = (curl::model_request(&entry.text), entry.row);
+    (call.request, call.row) = (curl::model_request(&entry.text, entry.exported_length), entry.row);
 }
 
 fn reply(entry: &Entry, text: &str) -> ModelReply {
