@@ -56,6 +56,25 @@ pub fn quotations(declaration: Element<'_>) -> Vec<Quotation> {
     quotations
 }
 
+/// The keys in a text that repeats a prompt, such as a snapshot. One is sure if a sure one stands on the same line there.
+pub fn repeated_keys(declaration: Element<'_>, text: &str, within: Span) -> Vec<Quotation> {
+    let (name, source) = (declaration.name(), declaration.document().text());
+    let mut keys = first_groups(&KEY, &text[within.range()]);
+    keys.retain(|key| declaration.tag() == Tag::ParamCheck && same_name(key, &name));
+    if keys.is_empty() {
+        return Vec::new();
+    }
+    let sure = quotations(declaration).into_iter().filter(|quotation| quotation.is_sure);
+    let sure_lines: Vec<&str> = sure.map(|quotation| line_around(quotation.span, source)).collect();
+    let spans = keys.into_iter().map(|key| Span::of(key, text));
+    spans.map(|span| Quotation { span, is_sure: sure_lines.contains(&line_around(span, text)) }).collect()
+}
+
+fn line_around(span: Span, text: &str) -> &str {
+    let start = text[..span.start as usize].rfind('\n').map_or(0, |line_end| line_end + 1);
+    text[start..].lines().next().unwrap_or_default().trim()
+}
+
 fn compared_with<'t>(column: &str, query: &'t str) -> Vec<&'t str> {
     let comparisons = COMPARISON.captures_iter(query).map(|found| found.extract().1);
     let lists = comparisons.filter(|[compared, _]| compared.eq_ignore_ascii_case(column));

@@ -2,7 +2,7 @@
 
 use crate::declarations::Declarations;
 use crate::mention::{Mention, Scope, Target};
-use crate::quoted::quotations;
+use crate::quoted::{quotations, repeated_keys};
 use crate::scan::{Scan, ScanCache};
 use mode_analysis::{Analysis, Edit, Settings, declared_name, tool_mentions};
 use mode_syntax::{Element, Fault, Loc, Msg, SourceFile, Span, Tag, fault, msg, same_name};
@@ -142,6 +142,9 @@ fn changes_in<'w>(
             let doubt = (!(mention.is_sure && is_alone)).then(in_prose);
             found.push((Edit::replace(Span::of(mention.written, &scan.text), name), doubt));
         }
+    }
+    for key in scan.prose.iter().flat_map(|&within| repeated_keys(declaration, &scan.text, within)) {
+        found.push((Edit::replace(key.span, name), (!key.is_sure).then(in_prose)));
     }
     found
 }

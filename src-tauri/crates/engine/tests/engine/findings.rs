@@ -141,8 +141,8 @@ async fn findings_past_the_limit_are_said_to_be_left_out() {
 
 #[tokio::test]
 async fn a_long_history_sums_up_the_oldest_of_what_it_left_out() {
-    let mut bench =
-        Bench::of_modes(Reference, &format!("<mode name=\"m\" maxHistoryMessages=\"2\">{}</mode>", step("")));
+    let step = step(r#"<prompt name="p" role="system">Be brief.</prompt>"#);
+    let mut bench = Bench::of_modes(Reference, &format!("<mode name=\"m\" maxHistoryMessages=\"2\">{step}</mode>"));
     for _ in 0..16 {
         bench.turn(&["ok"]).await;
     }
