@@ -70,7 +70,7 @@ impl Scanner<'_> {
 
     /// The `text`, or the `file` that holds it.
     fn answer(&mut self, holder: &Node, purpose: &str, scope: &Scope, need: Need) {
-        if !matches!(purpose, "route" | "tools" | "params") {
+        if !matches!(purpose, "reply" | "route" | "tools" | "params") {
             return self.paths(&holder["file"], Need::Required);
         }
         self.used_files(

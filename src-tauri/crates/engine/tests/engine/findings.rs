@@ -150,5 +150,6 @@ async fn a_long_history_sums_up_the_oldest_of_what_it_left_out() {
     let request = record.events.iter().rfind(|event| event.model_request().is_some()).unwrap();
     let mode_engine::Detail::Effect { dropped, .. } = &request.detail else { panic!() };
     assert_eq!(dropped.len(), 11);
-    assert!(dropped[0].reason.en.contains("20 in all"), "{}", dropped[0].reason.en);
+    // Each turn adds its prompt, a message and a reply. Of those 48, two are sent and ten are listed.
+    assert!(dropped[0].reason.en.contains("36 in all"), "{}", dropped[0].reason.en);
 }
