@@ -1,10 +1,12 @@
 //! The SQL in mode files: placeholders, the EWA framework's rewrite, checks, translation to SQLite, and the `complete` test. No I/O.
 
 mod call;
+mod columns;
 mod condition;
 mod decimal;
 mod dump;
 pub mod ewa;
+mod exposure;
 pub mod functions;
 mod inspect;
 mod parameters;
@@ -19,7 +21,9 @@ mod translate;
 mod types;
 mod value;
 
+pub use columns::{ColumnUse, ColumnsUsed, TableUse, columns_used};
 pub use condition::{Condition, ConditionPart, Verdict, evaluate_condition, parse_condition};
+pub use exposure::{Exposure, exposure};
 pub use inspect::{QueryShape, inspect};
 pub use parameters::{Parameter, ParameterKind, declared_variables, parameters, quoted_placeholders};
 pub use run::{Column, Database, Outcome, run_query, run_script, table_definition};
