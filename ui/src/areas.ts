@@ -9,6 +9,7 @@ import './deploy';
 import './help';
 import './map';
 import './preview';
+import './query';
 import './runs';
 import './settings';
 import './suites';

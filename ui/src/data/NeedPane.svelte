@@ -1,11 +1,12 @@
 <!-- The selected need: what answers it or how to supply it, beside the declarations that have it. -->
 <script lang="ts">
-  import { FileCode } from 'lucide';
+  import { FileCode, Play } from 'lucide';
   import { sampleRows } from '../api/data';
   import { ActionButton, describe, say, t } from '../app';
   import Code from '../debug/Code.svelte';
   import { editor } from '../editor';
   import { Badge, Banner, Button, DataGrid, Icon, Split } from '../kit';
+  import { runQueryAt } from '../query';
   import { keyOf, needs } from './needs.svelte';
   import Responses from './Responses.svelte';
   import SupplyForm from './SupplyForm.svelte';
@@ -58,6 +59,11 @@
               <div class="row">
                 <strong class="ellipsis">{use.name}</strong>
                 <span class="grow ellipsis muted">{use.mode ?? use.loc.file}</span>
+                {#if use.isSql}
+                  <Button small variant="ghost" icon={Play} data-testid="use-run" onclick={() => runQueryAt(use.loc)}>
+                    {t('运行', 'Run')}
+                  </Button>
+                {/if}
                 <Button small variant="ghost" icon={FileCode} onclick={() => editor.reveal(use.loc)}>
                   {t('源码', 'Source')}
                 </Button>

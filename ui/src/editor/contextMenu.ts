@@ -3,7 +3,7 @@ import { menuItemOf } from '../app/actions';
 import { t } from '../app/appearance.svelte';
 import { showMenu } from '../kit';
 
-const ACTIONS = ['editor.definition', 'editor.references', 'editor.rename', 'editor.fix', 'editor.format'];
+const ACTIONS = ['editor.definition', 'editor.references', 'editor.rename', 'editor.fix', 'editor.format', 'query.run'];
 
 export function showContextMenu(view: EditorView, event: MouseEvent) {
   const at = view.posAtCoords(event, false);

@@ -26,7 +26,7 @@ pub use java::write_json;
 pub use page::{judge_complete, render_snippet};
 pub use received::{EXPORT_NOTICE, PROGRESS_DOT, PROGRESS_NOTICE, Received};
 pub use record::*;
-pub use rows::{rows_to_csv, rows_to_json};
+pub use rows::{cells_in_prompt, is_password_column, rows_to_csv, rows_to_json};
 pub use text::{Origin, Piece, Traced};
 pub use turn::{FinishedTurn, MAX_EVENTS, MAX_NESTING, MORE_FINDINGS, STOPPED, Turn};
 pub use values::{Resolved, ValueSource, Values, argument_text};

@@ -21,7 +21,18 @@ pub fn rows_to_json(rows: &Rows, group: Option<usize>) -> Value {
     json(rows, group, |_, cell| plain_json(cell), |_, cell| cell.to_string())
 }
 
-pub(crate) fn is_password_column(name: &str) -> bool {
+/// Each cell as a prompt gets it: its text, and its JSON. Two results that agree in these give the same prompt.
+pub fn cells_in_prompt(result: &SqlResult, profile: ProfileId) -> Vec<Vec<(String, Value)>> {
+    let table = Table { result, profile, zone: &TimeZone::UTC };
+    let both = |(column, cell)| match table.is_password(column) {
+        true => (HIDDEN.into(), HIDDEN.into()),
+        false => (table.text(column, cell), table.json_value(column, cell)),
+    };
+    result.rows.rows.iter().map(|row| row.iter().enumerate().map(both).collect()).collect()
+}
+
+/// Whether the library hides a column of this name from the model.
+pub fn is_password_column(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
     name.contains("PASSWORD") || name.ends_with("_PWD") || name.ends_with("_PASS")
 }
@@ -42,11 +53,15 @@ impl Table<'_> {
         let masks = group.is_none() || !self.profile.has(Difference::GroupedPasswords);
         let value = |column: usize, cell: &SqlValue| match masks && self.is_password(column) {
             true => HIDDEN.into(),
-            false => self.jdbc_type(column).and_then(|kind| jdbc::json(cell, kind)).unwrap_or_else(|| plain_json(cell)),
+            false => self.json_value(column, cell),
         };
         let key =
             |column, cell: &SqlValue| if masks { self.masked_text(column, cell) } else { self.text(column, cell) };
         json_text(&json(&self.result.rows, group, value, key), self.profile)
+    }
+
+    fn json_value(&self, column: usize, cell: &SqlValue) -> Value {
+        self.jdbc_type(column).and_then(|kind| jdbc::json(cell, kind)).unwrap_or_else(|| plain_json(cell))
     }
 
     pub fn xml(&self) -> String {

@@ -9,7 +9,8 @@ use crate::secrets::{MaskedStream, Secrets};
 use crate::text::Traced;
 use crate::values::Values;
 use crate::world::{Call, Control, Sink, World};
-use mode_syntax::{Attr, Element, Fault, Loc, Mode, Msg, ProfileId, Project, Span, fault, msg};
+use indexmap::IndexMap;
+use mode_syntax::{Attr, Element, Fault, Loc, Mode, Msg, ProfileId, Project, Span, Sql, fault, msg};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -114,6 +115,12 @@ impl<'a> Turn<'a> {
             Err(fault) => Err(fault),
         };
         self.outcome.error = result.err();
+        self.played = true;
+    }
+
+    /// Runs only this query of the mode, as a turn would, with `values` laid over every parameter.
+    pub async fn play_query(&mut self, mode: Mode<'a>, sql: Sql<'a>, values: IndexMap<String, String>) {
+        self.outcome.error = self.run_lone_query(mode, sql, values).await.err();
         self.played = true;
     }
 

@@ -5,6 +5,7 @@ mod command;
 mod native;
 mod order;
 mod states;
+mod stopping;
 mod studio;
 
 mod app;
@@ -16,6 +17,7 @@ mod editor;
 mod files;
 mod map;
 mod preview;
+mod query;
 mod runs;
 mod settings;
 mod suites;
@@ -40,6 +42,7 @@ const AREAS: &[Area] = areas![
     files,
     map,
     preview,
+    query,
     runs,
     settings,
     suites,

@@ -11,6 +11,7 @@ pub mod examples;
 mod keeping;
 pub mod needs;
 mod page;
+pub mod queries;
 mod released;
 pub mod replay;
 mod run;

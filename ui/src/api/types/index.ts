@@ -12,6 +12,7 @@ export type * from './extract';
 export type * from './files';
 export type * from './map';
 export type * from './preview';
+export type * from './query';
 export type * from './runs';
 export type * from './settings';
 export type * from './sql';

@@ -31,6 +31,16 @@ export type Permit = { "kind": "endpoint", name: string, method: string, address
 /** Of the command's own text, where `written` has a mask in it. */
 digest?: string, };
 
+/** A placeholder of a query. */
+export type QueryField = { name: string, 
+/** What a turn would give it now, masked if it is a credential. */
+value: string | null, };
+
+/** Names a query in a way that outlasts edits to its file. */
+export type QueryName = { file: string, 
+/** Nothing for `common`. */
+mode: string | null, name: string, };
+
 export type RunKind = "chat" | "fork" | "imported" | "test";
 
 export type RunQuery = { 

@@ -7,6 +7,7 @@ mod command;
 mod extraction;
 mod history;
 mod library;
+mod lone_query;
 mod model;
 mod prompt;
 mod query;

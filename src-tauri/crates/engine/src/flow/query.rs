@@ -7,7 +7,7 @@ use crate::turn::{Turn, fault_of, undeclared};
 use crate::values::{Resolved, ValueSource, Written};
 use mode_sql::SqlValue;
 use mode_sql::ewa::{Given, NamedValue, Reading, rewrite};
-use mode_syntax::{Builtin, Fault, Names, Span, msg};
+use mode_syntax::{Builtin, Fault, Names, Span, Sql, msg};
 
 /// The query's event, and its result, which is absent for a hole.
 type Queried = Result<(EventId, Option<SqlResult>), Fault>;
@@ -23,6 +23,11 @@ impl<'a> Turn<'a> {
 
     async fn query_as(&mut self, name: &str, is_post_submit: bool) -> Queried {
         let sql = self.scope()?.sql(name).ok_or_else(|| undeclared("sql", name))?;
+        self.query_of(sql, is_post_submit).await
+    }
+
+    pub(super) async fn query_of(&mut self, sql: Sql<'a>, is_post_submit: bool) -> Queried {
+        let name = sql.name();
         let within = |fault: Fault| fault.within(msg!("查询 {name}", "The query {name}"));
         let written = self.written(*sql, sql.text());
         let request = self.sql_request(&sql.name(), &written, is_post_submit).map_err(|fault| {

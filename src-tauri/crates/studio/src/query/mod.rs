@@ -1,0 +1,3 @@
+//! Running one query by itself.
+
+pub(crate) mod commands;
