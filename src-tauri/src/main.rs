@@ -79,6 +79,8 @@ fn run(arguments: Arguments) -> Result<ExitCode, Box<dyn Error>> {
     }
     let launch = mode_studio_core::Launch { path: arguments.path, example: arguments.example };
 
+    mode_studio_core::keep_cache_on_disk();
+    std::thread::spawn(mode_studio_core::sweep_cache);
     let desktop = Arc::new(Desktop::default());
     let studio = Studio::new(mode_studio_core::data_dir(), desktop.clone(), launch);
     studio.prepare();

@@ -61,6 +61,7 @@ fn main() -> ExitCode {
         ["LC_ALL", "LC_MESSAGES", "LANG"].iter().find_map(|name| std::env::var(name).ok().filter(|set| !set.is_empty()))
     };
     output::set_lang(cli.lang.or_else(locale).map_or(Lang::En, |locale| Lang::from_locale(&locale)));
+    mode_workspace::keep_cache_on_disk();
     let result = match cli.command {
         Command::Check(args) => check::run(args),
         Command::Fmt(args) => fmt::run(args),

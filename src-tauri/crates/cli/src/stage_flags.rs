@@ -57,6 +57,7 @@ impl StageFlags {
     pub fn open_store(&self) -> Result<Store, Fault> {
         let store = Store::open_if_possible(&self.store.clone().unwrap_or_else(mode_workspace::data_dir))?;
         store.notice().iter().for_each(print_notice);
+        mode_workspace::sweep_cache();
         Ok(store)
     }
 

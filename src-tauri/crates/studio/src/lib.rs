@@ -26,7 +26,7 @@ mod tags;
 use command::{Area, areas, commands};
 
 pub use command::UiEvent;
-pub use mode_workspace::data_dir;
+pub use mode_workspace::{data_dir, keep_cache_on_disk, sweep_cache};
 pub use native::{Native, Served};
 pub use order::Order;
 pub use studio::{Launch, Studio};

@@ -30,6 +30,6 @@ pub use run::{Run, RunKind, Source, parse_time};
 pub use settings::{SETTINGS_FILE, Settings, SettingsError};
 pub use stage::{Stage, StageOptions};
 pub use starter::start_workspace;
-pub use store::{Store, data_dir};
+pub use store::{Store, data_dir, keep_cache_on_disk, sweep_cache};
 pub use used_files::ParsedSources;
 pub use workspace::{STAND_INS_FOLDER, Workspace};

@@ -65,3 +65,11 @@ pub fn read_text(path: &Path) -> Result<edge::Decoded, Fault> {
     edge::check_size(path.metadata().map_err(|error| Fault::io(path, error))?.len()).map_err(named)?;
     edge::decode(std::fs::read(path).map_err(|error| Fault::io(path, error))?).map_err(named)
 }
+
+/// A folder that only its user can open.
+pub fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}

@@ -1,6 +1,7 @@
 //! Everything outside the engine: providers, HTTP, SQLite, commands and scripts.
 
 pub mod action;
+pub mod cache;
 pub mod command;
 pub mod database;
 pub mod files;

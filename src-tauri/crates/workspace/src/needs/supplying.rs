@@ -63,16 +63,16 @@ impl Workspace {
         let is_listed = listed.iter().any(|entry| self.root().join(entry) == folder || *entry == name);
         let data: Vec<String> = listed.iter().cloned().chain((!is_listed).then_some(name)).collect();
         write_atomically(&target, bytes)?;
-        let added = self.load_and_list(&data);
+        let added = self.load_and_list(&data, &target);
         if added.is_err() {
             std::fs::remove_file(&target).map_err(|error| Fault::io(&target, error))?;
         }
         added
     }
 
-    fn load_and_list(&self, data: &Vec<String>) -> Result<(), Fault> {
+    fn load_and_list(&self, data: &Vec<String>, added: &Path) -> Result<(), Fault> {
         let paths: Result<Vec<_>, _> = data.iter().map(|name| self.files().path(name)).collect();
-        SampleData::load(&paths?, self.settings().dialect)?;
+        SampleData::new(&paths?, self.settings().dialect).catalogue()?.require_use_of(added)?;
         if *data == self.settings().data { Ok(()) } else { self.set_setting(&["data"], data) }
     }
 

@@ -15,6 +15,8 @@ pub use runs::{RunQuery, RunSummary};
 pub use values::Draft;
 
 use mode_syntax::{Fault, Msg, fault, msg};
+use mode_world::cache::Cache;
+use mode_world::files::create_private_folder;
 use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use rusqlite_migration::{HookResult, M, Migrations};
@@ -44,6 +46,16 @@ fn migrations() -> Migrations<'static> {
 pub fn data_dir() -> PathBuf {
     let given = std::env::var_os("MODE_STUDIO_DATA_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
     given.unwrap_or_else(|| dirs::data_local_dir().unwrap_or_default().join("mode-studio"))
+}
+
+/// Keeps loaded sample data and knowledge indexes in the data folder. Until a program calls this, they are in memory.
+pub fn keep_cache_on_disk() {
+    Cache::install(data_dir());
+}
+
+/// Removes from the cache what was made of files that have changed or gone. It does so at most once an hour.
+pub fn sweep_cache() {
+    Cache::shared().sweep_if_due();
 }
 
 pub struct Store {
@@ -136,13 +148,6 @@ impl Store {
             }
         }
     }
-}
-
-fn create_private_folder(folder: &Path) -> std::io::Result<()> {
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
 }
 
 fn damage_mark(path: &Path) -> PathBuf {

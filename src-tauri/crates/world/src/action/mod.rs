@@ -100,7 +100,7 @@ impl Outside for Surroundings<'_> {
 
     async fn search(&self, folder: &str, query: &str) -> Result<Vec<Passage>, Fault> {
         let (files, folder, query) = (self.bench.files.clone(), folder.to_owned(), query.to_owned());
-        on_thread(move |_| knowledge::search(&files, &folder, &query)).await
+        on_thread(move |stop| knowledge::search(&files, &folder, &query, &stop)).await
     }
 
     async fn rows(&self, table: &str) -> Result<Rows, Fault> {

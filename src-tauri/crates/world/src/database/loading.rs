@@ -1,9 +1,13 @@
 //! Reads each kind of sample file into SQLite.
 
+use super::LOAD_TIME_LIMIT;
+use super::catalogue::{Catalogue, SampleTable};
 use super::sheet::Sheet;
-use super::sqlite::{IS_USERS, Sqlite, plain_fault};
+use super::sqlite::{IS_USERS, STORAGE_FAILED, Sqlite, plain_fault};
+use super::thread::Stop;
 use super::tracking::column_list;
 use crate::files::read_text;
+use jiff::ZonedDateTime;
 use mode_sql::{Database, Dialect, quoted, run_script, table_definition};
 use mode_syntax::{Fault, Msg, fault};
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
@@ -30,13 +34,132 @@ impl Format {
     }
 }
 
-pub(super) fn load_file(sqlite: &mut Sqlite, format: Format, path: &Path, dialect: Dialect) -> Result<(), Fault> {
-    let outcome = match format {
-        Format::Sqlite => copy_database(sqlite, path),
-        Format::Script => load_script(sqlite, &read_text(path)?.text, dialect),
-        Format::Sheet => load_sheet(sqlite, path, &read_text(path)?.text),
-    };
-    outcome.map_err(|fault| fault.within(Msg::verbatim(path.display())))
+/// Builds the sample's database, one file after another.
+pub(super) struct Loader<'a> {
+    sqlite: Sqlite,
+    dialect: Dialect,
+    now: &'a ZonedDateTime,
+    stop: &'a Stop,
+    catalogue: Catalogue,
+    has_read_clock: bool,
+}
+
+/// Whether a fault says nothing about the data, so that the load must end and nothing of it be kept.
+fn ends_load(fault: &Fault) -> bool {
+    ["io", "sql-stopped", "sql-timeout", STORAGE_FAILED].contains(&&*fault.code)
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(address: &str, dialect: Dialect, now: &'a ZonedDateTime, stop: &'a Stop) -> Result<Self, Fault> {
+        let mut sqlite = Sqlite::open(address, dialect)?;
+        // A database that is not finished is thrown away, so nothing needs to outlast a crash.
+        sqlite.batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
+        if !address.contains("vfs=memdb") {
+            // An index is sorted there.
+            sqlite.batch("PRAGMA temp_store = FILE")?;
+        }
+        Ok(Self { sqlite, dialect, now, stop, catalogue: Catalogue::default(), has_read_clock: false })
+    }
+
+    /// What is wrong with the file goes into the catalogue.
+    pub fn load(&mut self, format: Format, path: &Path) -> Result<(), Fault> {
+        self.stop.check()?;
+        let seed = path.file_name().unwrap_or_default().to_string_lossy();
+        self.sqlite.start(self.now, &seed, LOAD_TIME_LIMIT, self.stop);
+        let outcome = match format {
+            Format::Sqlite => copy_database(&mut self.sqlite, path),
+            Format::Script => read_text(path).and_then(|file| load_script(&mut self.sqlite, &file.text, self.dialect)),
+            Format::Sheet => self.load_sheet(path),
+        };
+        match outcome.map_err(|fault| fault.within(Msg::verbatim(path.display()))) {
+            Err(fault) if ends_load(&fault) => return Err(fault),
+            Err(fault) if format == Format::Sheet => self.fail(&table_of_sheet(path), path, fault),
+            Err(fault) => self.catalogue.faults.push(fault),
+            Ok(()) => {}
+        }
+        self.has_read_clock |= self.sqlite.has_read_clock();
+        for (name, _) in self.objects()? {
+            self.entry(&name, path);
+        }
+        Ok(())
+    }
+
+    fn load_sheet(&mut self, path: &Path) -> Result<(), Fault> {
+        let table = table_of_sheet(path);
+        self.entry(&table, path).file = path.into();
+        load_sheet(&mut self.sqlite, &table, &read_text(path)?.text)
+    }
+
+    /// Returns whether the data depends on the clock.
+    pub fn finish(mut self) -> Result<bool, Fault> {
+        self.sqlite.start(self.now, "", LOAD_TIME_LIMIT, self.stop);
+        self.drop_failed()?;
+        let objects = self.objects()?;
+        let mut tables = std::mem::take(&mut self.catalogue.tables);
+        let find = |table: &SampleTable| objects.iter().find(|(name, _)| name.eq_ignore_ascii_case(&table.name));
+        tables.retain(|table| table.fault.is_some() || find(table).is_some());
+        for table in tables.iter_mut().filter(|table| table.fault.is_none()) {
+            table.is_view = find(table).is_some_and(|(_, is_view)| *is_view);
+            if !table.is_view {
+                let count = self.sqlite.number(&format!("SELECT count(*) FROM main.{}", quoted(&table.name)), &[])?;
+                table.row_count = count.map(|count| count as u64);
+            }
+        }
+        Catalogue { tables, ..self.catalogue }.write(&mut self.sqlite)?;
+        Ok(self.has_read_clock)
+    }
+
+    /// The name of each table and view, and whether it is a view.
+    fn objects(&mut self) -> Result<Vec<(String, bool)>, Fault> {
+        let listed =
+            format!("SELECT name, type FROM main.sqlite_schema WHERE type IN ('table', 'view') AND {IS_USERS}");
+        let rows = self.sqlite.select(&listed, &[])?;
+        Ok(rows.iter().map(|row| (row[0].to_string(), row[1].to_string() == "view")).collect())
+    }
+
+    fn entry(&mut self, name: &str, file: &Path) -> &mut SampleTable {
+        let tables = &mut self.catalogue.tables;
+        let at = tables.iter().position(|table| table.name.eq_ignore_ascii_case(name)).unwrap_or_else(|| {
+            tables.push(SampleTable { name: name.into(), file: file.into(), ..SampleTable::default() });
+            tables.len() - 1
+        });
+        &mut tables[at]
+    }
+
+    /// The first cause is the one that is kept.
+    fn fail(&mut self, table: &str, file: &Path, cause: Fault) {
+        self.entry(table, file).fault.get_or_insert(cause);
+    }
+
+    /// A part of a table must not pass for the whole, also not through a view.
+    fn drop_failed(&mut self) -> Result<(), Fault> {
+        for (name, is_view) in self.objects()? {
+            if self.catalogue.table(&name).is_some_and(|table| table.fault.is_some()) {
+                self.sqlite.batch(&format!(
+                    "DROP {} main.{}",
+                    if is_view { "VIEW" } else { "TABLE" },
+                    quoted(&name)
+                ))?;
+            }
+        }
+        for (view, _) in self.objects()?.into_iter().filter(|(_, is_view)| *is_view) {
+            let Err(fault) = self.sqlite.select(&format!("SELECT * FROM main.{} LIMIT 0", quoted(&view)), &[]) else {
+                continue;
+            };
+            if ends_load(&fault) {
+                return Err(fault);
+            }
+            let sql =
+                self.sqlite.texts("SELECT sql FROM main.sqlite_schema WHERE name = ?1", &[view.as_str().into()])?;
+            let sql = sql.concat().to_lowercase();
+            let mut read =
+                self.catalogue.tables.iter().filter(|table| sql.contains(&quoted(&table.name).to_lowercase()));
+            let cause = read.find_map(|table| table.fault.clone()).unwrap_or(fault);
+            self.fail(&view, Path::new(""), cause);
+            self.sqlite.batch(&format!("DROP VIEW main.{}", quoted(&view)))?;
+        }
+        Ok(())
+    }
 }
 
 pub(super) fn files_of(path: &Path) -> Result<Vec<(Format, PathBuf)>, Fault> {
@@ -85,13 +208,34 @@ fn load_as_written(sqlite: &mut Sqlite, script: &str) -> Result<(), Fault> {
         sqlite.connection.authorizer(Some(confine)).map_err(plain_fault)?;
         let outcome = sqlite.batch(script);
         sqlite.connection.authorizer(None::<fn(AuthContext) -> Authorization>).map_err(plain_fault)?;
-        outcome
+        outcome?;
+        make_followable(sqlite)
     })
 }
 
-fn load_sheet(sqlite: &mut Sqlite, path: &Path, text: &str) -> Result<(), Fault> {
+/// A run's writes are followed by triggers of the studio's own, and by `rowid`.
+fn make_followable(sqlite: &mut Sqlite) -> Result<(), Fault> {
+    for trigger in sqlite.texts("SELECT name FROM main.sqlite_schema WHERE type = 'trigger'", &[])? {
+        sqlite.batch(&format!("DROP TRIGGER main.{}", quoted(&trigger)))?;
+    }
+    let without_rowid = format!("SELECT name FROM pragma_table_list WHERE schema = 'main' AND wr AND {IS_USERS}");
+    for table in sqlite.texts(&without_rowid, &[])? {
+        let definition = sqlite.definition("main", &table)?.join(";\n");
+        let (columns, table) = (column_list("", &sqlite.stored_columns("main", &table)?), quoted(&table));
+        sqlite.batch(&format!(
+            "CREATE TEMP TABLE [rows] AS SELECT {columns} FROM main.{table}; DROP TABLE main.{table}; {definition};
+            INSERT INTO main.{table} ({columns}) SELECT * FROM temp.[rows]; DROP TABLE temp.[rows]"
+        ))?;
+    }
+    Ok(())
+}
+
+fn table_of_sheet(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let table = stem.strip_prefix("dbo.").unwrap_or(&stem);
+    stem.strip_prefix("dbo.").unwrap_or(&stem).to_owned()
+}
+
+fn load_sheet(sqlite: &mut Sqlite, table: &str, text: &str) -> Result<(), Fault> {
     let defined = sqlite.columns(table)?;
     let (columns, rows) = Sheet::read(text)?.typed(defined.as_deref().unwrap_or_default())?;
     sqlite.atomically(|sqlite| {
@@ -108,7 +252,7 @@ fn copy_database(sqlite: &mut Sqlite, path: &Path) -> Result<(), Fault> {
     // An attached file would otherwise be looked for in memory, like the database that it is attached to.
     let file_system = if cfg!(windows) { "win32" } else { "unix" };
     sqlite.change("", "ATTACH ?1 AS source", &[format!("{address}?mode=ro&vfs={file_system}").into()])?;
-    sqlite.atomically(|sqlite| {
+    let copied = sqlite.atomically(|sqlite| {
         let listed =
             format!("SELECT name, type FROM pragma_table_list WHERE schema = 'source' AND {IS_USERS} ORDER BY type");
         for row in sqlite.select(&listed, &[])? {
@@ -119,12 +263,12 @@ fn copy_database(sqlite: &mut Sqlite, path: &Path) -> Result<(), Fault> {
             }
         }
         Ok(())
-    })?;
-    sqlite.batch("DETACH source")
+    });
+    copied.and(sqlite.batch("DETACH source"))
 }
 
 /// Into `main`, with its indexes and the next number of its identity.
-pub(super) fn copy_table(sqlite: &mut Sqlite, schema: &str, table: &str) -> Result<(), Fault> {
+fn copy_table(sqlite: &mut Sqlite, schema: &str, table: &str) -> Result<(), Fault> {
     let definition = sqlite.definition(schema, table)?;
     sqlite.batch(&definition.join(";\n"))?;
     if sqlite.last_identity(schema, table)?.is_some() {

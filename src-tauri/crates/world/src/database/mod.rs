@@ -1,5 +1,6 @@
 //! SQLite in place of the team's database: sample data that all runs share, and each run's own writes.
 
+mod catalogue;
 mod cells;
 mod loading;
 mod released;
@@ -14,11 +15,12 @@ mod thread;
 mod tracking;
 mod writes;
 
+pub use catalogue::{Catalogue, PassedOver, SampleTable};
 pub use run::RunDatabase;
 pub use sample::SampleData;
 pub use sheet::{Record, Sheet, read_cells, read_rows};
-pub(crate) use sqlite::plain_fault;
-pub(crate) use thread::on_thread;
+pub(crate) use sqlite::{STORAGE_FAILED, plain_fault};
+pub(crate) use thread::{Stop, on_thread};
 pub use writes::{RowChange, TableWrites, Writes};
 
 use std::time::Duration;
@@ -26,6 +28,6 @@ use std::time::Duration;
 pub const QUERY_TIME_LIMIT: Duration = Duration::from_secs(5);
 pub const MAX_RESULT_ROWS: usize = 100_000;
 pub const MAX_RESULT_BYTES: usize = 32 << 20;
-/// What one run may write, copies of the sample's tables included.
+/// What one run may add to the sample data.
 pub const MAX_RUN_BYTES: usize = 256 << 20;
 const LOAD_TIME_LIMIT: Duration = Duration::from_secs(120);

@@ -1,6 +1,5 @@
 //! Makes a table again from the sample data and what a run had written to it. The sample may have been edited since.
 
-use super::loading::copy_table;
 use super::sqlite::Sqlite;
 use super::tracking::{Tracker, digest_sql};
 use super::writes::TableWrites;
@@ -10,9 +9,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 pub(super) const SAMPLE_CHANGED: &str = "sample-changed";
 
-/// Gives the run a copy of one of the sample's tables, to write to.
-pub(super) fn copy_from_sample(sqlite: &mut Sqlite, tracker: &Tracker, table: &str) -> Result<(), Fault> {
-    copy_table(sqlite, "sample", table)?;
+/// Before the run first writes to one of the sample's tables.
+pub(super) fn follow_sample_table(sqlite: &mut Sqlite, tracker: &Tracker, table: &str) -> Result<(), Fault> {
     let columns = sqlite.stored_columns("main", table)?;
     tracker.follow(sqlite, table, &columns)
 }
@@ -36,12 +34,13 @@ pub(super) fn restore_table(sqlite: &mut Sqlite, tracker: &Tracker, table: &Tabl
         if sample_columns.is_empty() {
             return Err(sample_changed(name, &msg!("这张表已不存在", "the table is gone")));
         }
-        copy_from_sample(sqlite, tracker, name)?;
+        follow_sample_table(sqlite, tracker, name)?;
     } else {
         if !sample_columns.is_empty() && !table.is_whole_copy {
             let cause = msg!("它现在也有这张由对话创建的表", "it now has this table too, which the chat had made");
             return Err(sample_changed(name, &cause));
         }
+        sqlite.batch(&format!("DROP TABLE IF EXISTS main.{}", quoted(name)))?;
         table.definition.iter().try_for_each(|statement| create(sqlite, name, statement))?;
         tracker.follow(sqlite, name, &[])?;
     }

@@ -1,13 +1,15 @@
 //! One chat's database: the sample data, and the chat's writes laid over it.
 
+use super::catalogue::{Catalogue, TABLE_FAILED};
 use super::restore::SAMPLE_CHANGED;
-use super::sample::{Clock, Loaded, SampleData};
+use super::sample::{Clock, SampleData, time_of};
 use super::sqlite::{Sqlite, plain_fault};
 use super::tables::Tables;
 use super::thread::{Stop, on_thread};
 use super::tracking::{Tracker, column_list};
 use super::writes::Writes;
 use super::{MAX_RUN_BYTES, QUERY_TIME_LIMIT};
+use crate::cache::Built;
 use jiff::ZonedDateTime;
 use mode_engine::{Chat, Output, SqlRequest, SqlResult};
 use mode_sql::{Database, Rows, SqlValue, quoted, run_query};
@@ -36,7 +38,8 @@ pub struct RunDatabase {
 struct Open {
     sqlite: Sqlite,
     tracker: Tracker,
-    sample: Arc<Loaded>,
+    sample: Option<Arc<Built>>,
+    catalogue: Catalogue,
     /// The turn of the latest query, and how many that turn has made.
     turn: u32,
     queries: u32,
@@ -98,7 +101,9 @@ impl RunDatabase {
                 translated: Some(done.translated),
                 changed: done.changed as u32,
             }),
-            Err(fault) if fault.code == "sql-no-table" || fault.code == SAMPLE_CHANGED => Output::Missing(fault),
+            Err(fault) if ["sql-no-table", SAMPLE_CHANGED, TABLE_FAILED].contains(&&*fault.code) => {
+                Output::Missing(fault)
+            }
             Err(fault) => Output::Failed(fault),
         }
     }
@@ -177,11 +182,11 @@ impl RunDatabase {
         chat: Option<&Chat>,
         work: impl FnOnce(&mut Tables) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let Open { sqlite, tracker, sample, .. } = open;
+        let Open { sqlite, tracker, sample, catalogue, .. } = open;
         tracker.clear();
         sqlite.atomically(|sqlite| {
             let earlier = self.writes.lock().clone();
-            let mut tables = Tables { sqlite, tracker, writes: &earlier, chat };
+            let mut tables = Tables { sqlite, tracker, catalogue, writes: &earlier, chat };
             let outcome = work(&mut tables)?;
             tables.drop_temporary()?;
             let updates = sqlite.untimed(|sqlite| tracker.updates(sqlite, &earlier))?;
@@ -192,7 +197,8 @@ impl RunDatabase {
             self.stop.check()?;
             if !updates.is_empty() {
                 let writes = Arc::make_mut(&mut writes);
-                writes.sample_time = sample.time().map(ToString::to_string);
+                writes.sample_time =
+                    sample.as_ref().and_then(|built| time_of(&built.variant)).map(|time| time.to_string());
                 updates.into_iter().for_each(|update| update.apply(writes));
             }
             Ok(outcome)
@@ -213,12 +219,19 @@ impl RunDatabase {
             Some(time) => self.sample.at(&time, Clock::Pinned, &self.stop)?,
             None => self.sample.at(now, self.clock, &self.stop)?,
         };
-        let mut sqlite = Sqlite::open(":memory:", self.sample.dialect())?;
-        sqlite.change("", "ATTACH ?1 AS sample", &[sample.read_only_address().into()])?;
+        // `main` is the sample with the run's writes, and `sample` the same database without them.
+        let (address, untouched) = match &sample {
+            Some(built) => (format!("{}&mode=rw", built.address), built.read_only_address()),
+            None => (":memory:".into(), ":memory:".into()),
+        };
+        let mut sqlite = Sqlite::open_draft(&address, self.sample.dialect())?;
+        sqlite.change("", "ATTACH ?1 AS sample", &[untouched.into()])?;
         sqlite.connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0).map_err(plain_fault)?;
-        let pages = MAX_RUN_BYTES / PAGE_BYTES;
-        sqlite.batch(&format!("PRAGMA main.max_page_count = {pages}; PRAGMA temp.max_page_count = {pages}"))?;
+        let pages = (MAX_RUN_BYTES / PAGE_BYTES) as i64;
+        let with_sample = pages + sqlite.number("PRAGMA main.page_count", &[])?.unwrap_or(0);
+        sqlite.batch(&format!("PRAGMA main.max_page_count = {with_sample}; PRAGMA temp.max_page_count = {pages}"))?;
+        let catalogue = if sample.is_some() { Catalogue::read(&mut sqlite)? } else { Catalogue::default() };
         let tracker = Tracker::register(&sqlite)?;
-        Ok(Open { sqlite, tracker, sample, turn: 0, queries: 0 })
+        Ok(Open { sqlite, tracker, sample, catalogue, turn: 0, queries: 0 })
     }
 }

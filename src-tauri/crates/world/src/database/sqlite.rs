@@ -5,7 +5,7 @@ use super::{LOAD_TIME_LIMIT, MAX_RESULT_BYTES, MAX_RESULT_ROWS};
 use jiff::{ZonedDateTime, tz::TimeZone};
 use mode_sql::functions::{Function, MAX_TEXT_BYTES, compare_ignoring_case, datetime_text};
 use mode_sql::{COLLATION, Column, Database, Dialect, SqlValue, Type, quoted};
-use mode_syntax::{Fault, fault};
+use mode_syntax::{Fault, fault, msg};
 use parking_lot::Mutex;
 use rusqlite::functions::FunctionFlags;
 use rusqlite::limits::Limit;
@@ -18,6 +18,9 @@ use std::time::{Duration, Instant};
 
 /// Of the rows of `pragma_table_list` or `sqlite_schema`, those that are not SQLite's own.
 pub(super) const IS_USERS: &str = r"type <> 'shadow' AND name NOT LIKE 'sqlite\_%' ESCAPE '\'";
+
+/// The code of a fault that lies with the disk, and not with the data.
+pub(crate) const STORAGE_FAILED: &str = "sql-storage";
 
 /// What the registered functions share with their caller.
 struct Surroundings {
@@ -76,15 +79,29 @@ pub(super) struct Sqlite {
     pub connection: Connection,
     surroundings: Arc<Mutex<Surroundings>>,
     known_columns: HashMap<String, Vec<Column>>,
+    /// See [`Self::open_draft`].
+    is_draft: bool,
 }
 
 impl Sqlite {
     pub fn open(address: &str, dialect: Dialect) -> Result<Self, Fault> {
         let surroundings = Surroundings::new(&ZonedDateTime::default(), "", LOAD_TIME_LIMIT, &Stop::default());
         let connection = Connection::open(address).map_err(plain_fault)?;
-        let mut sqlite =
-            Self { connection, surroundings: Arc::new(Mutex::new(surroundings)), known_columns: HashMap::new() };
+        let surroundings = Arc::new(Mutex::new(surroundings));
+        let mut sqlite = Self { connection, surroundings, known_columns: HashMap::new(), is_draft: false };
         sqlite.register(dialect).map_err(plain_fault)?;
+        Ok(sqlite)
+    }
+
+    /// Opens a database that others share, for writes that only this connection sees. They are one transaction that is
+    /// never committed, so SQLite holds the pages that they change in memory, and one row costs a few pages, however large
+    /// its table is. An interrupted write undoes them all.
+    pub fn open_draft(address: &str, dialect: Dialect) -> Result<Self, Fault> {
+        let mut sqlite = Self::open(address, dialect)?;
+        sqlite.batch("PRAGMA journal_mode = MEMORY; PRAGMA cache_spill = OFF")?;
+        // True turns a commit into a rollback.
+        sqlite.connection.commit_hook(Some(|| true)).map_err(plain_fault)?;
+        sqlite.is_draft = true;
         Ok(sqlite)
     }
 
@@ -171,7 +188,10 @@ impl Sqlite {
 
     /// Keeps all that `work` does, or none of it.
     pub fn atomically<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
-        self.change("", "BEGIN", &[])?;
+        if self.is_draft && self.connection.is_autocommit() {
+            self.change("", "BEGIN", &[])?;
+        }
+        self.change("", "SAVEPOINT work", &[])?;
         let outcome = work(self);
         // An interrupted write has already ended the transaction.
         if self.connection.is_autocommit() {
@@ -180,8 +200,8 @@ impl Sqlite {
         }
         let stop = std::mem::take(&mut self.surroundings.lock().stop);
         let ended = self.untimed(|sqlite| match outcome {
-            Ok(_) => sqlite.change("", "COMMIT", &[]).map(drop),
-            Err(_) => sqlite.batch("ROLLBACK"),
+            Ok(_) => sqlite.change("", "RELEASE work", &[]).map(drop),
+            Err(_) => sqlite.batch("ROLLBACK TO work; RELEASE work"),
         });
         self.surroundings.lock().stop = stop;
         ended.and(outcome)
@@ -234,7 +254,7 @@ impl Sqlite {
         }
         match error.sqlite_error_code() {
             Some(ErrorCode::OperationInterrupted) => self.surroundings.lock().why_ended(),
-            Some(ErrorCode::DiskFull | ErrorCode::TooBig) => {
+            Some(code) if code == ErrorCode::TooBig || code == ErrorCode::DiskFull && self.is_draft => {
                 fault!("sql-too-large", "数据超过了大小上限", "The data has outgrown its size limit")
             }
             _ => plain_fault(error),
@@ -294,11 +314,14 @@ fn check_time(surroundings: &Mutex<Surroundings>) -> Result<(), Fault> {
 }
 
 pub(crate) fn plain_fault(error: rusqlite::Error) -> Fault {
+    use ErrorCode::{CannotOpen, DiskFull, SystemIoFailure};
+    let is_disks = matches!(error.sqlite_error_code(), Some(CannotOpen | DiskFull | SystemIoFailure));
     let detail = match error {
         rusqlite::Error::SqlInputError { msg, .. } => msg,
         other => other.to_string(),
     };
-    fault!("sql-failed", "SQLite 报告：{detail}", "SQLite reports: {detail}")
+    let message = msg!("SQLite 报告：{detail}", "SQLite reports: {detail}");
+    Fault::new(if is_disks { STORAGE_FAILED } else { "sql-failed" }, message)
 }
 
 fn size(value: &SqlValue) -> usize {

@@ -1,16 +1,18 @@
-//! What a query sees. SQLite looks for a name in `temp`, then in `main`, which has the run's tables, then in the sample.
+//! What a query sees. SQLite looks for a name in `temp`, then in `main`, which is the sample with the run's writes.
 
-use super::restore::{add_columns, copy_from_sample, create, restore_table};
+use super::catalogue::{CATALOGUE_TABLE, Catalogue, TABLE_FAILED};
+use super::restore::{add_columns, create, follow_sample_table, restore_table};
 use super::sqlite::{IS_USERS, Sqlite};
 use super::tracking::Tracker;
 use super::writes::Writes;
 use mode_engine::Chat;
 use mode_sql::{Column, Database, Rows, SqlValue, Type, quoted, table_definition};
-use mode_syntax::{Fault, fault};
+use mode_syntax::{Fault, fault, msg};
 
 pub(super) struct Tables<'a> {
     pub sqlite: &'a mut Sqlite,
     pub tracker: &'a Tracker,
+    pub catalogue: &'a Catalogue,
     /// What the run had written before this query. A table is made again from it when a query first names it.
     pub writes: &'a Writes,
     pub chat: Option<&'a Chat>,
@@ -49,46 +51,46 @@ impl Tables<'_> {
             return Ok(());
         }
         self.restore(table)?;
-        if !self.sqlite.has("main", table)? {
-            self.sqlite.behind_the_query(|sqlite| copy_from_sample(sqlite, self.tracker, table))?;
+        if !self.tracker.follows(self.sqlite, table)? {
+            self.sqlite.behind_the_query(|sqlite| follow_sample_table(sqlite, self.tracker, table))?;
         }
         self.tracker.touch(table);
         Ok(())
     }
 
-    /// Whether something that the run made earlier has yet to be made again. This query may have dropped it.
-    fn awaits_restoring(&mut self, name: &str) -> Result<bool, Fault> {
-        Ok(!self.tracker.has_touched(name) && !self.sqlite.has("main", name)?)
-    }
-
+    /// Unless that has been done, or this query has dropped the table.
     fn restore(&mut self, name: &str) -> Result<(), Fault> {
         if let Some(table) = self.writes.table(name)
-            && self.awaits_restoring(name)?
+            && !self.tracker.has_touched(name)
+            && !self.tracker.follows(self.sqlite, name)?
         {
             self.sqlite.behind_the_query(|sqlite| restore_table(sqlite, self.tracker, table))?;
         }
         Ok(())
     }
 
-    /// A view may read any table. One in the sample sees only the sample, but a temporary copy sees the run's writes.
+    /// A view may read any table.
     fn prepare_view(&mut self, name: &str) -> Result<(), Fault> {
         let writes = self.writes;
-        let in_sample = "SELECT 1 FROM sample.sqlite_schema WHERE type = 'view' AND name = ?1 COLLATE NOCASE";
         let is_own = writes.views.keys().any(|view| view.eq_ignore_ascii_case(name));
-        if !is_own && self.sqlite.select(in_sample, &[name.into()])?.is_empty() {
+        if !is_own && !self.catalogue.table(name).is_some_and(|table| table.is_view) {
             return Ok(());
         }
         for table in &writes.tables {
             self.restore(&table.name)?;
         }
         for (view, statement) in &writes.views {
-            if self.awaits_restoring(view)? {
+            if !self.tracker.has_touched(view) && !self.sqlite.has("main", view)? {
                 create(self.sqlite, view, statement)?;
             }
         }
-        let copies = "SELECT 'CREATE TEMP' || substr(sql, 7) FROM sample.sqlite_schema WHERE type = 'view' \
-            AND name NOT IN (SELECT name FROM temp.sqlite_schema)";
-        self.sqlite.texts(copies, &[])?.iter().try_for_each(|view| self.sqlite.batch(view))
+        Ok(())
+    }
+
+    fn refuse_failed(&self, name: &str) -> Result<(), Fault> {
+        let Some(cause) = self.catalogue.table(name).and_then(|table| table.fault.as_ref()) else { return Ok(()) };
+        let consequence = msg!("示例数据中的 {name} 没能载入", "{name} of the sample data could not be loaded");
+        Err(Fault::new(TABLE_FAILED, consequence.because(&cause.message)))
     }
 
     fn fill_chat_table(&mut self, table: &str) -> Result<(), Fault> {
@@ -113,7 +115,10 @@ fn is_chat_table(table: &str) -> bool {
 
 impl Database for Tables<'_> {
     fn columns(&mut self, table: &str) -> Result<Option<Vec<Column>>, Fault> {
-        if !is_chat_table(table) {
+        if table.eq_ignore_ascii_case(CATALOGUE_TABLE) {
+            return Ok(None);
+        } else if !is_chat_table(table) {
+            self.refuse_failed(table)?;
             self.restore(table)?;
             self.prepare_view(table)?;
         } else if !self.sqlite.has("temp", table)? {

@@ -18,7 +18,7 @@ pub(super) struct Tracker(Arc<Mutex<IndexMap<String, Touched>>>);
 
 #[derive(Default)]
 struct Touched {
-    /// The query made, copied or dropped the table, so nothing known of it from before holds.
+    /// The query made, dropped or began to follow the table, so nothing known of it from before holds.
     is_new: bool,
     /// Each `rowid`, with the digest of what it held before the query.
     rows: BTreeMap<i64, Option<String>>,
@@ -77,7 +77,7 @@ impl Tracker {
         self.0.lock().insert(name.to_ascii_lowercase(), Touched { is_new: true, rows: BTreeMap::new() });
     }
 
-    /// Starts to follow a table of `main`. `sample_columns` is empty unless it is a copy of the sample's.
+    /// Starts to follow a table of `main`. `sample_columns` is empty unless it is one of the sample's.
     pub fn follow(&self, sqlite: &mut Sqlite, table: &str, sample_columns: &[String]) -> Result<(), Fault> {
         self.renew(table);
         let key = table.to_ascii_lowercase().replace('\'', "''");
@@ -90,6 +90,12 @@ impl Tracker {
             ))?;
         }
         Ok(())
+    }
+
+    /// SQLite is asked, since it undoes the triggers together with the writes that they followed.
+    pub fn follows(&self, sqlite: &mut Sqlite, table: &str) -> Result<bool, Fault> {
+        let trigger = "SELECT 1 FROM main.sqlite_schema WHERE type = 'trigger' AND tbl_name = ?1 COLLATE NOCASE";
+        Ok(!sqlite.select(trigger, &[table.into()])?.is_empty())
     }
 
     /// Reads what the touched rows hold now. `earlier` is what the run had written before the query.

@@ -1,3 +1,4 @@
+mod cache;
 mod dialects;
 mod runs;
 mod samples;
