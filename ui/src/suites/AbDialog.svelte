@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { listSuites, saveComparison } from '../api/suites';
-  import type { AbSpec, AbVariant, SuiteEntry, SuiteSubject } from '../api/types';
+  import { editGrid, listSuites } from '../api/suites';
+  import type { GridSpec, Variant, SuiteEntry, SuiteSubject } from '../api/types';
   import { t, workspace } from '../app';
   import { Banner, Button, Checkbox, Dialog, Field, Input, Select, Tabs } from '../kit';
   import { settings } from '../settings';
@@ -35,7 +35,7 @@
     cases = suggested ?? sets[0]?.file ?? '';
   });
 
-  const variants = $derived.by((): [AbVariant, AbVariant] => {
+  const variants = $derived.by((): [Variant, Variant] => {
     const now = { label: t('编辑器里的版本', 'As in the editor') };
     switch (kind) {
       case 'buffer':
@@ -55,8 +55,10 @@
   async function run() {
     const [a, b] = variants;
     const judge = Object.entries(judged).flatMap(([metric, on]) => (on ? [{ metric }] : []));
-    const spec: AbSpec = { cases, repeat, judge, a, b };
-    const file = keep ? await saveComparison(spec, `${shortName(cases)} ${kind}`) : null;
+    const spec: GridSpec = { cases, repeat, judge, columns: [a, b] };
+    const columns = [a, b].filter((variant) => Object.keys(variant).some((key) => key !== 'label'));
+    const adding = columns.map((variant) => ({ kind: 'add' as const, variant, wording: null }));
+    const file = keep ? await editGrid(null, [{ kind: 'settings', cases, repeat, judge }, ...adding]) : null;
     close({
       subject: file ? { kind: 'savedComparison', file } : { kind: 'comparison', spec },
       model: live && kind !== 'models',

@@ -15,6 +15,8 @@ import { acceptChanges, chooseOptions, compare, importSet, saveChat } from './au
 import { suites } from './suites.svelte';
 import TestButton from './TestButton.svelte';
 
+export { addColumn } from './columns';
+
 const canRun = () => workspace.current !== null && !suites.busy;
 
 register.pane({

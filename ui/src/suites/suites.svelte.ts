@@ -23,6 +23,8 @@ class Suites {
   progress = $state.raw<SuiteProgress | null>(null);
   /** The test run in the grid. */
   shown = $state.raw<TestBatchInfo | null>(null);
+  /** The grid in hand. */
+  file = $state<string | null>(null);
   /** The A/B on show. */
   comparison = $state.raw<TestBatchInfo | null>(null);
   rows = $state.raw<TestRow[]>([]);
@@ -47,7 +49,7 @@ class Suites {
   async follow(root: string | undefined) {
     if (root === this.#root) return;
     [this.#root, this.shown, this.rows, this.batches] = [root, null, [], []];
-    this.comparison = null;
+    this.comparison = this.file = null;
     this.#live = { model: false, endpoints: false };
     if (this.busy) await stopSuite();
   }

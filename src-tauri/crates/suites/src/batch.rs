@@ -47,9 +47,19 @@ pub struct BatchInfo {
 #[ts(rename = "TestSideInfo")]
 pub struct SideInfo {
     pub label: String,
+    /// Identifies the variant of a grid's file that it was made from.
+    #[serde(default)]
+    pub key: Option<String>,
     /// With none, stand-ins and recordings answer.
     pub model: Option<String>,
     pub profile: ProfileId,
+}
+
+impl BatchInfo {
+    /// It ran variants, so its results say nothing of the workspace as it is.
+    pub fn is_comparison(&self) -> bool {
+        self.sides.len() > 1 || self.sides.iter().any(|side| side.key.is_some())
+    }
 }
 
 pub struct Batch {
@@ -76,6 +86,7 @@ impl Batch {
     pub fn unstarted(plan: &Plan, title: &str) -> Self {
         let describe = |side: &Side| SideInfo {
             label: side.label.clone(),
+            key: side.key.clone(),
             model: side.options.provider.as_ref().map(|provider| provider.connection().model.clone()),
             profile: side.options.profile.unwrap_or(side.workspace.profile()),
         };
@@ -116,7 +127,7 @@ impl Batch {
 
     /// Forgets the attempts that have to be played again, and sets aside those that only lack a verdict.
     fn reopen(mut self, store: &Store) -> Result<Self, Fault> {
-        // The sides of an A/B are run again together, since they share their data.
+        // The sides of a grid are run again together, since they share their data.
         let rounds = self.attempts.chunk_by(|a, b| (a.order, a.repeat) == (b.order, b.repeat));
         let is_whole = |round: &&[Attempt]| {
             round.len() == self.info.sides.len() && !round.iter().any(Attempt::needs_playing_again)
@@ -153,10 +164,8 @@ impl Batch {
         let mut rounds = futures_util::stream::iter(rounds)
             .map(|(order, repeat, case, shared)| async move {
                 let mut sides: Vec<_> = (0..).zip(&plan.sides).collect();
-                // Whichever side goes second may find a provider's cache warm, so they take turns.
-                if (order + repeat) % 2 == 1 {
-                    sides.reverse();
-                }
+                // Whichever side goes later may find a provider's cache warm, so they take turns to go first.
+                sides.rotate_left((order + repeat) as usize % plan.sides.len());
                 sides.retain(|&(number, _)| !done.contains(&(order, repeat, number)));
                 let mut played = Vec::with_capacity(sides.len());
                 for (number, side) in sides {

@@ -131,7 +131,7 @@ pub fn latest<'c>(
 ) -> Result<HashMap<&'c str, Status>, Fault> {
     let mut wanted: std::collections::HashSet<_> = cases.into_iter().collect();
     let mut found = HashMap::new();
-    for info in list(store, root)?.iter().filter(|info| info.sides.len() == 1) {
+    for info in list(store, root)?.iter().filter(|info| !info.is_comparison()) {
         if wanted.is_empty() {
             break;
         }

@@ -1,6 +1,5 @@
-//! Scenarios, golden sets and A/B comparisons: reading them, running them, and reporting on them.
+//! Scenarios, golden sets and grids: reading them, running them, and reporting on them.
 
-pub mod ab;
 mod accept;
 mod batch;
 mod capture;
@@ -10,6 +9,7 @@ mod discovery;
 mod edits;
 mod estimate;
 mod format;
+pub mod grid;
 pub mod history;
 mod import;
 mod judge;
@@ -35,6 +35,7 @@ pub use capture::save_scenario;
 pub use case::Case;
 pub use discovery::{SHEET_ENDINGS, ending, files_under, normal_name};
 pub use estimate::Estimate;
+pub use format::{Change, Sampling, Wording};
 pub use format::{Column, ColumnMap, Comparison, Criterion, NAME_SEPARATORS, Scalar, Scenario, Table, Variant};
 pub use import::{SheetPreview, import_golden_set};
 pub use outcome::{Attempt, CaseResult, Miss, Score, Status};

@@ -17,10 +17,12 @@ pub const DEFAULT_CONCURRENCY: usize = 4;
 pub const MAX_CONCURRENCY: usize = 256;
 pub const MAX_ATTEMPTS: usize = 1_000_000;
 
-/// What the cases run on. A test has one side, and an A/B two.
+/// What the cases run on. It is one column of the grid, and a test has one.
 #[derive(Clone)]
 pub struct Side {
     pub label: String,
+    /// Identifies the variant of a grid's file that it was made from. A test's side has none.
+    pub key: Option<String>,
     pub workspace: Workspace,
     pub options: StageOptions,
     /// In place of the mode that the cases name.
@@ -64,7 +66,7 @@ impl Plan {
     }
 
     pub fn is_comparison(&self) -> bool {
-        self.sides.len() > 1
+        self.sides.len() > 1 || self.sides[0].key.is_some()
     }
 
     pub fn has_live_model(&self) -> bool {
@@ -93,7 +95,7 @@ impl Plan {
 
     /// What its files hold that the run makes no use of.
     pub(crate) fn notices(&self) -> Vec<Msg> {
-        let mut notices = Vec::new();
+        let mut notices = crate::grid::twins(self);
         for cases in self.cases.chunk_by(|a, b| a.suite == b.suite) {
             notices.extend(cases[0].notices.iter().cloned());
             let unread = cases.iter().filter(|case| case.states_an_answer() && self.leaves_reference_unread(case));
@@ -130,7 +132,8 @@ impl Plan {
 
 impl Side {
     pub fn of(workspace: &Workspace, options: StageOptions) -> Self {
-        Self { label: String::new(), workspace: workspace.clone(), options, mode: None, params: IndexMap::new() }
+        let workspace = workspace.clone();
+        Self { label: String::new(), key: None, workspace, options, mode: None, params: IndexMap::new() }
     }
 
     pub(crate) fn layers<'a>(&'a self, case: &'a Case) -> Layers<'a> {

@@ -22,7 +22,7 @@ pub(crate) fn stamp(plan: &Plan) -> Vec<u8> {
     let mut stamp = Stamp(Sha256::new());
     stamp.add(env!("CARGO_PKG_VERSION"));
     stamp.add((judge.as_ref().map(Provider::connection), criteria, repeat, pass_rate, update_snapshots));
-    for Side { workspace, options, mode, params, label: _ } in sides {
+    for Side { workspace, options, mode, params, label: _, key: _ } in sides {
         stamp.add((mode, params));
         stamp.add_options(options);
         stamp.add_workspace(workspace);

@@ -1,6 +1,5 @@
 //! Adds files to a workspace's suites, laid out as a person would write them, and never over another.
 
-use crate::format::{Comparison, VERSION};
 use mode_syntax::{Fault, Msg, edge};
 use mode_workspace::{Workspace, write_atomically};
 use mode_world::files::read_text;
@@ -19,15 +18,15 @@ pub(crate) fn to_toml(value: &impl Serialize) -> Result<String, Fault> {
 }
 
 /// The lists of a file become sections, and what is small stays on one line.
-fn unfold(table: &mut Table) {
+pub(crate) fn unfold(table: &mut Table) {
     for (mut key, item) in table.iter_mut() {
         match key.get() {
-            "turns" | "cases" | "replies" | "apis" | "queries" | "kept" if item.is_array() => {
+            "turns" | "cases" | "replies" | "apis" | "queries" | "kept" | "changes" if item.is_array() => {
                 *item = std::mem::take(item).into_array_of_tables().map_or_else(|same| same, Item::ArrayOfTables);
                 item.as_array_of_tables_mut().into_iter().flat_map(|tables| tables.iter_mut()).for_each(unfold);
                 key.fmt();
             }
-            "expect" | "a" | "b" => {
+            "expect" => {
                 *item = std::mem::take(item).into_table().map_or_else(|same| same, Item::Table);
                 item.as_table_mut().into_iter().for_each(unfold);
                 key.fmt();
@@ -75,15 +74,4 @@ pub(crate) fn write_inside(workspace: &Workspace, file: &str, text: &str) -> Res
     let existing = Path::new(file).ancestors().find(|part| workspace.root().join(part).exists());
     existing.map(|part| workspace.files().path(&part.to_string_lossy())).transpose()?;
     write_atomically(&workspace.root().join(file), text.as_bytes())
-}
-
-impl Comparison {
-    /// Gives the new file's name.
-    pub fn save(mut self, workspace: &Workspace, title: &str) -> Result<String, Fault> {
-        self.version = Some(VERSION);
-        let folder = crate::ab::AB_FOLDER;
-        let file = format!("{folder}/{}.toml", free_name(workspace, folder, title));
-        write_inside(workspace, &file, &to_toml(&self)?)?;
-        Ok(file)
-    }
 }

@@ -44,35 +44,9 @@ lacksOnlyVerdicts: boolean, conclusion: Msg,
 /** What else to bear in mind, such as that stand-ins answered. */
 cautions: Array<Msg>, metrics: Array<AbMetric>, };
 
-/** An A/B comparison. */
-export type AbSpec = { 
-/** The version of this file's format: 1. */
-version?: number | null, description?: string | null, 
-/** The golden set, such as `scenarios/golden.toml`. */
-cases: string, 
-/** How often each case runs on each side. */
-repeat?: number | null, 
-/** What the judge scores: faithfulness and relevance unless given. */
-judge?: Array<{ metric: string, rubric?: string | null }> | null, a: AbVariant, b: AbVariant, };
-
 export type AbSpread = { mean: number, 
 /** The sample's. Absent for a single value. */
 deviation: number | null, };
-
-/** How one side differs from the workspace as it is. */
-export type AbVariant = { label?: string | null, 
-/** In place of the mode that the cases name. */
-mode?: string | null, profile?: ProfileId | null, 
-/** A saved connection, or a provider's preset. */
-provider?: string | null, model?: string | null, 
-/** The mode files and templates as they are at this git revision. */
-revision?: string | null, 
-/** The files as they are saved, without the editor's unsaved text. */
-saved?: boolean | null, 
-/** Request parameters, laid over the cases' own. */
-params?: Record<string, string>, 
-/** Each value is read in place of the file that its key names. */
-files?: Record<string, string>, };
 
 export type AbVerdict = "better" | "worse" | "differs" | "withinNoise" | "identical" | "missing";
 
@@ -102,6 +76,22 @@ export type ColumnChoice = { name: string, label: Msg, };
 /** What a scenario makes of a flaw. */
 export type FlawHandling = "allow" | "forbid" | "expect";
 
+/** A column is named by its key, so that an edit never lands on another that has taken its place. */
+export type GridEdit = { "kind": "add", variant: Variant, wording: Wording | null, } | { "kind": "change", column: string, variant: Variant, wording: Wording | null, } | { "kind": "remove", column: string, } | { "kind": "makeFirst", column: string, } | { "kind": "models", provider: string, models: Array<string>, } | { "kind": "settings", cases: string | null, repeat: number, judge: Array<{ metric: string, rubric?: string | null }>, };
+
+/** A grid: variants to compare on the same cases. */
+export type GridSpec = { 
+/** The version of this file's format: 2. Version 1 has `a` and `b` in place of `columns`. */
+version?: number | null, description?: string | null, 
+/** The golden set, such as `scenarios/golden.toml`. Unless given, all of the workspace's cases. */
+cases?: string | null, 
+/** How often each case runs in each column. */
+repeat?: number | null, 
+/** What a judge scores. Unless given, nothing; in version 1, faithfulness and relevance. */
+judge?: Array<{ metric: string, rubric?: string | null }> | null, 
+/** The others are compared with the first. */
+columns?: Array<Variant>, wordings?: Array<Wording>, };
+
 export type JudgeScore = { metric: string, 
 /** The turn whose reply was scored, from 1. */
 turn: number, 
@@ -125,6 +115,13 @@ promptTokens: number,
 judgeTokens: number, 
 /** Why the real figures may be much higher. */
 cautions: Array<Msg>, };
+
+/** In place of what every mode says. */
+export type Sampling = { 
+/** From 0 to 2. */
+temperature?: number | null, 
+/** From 0 to 1. */
+top_p?: number | null, };
 
 export type SheetColumn = { heading: string, samples: Array<string>, 
 /** The name of one of `choices`. Absent where the user has to say. */
@@ -159,7 +156,7 @@ export type SuiteRequest = { subject: SuiteSubject, choices: SuiteChoices, updat
 /** Unless given, what the toolbar has now. A batch keeps it, and so is resumed or rerun as it first ran. */
 toolbar: SuiteToolbar | null, };
 
-export type SuiteSubject = { "kind": "all" } | { "kind": "file", file: string, } | { "kind": "cases", ids: Array<string>, } | { "kind": "savedComparison", file: string, } | { "kind": "comparison", spec: AbSpec, };
+export type SuiteSubject = { "kind": "all" } | { "kind": "file", file: string, } | { "kind": "cases", ids: Array<string>, } | { "kind": "savedComparison", file: string, } | { "kind": "comparison", spec: GridSpec, };
 
 /** What the toolbar had when the batch began. */
 export type SuiteToolbar = { 
@@ -226,6 +223,8 @@ problem: Msg | null,
 acceptable: boolean, elapsedMs: number, tokens: number, };
 
 export type TestSideInfo = { label: string, 
+/** Identifies the variant of a grid's file that it was made from. */
+key: string | null, 
 /** With none, stand-ins and recordings answer. */
 model: string | null, profile: ProfileId, };
 
@@ -237,3 +236,44 @@ export type TestTally = { passed: number,
 onlyRan: number, failed: number, errors: number, 
 /** The suite was stopped before they were decided. */
 notRun: number, };
+
+/** How one column differs from the workspace as it is. */
+export type Variant = { label?: string | null, 
+/** The name of one of the file's `wordings`. */
+wording?: string | null, 
+/** In place of the mode that the cases name. */
+mode?: string | null, profile?: ProfileId | null, 
+/** A saved connection, or a provider's preset. */
+provider?: string | null, model?: string | null, sampling?: Sampling | null, 
+/** The mode files and templates as they are at this git revision. */
+revision?: string | null, 
+/** The files as they are saved, without the editor's unsaved text. */
+saved?: boolean | null, 
+/** Request parameters, laid over the cases' own. */
+params?: Record<string, string>, 
+/** Each value is read in place of the file that its key names. */
+files?: Record<string, string>, };
+
+/** Changes to the mode files and templates, which are tried without being written. */
+export type Wording = { name: string, 
+/** Why it is worth trying. */
+note?: string | null, changes: Array<WordingChange>, };
+
+/** What one element or template is to say. `mode` alone means the mode itself, and with `step` that step. */
+export type WordingChange = { 
+/** A mode or a router. */
+mode?: string | null, step?: string | null, 
+/** A prompt of that step. It is empty for one that has no name. */
+prompt?: string | null, 
+/** A query that the mode can reach. */
+sql?: string | null, 
+/** A tool or an API that the mode can reach. */
+tool?: string | null, 
+/** A template's file, in place of all the above. */
+template?: string | null, 
+/** A digest of what it replaced when it was written. It tells apart prompts of one name, and shows a later edit. */
+was?: string | null, 
+/** In place of its whole text. */
+text?: string | null, 
+/** An empty value removes the attribute. */
+attributes?: Record<string, string>, };

@@ -4,7 +4,7 @@ use super::SuiteFlags;
 use super::test::name_within;
 use crate::output::{BOLD, DIM, ERROR, GOOD, WARNING, inert, lang, print, print_json, say};
 use crate::stage_flags::block_on;
-use mode_suites::ab::{AB_FOLDER, AbReport, Metric, Verdict};
+use mode_suites::grid::{AB_FOLDER, AbReport, Metric, Verdict};
 use mode_suites::report::ab_html;
 use mode_suites::{Comparison, Criterion, Variant};
 use mode_syntax::{Fault, fault};
@@ -89,9 +89,10 @@ fn comparison(args: &Args) -> Result<(Workspace, String, Comparison), Fault> {
     let root = folder.and_then(|folder| folder.parent()).filter(|_| is_toml);
     let workspace = Workspace::open(root.unwrap_or(&path))?;
     let file = root.map(|root| name_within(root, &path));
-    let mut comparison = file.as_ref().map_or(Ok(Comparison::default()), |file| Comparison::read(&workspace, file))?;
-    comparison.cases = args.cases.clone().unwrap_or(comparison.cases);
-    if comparison.cases.is_empty() {
+    let unwritten = || Comparison::default().upgraded();
+    let mut comparison = file.as_ref().map_or_else(unwritten, |file| Comparison::read(&workspace, file))?;
+    comparison.cases = args.cases.clone().or(comparison.cases);
+    if file.is_none() && comparison.cases.is_none() {
         return Err(fault!(
             "no-cases",
             "请指定 ab/ 下的文件，或用 --cases 指定用例集",
@@ -106,10 +107,10 @@ fn comparison(args: &Args) -> Result<(Workspace, String, Comparison), Fault> {
         };
         comparison.judge = Some(metrics.map(criterion).collect());
     }
-    for (variant, settings) in [(&mut comparison.a, &args.a), (&mut comparison.b, &args.b)] {
+    for (variant, settings) in comparison.columns.iter_mut().zip([&args.a, &args.b]) {
         settings.iter().try_for_each(|setting| set(variant, setting))?;
     }
-    Ok((workspace, file.unwrap_or(comparison.cases.clone()), comparison))
+    Ok((workspace, file.or(comparison.cases.clone()).unwrap_or_default(), comparison))
 }
 
 fn set(variant: &mut Variant, setting: &str) -> Result<(), Fault> {

@@ -1,4 +1,4 @@
-//! The names in scenarios and A/B files.
+//! The names in scenarios and grids.
 
 use super::node::Node;
 use super::stand_ins::asker;
@@ -100,15 +100,20 @@ impl Scanner<'_> {
 
     pub(super) fn comparison(&mut self, comparison: &Node) {
         self.paths(&comparison["cases"], Need::Required);
-        for side in [&comparison["a"], &comparison["b"]] {
+        let sides: Vec<_> = ["a", "b", "columns"].into_iter().flat_map(|key| comparison[key].items()).collect();
+        for wording in comparison["wordings"].items() {
+            // One that is tried only on other mode files has the names of those.
+            let mut users = sides.iter().filter(|side| side["wording"].text() == wording["name"].text()).peekable();
+            if users.peek().is_none() || !users.all(|side| has_other_modes(side)) {
+                wording["changes"].items().iter().for_each(|change| self.change(change));
+            }
+        }
+        for side in sides {
             for (replaced, replacement) in side["files"].entries() {
                 self.note(replaced, Target::Path, &Scope::Anywhere, Need::Expected);
                 self.paths(replacement, Need::Required);
             }
-            // The names of a side with other mode files are those that these files have.
-            let is_mode_file = |file: &str| mode_suites::ending(file) == "xml";
-            let swaps_modes = side["files"].entries().iter().any(|(replaced, _)| is_mode_file(&replaced.value));
-            if side["revision"].is_given() || swaps_modes {
+            if has_other_modes(side) {
                 continue;
             }
             let scope = scope_of(&side["mode"], &Scope::Anywhere);
@@ -117,4 +122,23 @@ impl Scanner<'_> {
             self.stand_ins(side, &scope, Need::Optional);
         }
     }
+
+    /// One change of a wording.
+    fn change(&mut self, change: &Node) {
+        let scope = &scope_of(&change["mode"], &Scope::Anywhere);
+        self.names(&change["mode"], Target::ENTRY, &Scope::Anywhere, Need::Required);
+        for (key, target) in
+            [("step", Target::STEP), ("prompt", Target::PROMPT), ("sql", Target::QUERY), ("tool", Target::API)]
+        {
+            self.names(&change[key], target, scope, Need::Required);
+        }
+        self.paths(&change["template"], Need::Required);
+        self.prose.extend(change["text"].texts().map(|text| text.span));
+    }
+}
+
+/// The names of a side with other mode files are those that these files have.
+fn has_other_modes(side: &Node) -> bool {
+    let swaps_modes = side["files"].entries().iter().any(|(replaced, _)| mode_suites::ending(&replaced.value) == "xml");
+    side["revision"].is_given() || swaps_modes
 }

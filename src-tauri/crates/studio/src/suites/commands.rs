@@ -2,10 +2,10 @@ use super::request::{SuiteRequest, SuiteSubject};
 use super::running::{self, Stopper, SuiteProgress};
 use super::views::{SuiteListing, TestResults};
 use crate::{Studio, commands};
-use mode_suites::ab::AbReport;
+use mode_suites::grid::{AbReport, GridEdit};
 use mode_suites::{
-    Acceptance, Attempt, BatchInfo, ColumnMap, Comparison, Estimate, Handling, Handlings, Review, SHEET_ENDINGS,
-    SheetPreview, Status, history, report,
+    Acceptance, Attempt, BatchInfo, ColumnMap, Estimate, Handling, Handlings, Review, SHEET_ENDINGS, SheetPreview,
+    Status, history, report,
 };
 use mode_syntax::{Fault, Loc, Span};
 use mode_workspace::write_atomically;
@@ -69,11 +69,11 @@ commands!(
         Ok(imported)
     }
 
-    /// Gives the new file's name.
-    async fn save_comparison(studio: &Arc<Studio>, spec: Comparison, title: String) -> Result<String, Fault> {
-        let file = spec.save(&*studio.workspace()?, &title)?;
+    /// Changes a grid's file, or with none, makes one. Gives its name.
+    async fn edit_grid(studio: &Arc<Studio>, file: Option<String>, edits: Vec<GridEdit>) -> Result<String, Fault> {
+        let file = super::grids::edit(studio, file, edits);
         studio.refresh();
-        Ok(file)
+        file
     }
 
     /// Nothing if the run would make no live call.

@@ -1,6 +1,7 @@
-//! Scenarios, golden sets and A/B in the window.
+//! Scenarios, golden sets and grids in the window.
 
 pub(crate) mod commands;
+mod grids;
 mod request;
 mod running;
 mod toolbar;

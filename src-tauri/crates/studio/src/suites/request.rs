@@ -81,7 +81,7 @@ impl SuiteRequest {
     pub(super) fn title(&self, workspace: &Workspace) -> String {
         match &self.subject {
             SuiteSubject::File { file } | SuiteSubject::SavedComparison { file } => file.clone(),
-            SuiteSubject::Comparison { spec } => spec.cases.clone(),
+            SuiteSubject::Comparison { spec } => spec.cases.clone().unwrap_or_else(|| workspace.name()),
             SuiteSubject::Cases { ids } if ids.len() == 1 => ids[0].clone(),
             SuiteSubject::Cases { .. } | SuiteSubject::All => workspace.name(),
         }

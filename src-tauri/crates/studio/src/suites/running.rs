@@ -46,7 +46,7 @@ pub(super) async fn accept(studio: &Studio, batch: u32, ids: Vec<String>) -> Res
     let _running = begin(studio)?;
     let mut batch = history::load(store, batch)?;
     let request = SuiteRequest::of(batch.info.clone())?;
-    if request.is_live() || batch.info.sides.len() > 1 {
+    if request.is_live() || batch.info.is_comparison() {
         return Err(fault!(
             "not-acceptable",
             "没有接受任何改动：真实调用的结果下次会不同。请先用模拟数据运行这些用例",

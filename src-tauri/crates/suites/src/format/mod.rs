@@ -1,4 +1,4 @@
-//! The files that people write: scenarios, golden sets and A/B comparisons.
+//! The files that people write: scenarios, golden sets and grids.
 
 mod columns;
 mod comparison;
@@ -6,6 +6,7 @@ mod expect;
 mod promptfoo;
 mod rows;
 mod scenario;
+mod wording;
 
 pub use columns::{Column, ColumnMap, NAME_SEPARATORS};
 pub use comparison::{Comparison, Variant};
@@ -13,6 +14,7 @@ pub use expect::*;
 pub use rows::Table;
 pub use scenario::{DeploymentSpec, EditSpec, Scenario, TurnSpec};
 pub(crate) use scenario::{read_toml, sheets_of};
+pub use wording::{Change, Sampling, Wording};
 
 use mode_engine::argument_text;
 use mode_syntax::{Fault, fault};
@@ -66,6 +68,15 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(
     text: &str,
     version_of: fn(&T) -> Option<u32>,
 ) -> Result<T, Fault> {
+    parse_up_to(VERSION, file, text, version_of)
+}
+
+pub(crate) fn parse_up_to<T: DeserializeOwned>(
+    newest: u32,
+    file: &str,
+    text: &str,
+    version_of: fn(&T) -> Option<u32>,
+) -> Result<T, Fault> {
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<u32>,
@@ -75,7 +86,7 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(
         Ok(parsed) => version_of(parsed),
         Err(_) => toml::from_str::<Versioned>(text).ok().and_then(|found| found.version),
     };
-    match version.filter(|&version| version > VERSION) {
+    match version.filter(|&version| version > newest) {
         Some(version) => Err(fault!(
             "newer-format",
             "{file} 是第 {version} 版格式，请升级 Mode Studio",

@@ -1,7 +1,7 @@
 //! A report as one page that needs nothing else, and runs no script.
 
-use crate::ab::{AbReport, Metric, Plot, Verdict};
 use crate::batch::Batch;
+use crate::grid::{AbReport, Metric, Plot, Verdict};
 use crate::outcome::{Attempt, CaseResult, Status};
 use crate::tally::Tally;
 use html_escape::encode_text as text;

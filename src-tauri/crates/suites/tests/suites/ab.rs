@@ -1,6 +1,6 @@
 use crate::loopback::{Play, Server};
 use crate::support::{Lab, PLAIN, connection, live, says};
-use mode_suites::ab::{AbReport, Metric, Verdict};
+use mode_suites::grid::{AbReport, Metric, Verdict};
 use mode_suites::report::ab_html;
 use mode_suites::{Batch, Comparison, Plan, Status, history};
 use mode_syntax::{Fault, Lang};

@@ -19,3 +19,4 @@ mod sheets;
 mod statistics;
 mod storing;
 mod support;
+mod wordings;

@@ -1,6 +1,6 @@
 //! The expected figures are from SciPy 1.17: `ttest_rel(b, a)` with its `confidence_interval`, and `std(ddof=1)`.
 
-use mode_suites::ab::statistics::paired;
+use mode_suites::grid::statistics::paired;
 
 #[track_caller]
 fn agrees(a: impl IntoIterator<Item = f64>, b: impl IntoIterator<Item = f64>, expected: [f64; 9]) {
