@@ -1,14 +1,13 @@
 //! Text to statements. T-SQL's control flow is read here, and everything else by sqlparser.
 
-use crate::dump::pass_over;
 use crate::tidy::tidy;
-use crate::tokens::{SyntaxError, byte_span, grammar, is_one_of, is_word, tokenize, tokenize_script};
+use crate::tokens::{SyntaxError, byte_span, grammar, is_one_of, is_word, tokenize};
 use crate::{Dialect, Parameter};
 use mode_syntax::{Span, msg};
 use sqlparser::ast::{self, Expr, Ident};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::{Token, TokenWithSpan};
+use sqlparser::tokenizer::Token;
 
 pub(crate) const MAX_NESTING: usize = 64;
 
@@ -38,22 +37,12 @@ pub(crate) enum Kind {
 }
 
 pub(crate) fn parse(sql: &str, dialect: Dialect, parameters: &[Parameter]) -> Result<Vec<Statement>, SyntaxError> {
-    read(sql, dialect, tidy(sql, dialect, tokenize(sql, dialect, parameters)?), false)
-}
-
-/// For sample data, which has no placeholders and may be a tool's dump.
-pub(crate) fn parse_script(sql: &str, dialect: Dialect) -> Result<Vec<Statement>, SyntaxError> {
-    read(sql, dialect, tidy(sql, dialect, tokenize_script(sql, dialect)?), true)
-}
-
-fn read(sql: &str, dialect: Dialect, tokens: Vec<TokenWithSpan>, is_dump: bool) -> Result<Vec<Statement>, SyntaxError> {
+    let tokens = tidy(sql, dialect, tokenize(sql, dialect, parameters)?);
     let parser = Parser::new(grammar(dialect)).with_recursion_limit(MAX_NESTING).with_tokens_with_locations(tokens);
     let mut reader = Reader { parser, dialect };
     let mut statements = Vec::new();
     while reader.skip_semicolons() != &Token::EOF {
-        if !is_dump || !pass_over(sql, &mut reader.parser, &mut statements).map_err(|error| explain(sql, error))? {
-            reader.statement(&mut statements, 0).map_err(|error| explain(sql, error))?;
-        }
+        reader.statement(&mut statements, 0).map_err(|error| explain(sql, error))?;
     }
     Ok(statements)
 }

@@ -56,11 +56,6 @@ pub(crate) fn tokenize(
     Ok(tokens)
 }
 
-/// For a dump, in which rows may follow `COPY` as bare text that only sqlparser knows the end of.
-pub(crate) fn tokenize_script(sql: &str, dialect: Dialect) -> Result<Vec<TokenWithSpan>, SyntaxError> {
-    tokenize(sql, dialect, &[])
-}
-
 /// Without white space and comments.
 fn tokens_between(sql: &str, dialect: Dialect, start: usize, end: usize) -> Result<Vec<TokenWithSpan>, SyntaxError> {
     let mut offsets = Offsets { text: &sql[..end], offset: start, at: Location::new(1, 1) };

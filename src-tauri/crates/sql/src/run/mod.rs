@@ -1,14 +1,16 @@
 //! Runs a batch of statements. Each is translated when its turn comes, since earlier ones may change the schema.
 
+mod session;
 mod tables;
 mod variables;
 
+pub(crate) use session::Session;
 pub use tables::table_definition;
 pub(crate) use variables::Variable;
 
 use crate::functions::{Function, truth, unsupported};
 use crate::inspect::assigns_variables;
-use crate::parse::{Kind, Statement, parse, parse_script};
+use crate::parse::{Kind, Statement, parse};
 use crate::translate::{Relation, Translator, bare_name, missing_table, quoted};
 use crate::{Dialect, ParameterKind, Rows, SqlValue, Type, parameters};
 use mode_syntax::{Fault, Msg, Span, msg};
@@ -30,7 +32,7 @@ impl Column {
 }
 
 /// SQLite, with the collation and every [`Function`] registered, and `sql_now`, `sql_utc_now`, `sql_newid` and
-/// `sql_rand`, which need a clock or a seed.
+/// `sql_rand`, which need a clock or a seed, and [`crate::NO_DEFAULT`].
 pub trait Database {
     /// `None` if there is no such table or view.
     fn columns(&mut self, table: &str) -> Result<Option<Vec<Column>>, Fault>;
@@ -75,13 +77,6 @@ pub fn run_query(
     Ok(batch.outcome)
 }
 
-/// Runs a script that builds sample data. What a dump holds besides tables, views and rows is passed over.
-pub fn run_script(sql: &str, dialect: Dialect, database: &mut dyn Database) -> Result<(), Fault> {
-    let statements = parse_script(sql, dialect).map_err(|error| syntax_fault(sql, error))?;
-    let outcome = Batch::new(dialect, database, Vec::new()).run(&statements);
-    outcome.map(drop).map_err(|(span, fault)| fault.within(line(sql, span)))
-}
-
 fn line(sql: &str, span: Span) -> Msg {
     let line = sql[..span.start as usize].matches('\n').count() + 1;
     msg!("SQL 第 {line} 行", "SQL line {line}")
@@ -91,7 +86,7 @@ fn syntax_fault(sql: &str, (span, message): (Span, Msg)) -> Fault {
     Fault::new("sql-syntax", line(sql, span).because(&message))
 }
 
-fn cast(value: SqlValue, to: &str, dialect: Dialect) -> Result<SqlValue, Fault> {
+pub(crate) fn cast(value: SqlValue, to: &str, dialect: Dialect) -> Result<SqlValue, Fault> {
     Function::named("cast").ok_or_else(|| unsupported("CAST"))?.call(&[value, to.into()], dialect.into())
 }
 

@@ -22,6 +22,10 @@ use std::collections::HashMap;
 /// The collation that a [`Database`] must register, with `compare_ignoring_case`.
 pub const COLLATION: &str = "ci";
 
+/// The function that a [`Database`] must register to fail, given a column's name. It is the default of a column whose own
+/// cannot be translated, so that only the rows which need that default fail.
+pub const NO_DEFAULT: &str = "sql_no_default";
+
 pub(crate) type Translated<T = String> = Result<T, Fault>;
 
 /// An expression in SQLite's SQL.

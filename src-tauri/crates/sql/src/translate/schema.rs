@@ -1,7 +1,8 @@
-//! CREATE TABLE. Keys, NOT NULL, defaults and identities are kept; foreign keys, checks and lengths are not.
+//! CREATE TABLE. Keys, NOT NULL, defaults, identities and computed columns are kept; foreign keys, checks and lengths are not.
 
-use super::{COLLATION, Translated, Translator, list, quoted, text_literal};
+use super::{COLLATION, NO_DEFAULT, Sql, Translated, Translator, list, quoted, same, text_literal, unknown_column};
 use crate::functions::unsupported;
+use crate::run::Column;
 use crate::{Dialect, Type};
 use sqlparser::ast::{
     ColumnDef, ColumnOption, Expr, IdentityPropertyFormatKind, IdentityPropertyKind, IndexColumn, TableConstraint,
@@ -17,6 +18,13 @@ impl Translator<'_> {
         constraints: &[TableConstraint],
     ) -> Translated<Vec<String>> {
         let (mut items, mut seed) = (Vec::new(), None);
+        // A computed column reads the others by their bare names.
+        let typed = columns.iter().map(|column| Column::new(&column.name.value, self.column_type(column))).collect();
+        self.scopes.push(Vec::new());
+        self.add_source(name, None, typed, None);
+        for field in self.scopes.iter_mut().flatten().flat_map(|source| &mut source.fields) {
+            field.value.text = quoted(&field.name);
+        }
         for column in columns {
             items.push(match identity_seed(column)? {
                 Some(first) => {
@@ -41,11 +49,40 @@ impl Translator<'_> {
         Ok([create].into_iter().chain(seed).collect())
     }
 
-    fn column_definition(&mut self, column: &ColumnDef) -> Translated {
-        let kind = match Type::declared(&column.data_type.to_string()) {
+    /// What a column of that type holds for a text.
+    pub(crate) fn stored(&self, text: &str, kind: Type) -> String {
+        self.converted(Sql::new(text, Type::Text), kind).text
+    }
+
+    /// Each column as a comparison with its like reads it.
+    pub(crate) fn search_terms(&mut self, table: &str, names: &[String]) -> Translated<Vec<String>> {
+        let columns = self.table_columns(table)?;
+        let term = |name: &String| {
+            let column = columns.iter().find(|column| same(&column.name, name));
+            let column = column.ok_or_else(|| unknown_column(name, columns.iter().map(|column| &column.name)))?;
+            let value = Sql::new(quoted(&column.name), column.kind);
+            Ok(self.aligned(vec![value.clone(), value]).remove(0))
+        };
+        names.iter().map(term).collect()
+    }
+
+    fn column_type(&self, column: &ColumnDef) -> Type {
+        match Type::declared(&column.data_type.to_string()) {
             Type::Numeric if !self.is(Dialect::PostgreSql) => Type::Decimal(0),
             Type::Numeric => Type::Float,
             kind => kind,
+        }
+    }
+
+    fn column_definition(&mut self, column: &ColumnDef) -> Translated {
+        let formula = column.options.iter().find_map(|option| match &option.option {
+            ColumnOption::Generated { generation_expr, .. } => generation_expr.as_ref(),
+            _ => None,
+        });
+        let formula = formula.map(|formula| self.expr(formula)).transpose()?;
+        let kind = match (self.column_type(column), &formula) {
+            (Type::Any, Some(formula)) => formula.kind,
+            (declared, _) => declared,
         };
         let mut text = format!("{} {}", quoted(&column.name.value), kind.declaration());
         if kind == Type::Text && !self.is(Dialect::PostgreSql) {
@@ -57,12 +94,17 @@ impl Translator<'_> {
                 ColumnOption::PrimaryKey(_) => text += " NOT NULL UNIQUE",
                 ColumnOption::Unique(_) => text += " UNIQUE",
                 ColumnOption::Default(value) => {
-                    let value = self.expr(value)?;
-                    text += &format!(" DEFAULT ({})", self.converted(value, kind).text);
+                    let value = match self.expr(value) {
+                        Ok(value) => self.converted(value, kind).text,
+                        Err(_) => format!("{NO_DEFAULT}({})", text_literal(&column.name.value)),
+                    };
+                    text += &format!(" DEFAULT ({value})");
                 }
-                generated @ ColumnOption::Generated { .. } => return Err(unsupported(generated)),
                 _ => {}
             }
+        }
+        if let Some(formula) = formula {
+            text += &format!(" AS ({}) STORED", self.converted(formula, kind).text);
         }
         Ok(text)
     }

@@ -1,16 +1,16 @@
 //! Reads each kind of sample file into SQLite.
 
 use super::LOAD_TIME_LIMIT;
-use super::catalogue::{Catalogue, SampleTable};
+use super::catalogue::{Catalogue, PassedOver, SampleTable};
+use super::script::load_script;
 use super::sheet::Sheet;
-use super::sqlite::{IS_USERS, STORAGE_FAILED, Sqlite, plain_fault};
+use super::sqlite::{IS_USERS, STORAGE_FAILED, Sqlite};
 use super::thread::Stop;
 use super::tracking::column_list;
 use crate::files::read_text;
 use jiff::ZonedDateTime;
-use mode_sql::{Database, Dialect, quoted, run_script, table_definition};
+use mode_sql::{Database, Dialect, Scripts, quoted, table_definition};
 use mode_syntax::{Fault, Msg, fault};
-use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use std::fs;
 use std::path::{Path, PathBuf};
 use url::Url;
@@ -41,11 +41,12 @@ pub(super) struct Loader<'a> {
     now: &'a ZonedDateTime,
     stop: &'a Stop,
     catalogue: Catalogue,
+    scripts: Scripts,
     has_read_clock: bool,
 }
 
 /// Whether a fault says nothing about the data, so that the load must end and nothing of it be kept.
-fn ends_load(fault: &Fault) -> bool {
+pub(super) fn ends_load(fault: &Fault) -> bool {
     ["io", "sql-stopped", "sql-timeout", STORAGE_FAILED].contains(&&*fault.code)
 }
 
@@ -58,7 +59,15 @@ impl<'a> Loader<'a> {
             // An index is sorted there.
             sqlite.batch("PRAGMA temp_store = FILE")?;
         }
-        Ok(Self { sqlite, dialect, now, stop, catalogue: Catalogue::default(), has_read_clock: false })
+        Ok(Self {
+            sqlite,
+            dialect,
+            now,
+            stop,
+            catalogue: Catalogue::default(),
+            scripts: Scripts::new(dialect),
+            has_read_clock: false,
+        })
     }
 
     /// What is wrong with the file goes into the catalogue.
@@ -68,7 +77,7 @@ impl<'a> Loader<'a> {
         self.sqlite.start(self.now, &seed, LOAD_TIME_LIMIT, self.stop);
         let outcome = match format {
             Format::Sqlite => copy_database(&mut self.sqlite, path),
-            Format::Script => read_text(path).and_then(|file| load_script(&mut self.sqlite, &file.text, self.dialect)),
+            Format::Script => self.load_script(path),
             Format::Sheet => self.load_sheet(path),
         };
         match outcome.map_err(|fault| fault.within(Msg::verbatim(path.display()))) {
@@ -84,6 +93,30 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
+    fn load_script(&mut self, path: &Path) -> Result<(), Fault> {
+        let report = load_script(&mut self.sqlite, &mut self.scripts, path, self.dialect)?;
+        self.catalogue.faults.extend(report.faults);
+        for passed in report.passed_over {
+            let (what, line, count) = (passed.what, passed.line, passed.count);
+            self.catalogue.passed_over.push(PassedOver { file: path.into(), line, what, count });
+        }
+        // A later script may yet drop or complete them.
+        let failed = self.scripts.failures().map(|(name, _)| name.as_str());
+        for name in failed.chain(self.scripts.waiting_views()).map(String::from).collect::<Vec<_>>() {
+            self.entry(&name, path);
+        }
+        Ok(())
+    }
+
+    fn finish_scripts(&mut self) -> Result<(), Fault> {
+        self.sqlite.atomically(|sqlite| self.scripts.finish(sqlite))?;
+        for (name, fault) in self.scripts.failures().cloned().collect::<Vec<_>>() {
+            self.entry(&name, Path::new("")).fault = Some(fault);
+        }
+        // With these figures SQLite can choose between indexes.
+        self.sqlite.batch("PRAGMA analysis_limit = 400; ANALYZE main")
+    }
+
     fn load_sheet(&mut self, path: &Path) -> Result<(), Fault> {
         let table = table_of_sheet(path);
         self.entry(&table, path).file = path.into();
@@ -93,6 +126,7 @@ impl<'a> Loader<'a> {
     /// Returns whether the data depends on the clock.
     pub fn finish(mut self) -> Result<bool, Fault> {
         self.sqlite.start(self.now, "", LOAD_TIME_LIMIT, self.stop);
+        self.finish_scripts()?;
         self.drop_failed()?;
         let objects = self.objects()?;
         let mut tables = std::mem::take(&mut self.catalogue.tables);
@@ -183,51 +217,6 @@ pub(super) fn files_of(path: &Path) -> Result<Vec<(Format, PathBuf)>, Fault> {
     });
     paths.sort();
     Ok(paths.into_iter().filter_map(|path| Some((Format::of(&path)?, path))).collect())
-}
-
-fn load_script(sqlite: &mut Sqlite, script: &str, dialect: Dialect) -> Result<(), Fault> {
-    match sqlite.atomically(|sqlite| run_script(script, dialect, sqlite)) {
-        // SQLite would stop at a NUL without a word.
-        Err(fault) if matches!(&*fault.code, "sql-syntax" | "sql-unsupported") && !script.contains('\0') => {
-            load_as_written(sqlite, script).or(Err(fault))
-        }
-        outcome => outcome,
-    }
-}
-
-/// For a script in SQLite's own SQL. It stays inside this database and this transaction.
-fn load_as_written(sqlite: &mut Sqlite, script: &str) -> Result<(), Fault> {
-    fn confine(context: AuthContext) -> Authorization {
-        match context.action {
-            AuthAction::Attach { .. } | AuthAction::Detach { .. } => Authorization::Deny,
-            AuthAction::Pragma { pragma_value: Some(_), .. } | AuthAction::Transaction { .. } => Authorization::Ignore,
-            _ => Authorization::Allow,
-        }
-    }
-    sqlite.atomically(|sqlite| {
-        sqlite.connection.authorizer(Some(confine)).map_err(plain_fault)?;
-        let outcome = sqlite.batch(script);
-        sqlite.connection.authorizer(None::<fn(AuthContext) -> Authorization>).map_err(plain_fault)?;
-        outcome?;
-        make_followable(sqlite)
-    })
-}
-
-/// A run's writes are followed by triggers of the studio's own, and by `rowid`.
-fn make_followable(sqlite: &mut Sqlite) -> Result<(), Fault> {
-    for trigger in sqlite.texts("SELECT name FROM main.sqlite_schema WHERE type = 'trigger'", &[])? {
-        sqlite.batch(&format!("DROP TRIGGER main.{}", quoted(&trigger)))?;
-    }
-    let without_rowid = format!("SELECT name FROM pragma_table_list WHERE schema = 'main' AND wr AND {IS_USERS}");
-    for table in sqlite.texts(&without_rowid, &[])? {
-        let definition = sqlite.definition("main", &table)?.join(";\n");
-        let (columns, table) = (column_list("", &sqlite.stored_columns("main", &table)?), quoted(&table));
-        sqlite.batch(&format!(
-            "CREATE TEMP TABLE [rows] AS SELECT {columns} FROM main.{table}; DROP TABLE main.{table}; {definition};
-            INSERT INTO main.{table} ({columns}) SELECT * FROM temp.[rows]; DROP TABLE temp.[rows]"
-        ))?;
-    }
-    Ok(())
 }
 
 fn table_of_sheet(path: &Path) -> String {

@@ -8,6 +8,8 @@ mod restore;
 mod run;
 mod sample;
 mod schema;
+mod script;
+mod script_text;
 mod sheet;
 mod sqlite;
 mod tables;

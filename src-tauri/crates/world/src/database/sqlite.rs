@@ -4,7 +4,7 @@ use super::thread::{Stop, stopped};
 use super::{LOAD_TIME_LIMIT, MAX_RESULT_BYTES, MAX_RESULT_ROWS};
 use jiff::{ZonedDateTime, tz::TimeZone};
 use mode_sql::functions::{Function, MAX_TEXT_BYTES, compare_ignoring_case, datetime_text};
-use mode_sql::{COLLATION, Column, Database, Dialect, SqlValue, Type, quoted};
+use mode_sql::{COLLATION, Column, Database, Dialect, NO_DEFAULT, SqlValue, Type, quoted};
 use mode_syntax::{Fault, fault, msg};
 use parking_lot::Mutex;
 use rusqlite::functions::FunctionFlags;
@@ -125,6 +125,17 @@ impl Sqlite {
                 })
             })?;
         }
+        let shared = self.surroundings.clone();
+        self.connection.create_scalar_function(NO_DEFAULT, 1, FunctionFlags::SQLITE_UTF8, move |call| {
+            let column: String = call.get(0)?;
+            let fault = fault!(
+                "sql-unsupported",
+                "{column} 需要给出一个值：它的默认值无法在示例数据上计算",
+                "{column} needs a value: its default cannot be worked out on sample data"
+            );
+            shared.lock().fault = Some(fault.clone());
+            Err::<bool, _>(rusqlite::Error::UserFunctionError(fault.into()))
+        })?;
         self.register_impure("sql_now", |around| datetime_text(around.read_clock().datetime()).into())?;
         self.register_impure("sql_utc_now", |around| {
             datetime_text(around.read_clock().with_time_zone(TimeZone::UTC).datetime()).into()
@@ -146,6 +157,13 @@ impl Sqlite {
     /// Sets the clock and the seed for what follows, and starts its time limit.
     pub fn start(&mut self, now: &ZonedDateTime, seed: &str, time_limit: Duration, stop: &Stop) {
         *self.surroundings.lock() = Surroundings::new(now, seed, time_limit, stop);
+    }
+
+    /// Gives what follows a time limit of its own, unless the work has been stopped.
+    pub fn renew_time_limit(&mut self, time_limit: Duration) -> Result<(), Fault> {
+        let mut surroundings = self.surroundings.lock();
+        surroundings.deadline = Instant::now() + time_limit;
+        surroundings.stop.check()
     }
 
     /// Since the last `start`.
@@ -299,7 +317,8 @@ impl Database for Sqlite {
 
     fn change(&mut self, _table: &str, sql: &str, values: &[SqlValue]) -> Result<usize, Fault> {
         check_time(&self.surroundings)?;
-        self.connection.execute(sql, bind(values)).map_err(|error| self.fault(error))
+        let changed = self.connection.prepare_cached(sql).and_then(|mut statement| statement.execute(bind(values)));
+        changed.map_err(|error| self.fault(error))
     }
 
     fn define(&mut self, name: &str, sql: &str, values: &[SqlValue]) -> Result<(), Fault> {

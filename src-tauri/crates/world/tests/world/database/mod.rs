@@ -2,6 +2,8 @@ mod cache;
 mod dialects;
 mod runs;
 mod samples;
+mod script_faults;
+mod scripts;
 mod sql_server;
 mod stopping;
 mod writes;
