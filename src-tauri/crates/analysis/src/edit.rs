@@ -134,7 +134,8 @@ pub(crate) fn keep_markup_as_text(holder: Element<'_>) -> (Msg, Vec<Edit>) {
 /// Ends a CDATA section whose text stops at `end`. A `]]>` that is nearly there is mended, or it would stay in the text.
 pub(crate) fn close_cdata(text: &str, end: u32) -> (Msg, Edit) {
     let last = text[..end as usize].trim_ascii_end().len();
-    let misses = crate::repair::near_misses(text, Span::new(last.saturating_sub(6), last), "]]>");
+    let longest_miss = "】】》".len();
+    let misses = crate::repair::near_misses(text, Span::new(last.saturating_sub(longest_miss), last), "]]>");
     match misses.into_iter().find(|miss| miss.written.end as usize == last) {
         Some(miss) => (change_to("]]>"), miss.edit),
         None => (addition_of("]]>"), Edit::insert(end, "]]>")),

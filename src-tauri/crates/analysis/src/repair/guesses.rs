@@ -1,7 +1,7 @@
 //! Every slip that could be behind a syntax error, as a fix to try. Where two do equally well, the earlier is preferred.
 
 use super::direct::{self, is_last_or_followed_by_attribute};
-use super::near_misses;
+use super::{near_misses, wide};
 use crate::Fix;
 use crate::edit::*;
 use crate::schema::{children_of, holds_only_text};
@@ -11,6 +11,8 @@ use mode_syntax::{Document, Element, ErrorKind, Leaf, LeafKind, SourceFile, Span
 const REACH: u32 = 20;
 /// Of one token, the near misses that are tried from each end of a stretch.
 const MOST_MISSES: usize = 3;
+/// Of the wide characters in a tag, those that are tried.
+const MOST_WIDE: usize = 12;
 const PUNCTUATION: &str = "<>/\"'=&![]?";
 
 struct Guesses<'d> {
@@ -28,6 +30,7 @@ pub(super) fn guesses(file: &SourceFile, error: SyntaxError) -> Vec<Fix> {
     if error.kind != ErrorKind::BeforeDeclaration {
         guesses.rewrite_declaration(file);
     }
+    guesses.wide_punctuation_in_tag();
     let direct = direct::fix(document, error);
     guesses.add(direct.clone().filter(|fix| fix.safe));
     match error.kind {
@@ -100,6 +103,19 @@ impl<'d> Guesses<'d> {
             let standalone = if written.contains("yes") { " standalone=\"yes\"" } else { "" };
             let declaration = format!("<?xml version=\"1.0\" encoding=\"{}\"{standalone}?>", file.format.label());
             self.add(Some(Fix::new(change_to(&declaration), [Edit::replace(span, &declaration)], false)));
+        }
+    }
+
+    /// Adding the narrow character would mend the markup too, and leave the wide one in a value or a text.
+    fn wide_punctuation_in_tag(&mut self) {
+        let (span, text) = (self.error.span, self.document.text());
+        let is_around = |tag: &Span| tag.touches(span.start as usize);
+        let tags = self.element.into_iter().flat_map(|element| [Some(element.start_tag()), element.end_tag()]);
+        let Some(tag) = tags.flatten().find(is_around) else { return };
+        // A tag that was cut short ends before the character that was meant to end it.
+        let end = text.ceil_char_boundary((tag.end as usize + 1).min(text.len()));
+        for fix in wide::retypings(text, Span::new(tag.start as usize, end)).take(MOST_WIDE) {
+            self.add(Some(fix));
         }
     }
 

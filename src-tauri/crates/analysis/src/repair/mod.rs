@@ -5,6 +5,7 @@ mod direct;
 mod guesses;
 mod health;
 mod near_miss;
+mod wide;
 
 pub(crate) use near_miss::near_misses;
 

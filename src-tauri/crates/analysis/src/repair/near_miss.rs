@@ -1,5 +1,6 @@
-//! Finds a piece of markup that is written with one character too many, too few, or wrong.
+//! Finds a piece of markup that is written with one character too many, too few, or wrong, or with wide punctuation.
 
+use super::wide;
 use crate::Edit;
 use mode_syntax::Span;
 
@@ -27,6 +28,9 @@ pub(crate) fn near_misses(text: &str, within: Span, token: &str) -> Vec<NearMiss
 }
 
 fn near_misses_at(text: &str, start: usize, token: &str) -> Vec<NearMiss> {
+    if let Some(written) = wide::spelling_of(token, text, start) {
+        return vec![NearMiss { written, edit: Edit::replace(written, token) }];
+    }
     let pairs = text[start..].chars().zip(token.chars());
     let matched: usize = pairs.take_while(|(written, wanted)| written == wanted).map(|(it, _)| it.len_utf8()).sum();
     let Some(wanted) = token[matched..].chars().next() else { return Vec::new() };
@@ -44,7 +48,7 @@ fn near_misses_at(text: &str, start: usize, token: &str) -> Vec<NearMiss> {
         consider(extra.len_utf8(), String::new(), &token[matched..]);
     }
     // At the token's end there is nothing after it to show that a letter is not the beginning of a text.
-    if let Some(wrong) = written.filter(|&wrong| !rest.is_empty() || matches!(wrong, '＞' | '》')) {
+    if let Some(wrong) = written.filter(|_| !rest.is_empty()) {
         consider(wrong.len_utf8(), wanted.into(), rest);
     }
     consider(0, wanted.into(), rest);

@@ -93,6 +93,46 @@ fn an_extra_character() {
 }
 
 #[test]
+fn punctuation_typed_with_the_input_method_on() {
+    let places_of = |part: &'static str| SMALL.match_indices(part).map(|(at, found)| Span::new(at, at + found.len()));
+    let keys = [
+        ("<", "《＜"),
+        (">", "》＞"),
+        ("/", "、／"),
+        ("\"", "“”"),
+        ("=", "＝"),
+        ("!", "！"),
+        ("[", "【"),
+        ("]", "】"),
+        (";", "；"),
+    ];
+    let mut damaged = Vec::new();
+    for (narrow, wides) in keys {
+        for span in places_of(narrow) {
+            damaged.extend(wides.chars().map(|wide| (span, wide.to_string())));
+        }
+    }
+    for (token, wide) in
+        [("</prompt>", "《/prompt》"), ("</sqls>", "《、sqls》"), ("]]>", "】】》"), ("<step name", "《step name")]
+    {
+        damaged.extend(places_of(token).map(|span| (span, wide.to_owned())));
+    }
+    assert_all_mended(SMALL, damaged, 0);
+}
+
+#[test]
+fn wide_punctuation_of_the_text_is_kept() {
+    for (good, slip) in
+        [("prefix=\"见“酒店”\"", "prefix=\"见“酒店”"), ("prefix=\"甲、乙《表》\"", "prefix=\"甲、乙《表》”")]
+    {
+        let with = |written| SAMPLE.replacen("prefix=\"酒店：\"", written, 1);
+        assert_eq!(mended(&with(slip)), with(good));
+    }
+    let ending = |end| SAMPLE.replacen("facts]]>", end, 1);
+    assert_eq!(mended(&ending("【facts】]>")), ending("【facts】]]>"));
+}
+
+#[test]
 fn a_wrong_name_in_one_tag() {
     let document = Document::parse(SMALL);
     let mut damaged = Vec::new();
