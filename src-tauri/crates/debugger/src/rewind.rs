@@ -68,7 +68,7 @@ pub async fn chat_at(run: &Run, id: EventId, workspace: &Workspace) -> Result<Ch
     let chat = watcher.found.ok_or_else(|| {
         fault!(
             "not-replayable",
-            "无法重现这一刻：工作区的模拟数据或设置在这次运行之后变了",
+            "无法回到这个事件：工作区的模拟数据或设置在这次运行之后变了",
             "This moment cannot be rebuilt: the workspace's stand-ins or settings have changed since the run"
         )
     })?;

@@ -97,7 +97,7 @@ pub fn check_template(
         let nearest = nearest.filter(|known| strsim::damerau_levenshtein(known, name) <= 2);
         let message = match nearest {
             Some(meant) => {
-                msg!("没有任何东西提供 {name}。是不是想写 {meant}？", "Nothing supplies {name}. Did you mean {meant}?")
+                msg!("没有地方给 {name} 赋值。是不是想写 {meant}？", "Nothing supplies {name}. Did you mean {meant}?")
             }
             None => msg!(
                 "没有任何步骤或参数提供 {name}，它会被留空。",

@@ -121,7 +121,7 @@ impl Judge<'_> {
         self.stand_ins.reply(&call).unwrap_or_else(|| {
             Err(fault!(
                 "no-judge",
-                "没有评审：请连接模型，提供 kind = \"judge\" 的模拟回复，或不要评分",
+                "没有可用的评审模型。请连接模型，或提供 kind = \"judge\" 的模拟回复，或取消评分",
                 "There is no judge: connect a model, script a reply with kind = \"judge\", or ask for no scores"
             ))
         })

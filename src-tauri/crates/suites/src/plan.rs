@@ -102,7 +102,7 @@ impl Plan {
             let (file, count) = (&cases[0].suite, unread.count());
             if count > 0 {
                 notices.push(msg!(
-                    "{file}：{count} 个用例的回复只按其期望检查，没有评审对照参考答案",
+                    "{file}：{count} 个用例的参考答案没有用到，因为没有评审；只检查了其他期望",
                     "{file}: in {count} cases the reply is held to its expectations, but no judge compares it with the reference"
                 ));
             }

@@ -53,7 +53,7 @@ impl Tally {
         let mut summary = match only_ran {
             0 => msg!("{passed} 个通过", "{passed} passed"),
             _ => msg!(
-                "{passed} 个通过（其中 {only_ran} 个只是运行了，没有可检查的内容）",
+                "{passed} 个通过（其中 {only_ran} 个没有设置期望，只验证了能跑通）",
                 "{passed} passed ({only_ran} only ran, with nothing to check)"
             ),
         };

@@ -2,7 +2,7 @@
 
 use crate::edit::{indent_at, indent_of};
 use crate::schema::holds_only_text;
-use crate::{Analysis, Diagnostic, Edit, Fix};
+use crate::{Analysis, Diagnostic, Edit, Fix, Severity};
 use mode_syntax::{Document, Element, Leaf, LeafKind, Span, msg};
 use rustc_hash::FxHashMap;
 
@@ -66,6 +66,11 @@ impl Analysis<'_> {
         });
     }
 
+    /// What an editor offers. An error fails on the server whatever a comment says, so it is only offered its fixes.
+    pub fn offered_silence(&self, found: &Diagnostic) -> Option<Fix> {
+        self.silence(found.rule, found.span).filter(|_| found.severity != Severity::Error)
+    }
+
     /// Adds the comment that allows a rule where it was reported.
     pub fn silence(&self, rule: &str, span: Span) -> Option<Fix> {
         let inner = self.document.element_at(span.start as usize).or(self.document.root())?;
@@ -74,6 +79,6 @@ impl Analysis<'_> {
         let start = element.span().start;
         let gap = indent_at(self.document, start).map(|_| format!("\n{}", indent_of(element))).unwrap_or_default();
         let edit = Edit::insert(start, format!("<!-- studio: allow {rule} -->{gap}"));
-        Some(Fix::new(msg!("在这里允许 {rule}", "Allow {rule} here"), [edit], false))
+        Some(Fix::new(msg!("在这里忽略 {rule}", "Allow {rule} here"), [edit], false))
     }
 }

@@ -48,7 +48,7 @@ pub fn check_for_deploy(file: &SourceFile, project: &Project, settings: &Setting
     if silenced > 0 {
         let name = &file.name;
         assumptions.push(msg!(
-            "{name} 里另有 {silenced} 个会破坏对话的问题已用 allow 忽略，没有计入。",
+            "{name} 里另有 {silenced} 个会导致对话出错的问题已用 allow 忽略，没有计入。",
             "An allow silences {silenced} more in {name} that would break a chat. They are not counted."
         ));
     }

@@ -22,7 +22,7 @@ impl Verdict {
     pub fn of<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>, assumptions: Vec<Msg>) -> Self {
         let errors = diagnostics.into_iter().filter(|found| found.severity == Severity::Error).count();
         let headline = match errors {
-            0 => msg!("可以上线：没有发现会破坏对话的问题", "Safe to deploy: nothing was found that breaks a chat"),
+            0 => msg!("可以上线：没有发现会导致对话出错的问题", "Safe to deploy: nothing was found that breaks a chat"),
             1 => msg!("还不能上线：有 1 个问题必须先解决", "Not safe to deploy: 1 problem must be fixed first"),
             _ => msg!(
                 "还不能上线：有 {errors} 个问题必须先解决",

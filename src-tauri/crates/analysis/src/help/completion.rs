@@ -7,7 +7,8 @@ use crate::schema::{self, AttributeSpec, Symbol, Value};
 use crate::site::SiteKind;
 use crate::{Analysis, say, templates};
 use mode_syntax::{
-    Api, Attr, Attribute, Builtin, BuiltinGroup, Difference, Element, Leaf, LeafKind, Msg, Span, Tag, msg, split_list,
+    Api, Attr, Attribute, Builtin, BuiltinGroup, Difference, Element, Lang, Leaf, LeafKind, Msg, Span, Tag, msg,
+    split_list,
 };
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -141,10 +142,13 @@ impl<'a> Analysis<'a> {
             let item = CompletionItem::word(CompletionKind::Element, tag.name(), say(schema::element_doc(tag)));
             CompletionItem { reopen: tag == Tag::Route && !is_whole, ..item.writing(snippet) }
         };
+        // A new mode is written in the language that the file already has.
+        let is_chinese = || self.document.text().contains(|it| matches!(it, '\u{4e00}'..='\u{9fa5}'));
         let modes = templates().iter().filter(|_| !is_whole && tags.contains(&Tag::Mode)).map(|template| {
             let item =
                 CompletionItem::word(CompletionKind::Template, &format!("mode: {}", template.id), template.blurb());
-            item.writing(format!("{opening}{}", &template.snippet()[1..]))
+            let lang = if is_chinese() { Lang::Zh } else { Lang::En };
+            item.writing(format!("{opening}{}", &template.snippet(lang)[1..]))
         });
         tags.iter().copied().map(item).chain(modes).collect()
     }

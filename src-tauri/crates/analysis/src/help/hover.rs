@@ -64,25 +64,25 @@ impl Analysis<'_> {
         let profile = self.settings.profile.name();
         let text = match (state, self.builtin_of(found)) {
             (PlaceholderState::Literal, _) => msg!(
-                "{profile} 不替换这里的占位符，它会原样发送。",
+                "这里的占位符会原样发送：当前的运行方式（{profile}）不替换它。",
                 "{profile} does not replace a placeholder here, so it is sent as written."
             ),
             (_, Some(builtin)) => say(builtin_doc(builtin)),
             (PlaceholderState::Unsupplied, _) if found.site.kind.is_sql() => {
                 msg!(
-                    "工作区里没有什么给它赋值；调用方不传的话，它是 NULL。",
+                    "工作区里没有地方给它赋值；调用方不传的话，它是 NULL。",
                     "Nothing in the workspace supplies it. Unless the caller does, it is NULL."
                 )
             }
             (PlaceholderState::Unsupplied, _) if self.profile.has(Difference::UndefinedPlaceholder) => {
                 msg!(
-                    "工作区里没有什么给它赋值；调用方不传的话，它会被删除。",
+                    "工作区里没有地方给它赋值；调用方不传的话，它会被删除。",
                     "Nothing in the workspace supplies it. Unless the caller does, it is removed."
                 )
             }
             (PlaceholderState::Unsupplied, _) => {
                 msg!(
-                    "工作区里没有什么给它赋值；调用方不传的话，它会原样保留。",
+                    "工作区里没有地方给它赋值；调用方不传的话，它会原样保留。",
                     "Nothing in the workspace supplies it. Unless the caller does, it stays as written."
                 )
             }

@@ -197,8 +197,8 @@ fn what_fails_only_in_the_library_is_found_and_mended() {
 
 #[test]
 fn a_template_needs_no_rewrite_to_be_deployed() {
-    for template in mode_analysis::templates() {
-        let found = deployed(&Fixture::new(&template.new_file("m"))).diagnostics;
+    for text in crate::support::template_files("m") {
+        let found = deployed(&Fixture::new(&text)).diagnostics;
         assert!(found.iter().all(|found| !found.breaks_chat() || found.request.is_some()), "{found:?}");
     }
 }

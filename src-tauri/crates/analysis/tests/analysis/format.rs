@@ -1,5 +1,5 @@
 use crate::support::{SAMPLE, seeded};
-use mode_analysis::{apply, format, templates};
+use mode_analysis::{apply, format};
 use mode_syntax::{Document, LeafKind};
 use proptest::prelude::*;
 
@@ -51,7 +51,7 @@ fn a_long_start_tag_is_wrapped() {
 
 #[test]
 fn the_templates_are_formatted() {
-    for text in templates().iter().map(|template| template.new_file("m")) {
+    for text in crate::support::template_files("m") {
         assert_eq!(formatted(&text), text);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::support::{Fixture, SAMPLE};
 use mode_analysis::{Level, Rule, Severity, templates};
-use mode_syntax::ProfileId;
+use mode_syntax::{Lang, ProfileId};
 
 #[test]
 fn each_rule_fires_on_its_bad_example() {
@@ -57,28 +57,27 @@ fn portability_is_a_hint_under_reference_and_names_both_profiles() {
 #[test]
 fn the_sample_and_the_templates_are_correct() {
     assert_eq!(Fixture::new(SAMPLE).problems(), [""; 0]);
-    for template in templates() {
-        let fixture = Fixture::new(&template.new_file("新 & \"mode\""));
-        assert_eq!(fixture.problems(), [""; 0], "{}", template.id);
+    for text in crate::support::template_files("新 & \"mode\"") {
+        let fixture = Fixture::new(&text);
+        assert_eq!(fixture.problems(), [""; 0], "{text}");
         assert!(fixture.file().document.mode("新 & \"mode\"").is_some());
         let is_craft = |rule: &&str| matches!(Rule::find(rule).unwrap().level, Level::Hint);
-        assert_eq!(
-            fixture.analysis().diagnostics().iter().map(|found| found.rule).find(is_craft),
-            None,
-            "{}",
-            template.id
-        );
+        assert_eq!(fixture.analysis().diagnostics().iter().map(|found| found.rule).find(is_craft), None, "{text}");
     }
 }
 
 #[test]
 fn a_template_is_added_once_and_indented_as_the_file_is() {
     let fixture = Fixture::verbatim("<modes>\n  <common/>\n</modes>\n");
-    let added = mode_analysis::apply(fixture.text(), &[fixture.analysis().add_mode(&templates()[0], "new").unwrap()]);
+    let added =
+        mode_analysis::apply(fixture.text(), &[fixture.analysis().add_mode(&templates()[0], "new", Lang::En).unwrap()]);
     assert!(
         added.starts_with("<modes>\n  <common/>\n  <mode name=\"new\"") && added.ends_with("\n  </mode>\n</modes>\n")
     );
-    assert_eq!(Fixture::verbatim(&added).analysis().add_mode(&templates()[0], "new").unwrap_err().code, "name-taken");
+    assert_eq!(
+        Fixture::verbatim(&added).analysis().add_mode(&templates()[0], "new", Lang::En).unwrap_err().code,
+        "name-taken"
+    );
 }
 
 #[test]
@@ -108,6 +107,14 @@ fn each_rule_is_silenced_by_the_settings_and_by_the_offered_comment() {
         fixture.settings.allowed.push(rule.name.into());
         assert_eq!(fixture.found(rule.name), []);
     }
+}
+
+#[test]
+fn an_error_is_never_offered_the_comment() {
+    let fixture = Fixture::new("<modes><mode name=\"m\" colour=\"red\">&</mode></modes>");
+    let is_offered = |rule| fixture.analysis().offered_silence(&fixture.found(rule)[0]).is_some();
+    assert!(!is_offered("malformed-xml") && !is_offered("no-steps"));
+    assert!(is_offered("unknown-attribute"));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use mode_analysis::{Analysis, Diagnostic, Settings, Severity};
-use mode_syntax::{ProfileId, Project, SourceFile, edge};
+use mode_syntax::{Lang, ProfileId, Project, SourceFile, edge};
 
 /// A correct file that uses most of the format.
 pub const SAMPLE: &str = include_str!("sample.xml");
@@ -112,4 +112,10 @@ impl Fixture {
     pub fn fixed(&self) -> String {
         mode_analysis::apply(self.text(), &mode_analysis::fix_all(self.file(), &self.project, &self.settings))
     }
+}
+
+/// Each template in each language, as a file whose mode has this name.
+pub fn template_files(name: &str) -> Vec<String> {
+    let templates = mode_analysis::templates().iter();
+    templates.flat_map(|template| [Lang::Zh, Lang::En].map(|lang| template.new_file(name, lang))).collect()
 }

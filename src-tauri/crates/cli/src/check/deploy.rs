@@ -44,7 +44,7 @@ fn write_kind(out: &mut impl Write, kind: &Kind<Problem<'_>>) -> io::Result<()> 
             writeln!(out, "  = {} (--fix-all {rule})", inert(say(&fix.title)))?;
         }
         if let Some(request) = &found.request {
-            let declare = lang().pick("然后在窗口的“上线检查”里声明", "Then declare it in the window's Deploy pane");
+            let declare = lang().pick("然后在窗口的「上线检查」里确认", "Then declare it in the window's Deploy pane");
             writeln!(out, "  = {}\n      {}\n    {declare}", say(&request.instruction()), request.address())?;
         }
         writeln!(out)?;

@@ -51,8 +51,8 @@ pub fn actions(view: &View<'_>, params: CodeActionParams) -> Result<Option<CodeA
     let mut actions = Vec::new();
     if is_wanted(&CodeActionKind::QUICKFIX) {
         let fixes = here.iter().flat_map(|found| found.fixes.iter().map(move |fix| (fix.clone(), found)));
-        let silenceable = here.iter().filter(|found| found.severity != Severity::Error && !view.is_companion);
-        let silences = silenceable.filter_map(|found| Some((analysis.silence(found.rule, found.span)?, found)));
+        let silenceable = here.iter().filter(|_| !view.is_companion);
+        let silences = silenceable.filter_map(|found| Some((analysis.offered_silence(found)?, found)));
         actions.extend(fixes.chain(silences).map(|(fix, found)| action(fix, CodeActionKind::QUICKFIX, Some(found))));
     }
     // Clients ask at every move of the cursor, and fixing everything takes several passes.

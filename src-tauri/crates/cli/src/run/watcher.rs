@@ -79,7 +79,7 @@ impl<'p> Watcher<'p> {
             }
             let (id, profile) = (&run.chat.request_id, turn.deployment.profile.name());
             let footer = msg!(
-                "按 {profile} 运行。继续这个对话：--request-id={id}",
+                "运行方式：{profile}。继续这个对话：--request-id={id}",
                 "Ran under {profile}. To go on with this chat: --request-id={id}"
             );
             print(format_args!("\n{DIM}{}{DIM:#}\n", say(&footer)));

@@ -75,7 +75,7 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
         let known = measured.clone().map(|metric| metric.id.as_str()).collect::<Vec<_>>().join(", ");
         let metric = measured.clone().find(|metric| metric.id == *id);
         let metric = metric.ok_or_else(|| {
-            fault!("unknown-metric", "没有测得 {id}，只有 {known}", "{id} was not measured, only {known}")
+            fault!("unknown-metric", "这次没有测量 {id}，只有 {known}", "{id} was not measured, only {known}")
         })?;
         passes &= metric.verdict != Verdict::Worse;
     }
@@ -148,7 +148,7 @@ fn describe(text: &mut String, report: &AbReport) -> std::fmt::Result {
         ["Metric", "Cases", "A (mean ± SD)", "B", "B − A", "95% interval"],
     );
     let cells = |metric: &Metric| -> Vec<String> {
-        let scripted = if metric.scripted { lang().pick(" [脚本]", " [scripted]") } else { "" };
+        let scripted = if metric.scripted { lang().pick(" [模拟]", " [scripted]") } else { "" };
         let pairs = metric.statistics.map_or(0, |statistics| statistics.pairs);
         [format!("{}{scripted}", inert(say(&metric.title))), pairs.to_string()]
             .into_iter()

@@ -34,7 +34,7 @@ pub struct Caveat {
 impl Caveat {
     pub(super) fn other_mode(shown: &str, chosen: &str) -> Self {
         let message = msg!(
-            "消息会发给 {chosen}；这里显示的是光标所在的 {shown}。",
+            "消息会发给 {chosen}；这里显示的是正在编辑的 {shown}。",
             "Send goes to {chosen}. This is {shown}, where the cursor is."
         );
         Self { kind: CaveatKind::OtherMode, message }
@@ -57,7 +57,7 @@ impl Caveat {
     pub(super) fn not_reached(is_named: bool) -> Self {
         let message = match is_named {
             true => msg!(
-                "这一轮不会走到这个步骤，除非请求指名它。",
+                "这一轮不会走到这个步骤，除非在请求里指定它。",
                 "This turn does not reach this step, unless the request names it."
             ),
             false => msg!(
@@ -69,7 +69,7 @@ impl Caveat {
     }
 
     pub(super) fn no_profile() -> Self {
-        let message = msg!("还没有选择按线上还是按手册运行。", "No profile is chosen yet, and they differ.");
+        let message = msg!("还没有选择运行方式：按线上，还是按手册。", "No profile is chosen yet, and they differ.");
         Self { kind: CaveatKind::NoProfile, message }
     }
 
@@ -117,7 +117,7 @@ impl Caveat {
         let edited = before.chat.messages.iter().filter(is_sent).filter(&mut is_edited);
         let names = listed(edited.filter_map(|stored| stored.prompt.as_deref()))?;
         let message = msg!(
-            "对 {names} 的修改不会发送：这段对话沿用历史里的旧文字，线上也是如此。",
+            "对 {names} 的修改不会发送：这段对话沿用历史里的旧提示词，线上也是如此。",
             "Your edit to {names} will not be sent: this chat keeps the old text in its history, as the server does."
         );
         Some(Self { kind: CaveatKind::Edited, message })

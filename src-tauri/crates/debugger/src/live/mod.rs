@@ -20,7 +20,7 @@ use ts_rs::TS;
 pub struct LiveQuery<'q> {
     /// A file, and the cursor's byte offset in it.
     pub cursor: Option<(&'q str, usize)>,
-    /// The mode that Send goes to, which is shown when the cursor is in no other.
+    /// The mode that Send goes to, which is shown unless the cursor is in another, or in a file of others.
     pub mode: Option<&'q str>,
     /// If empty, the run's own is taken, or else the mode's first example card, or else `label`.
     pub message: &'q str,
@@ -77,7 +77,12 @@ fn target(workspace: &Workspace, query: &LiveQuery<'_>) -> Result<Target, Fault>
     let around = |tags: &[Tag]| {
         at.into_iter().chain(at.into_iter().flat_map(Element::ancestors)).find(|e| tags.contains(&e.tag()))
     };
-    let name = match (around(&[Tag::Mode, Tag::RouterMode]), query.mode) {
+    // A file that was just opened has the cursor at its top, and what is beside it should still be its own.
+    let is_entry = |element: &Element<'_>| matches!(element.tag(), Tag::Mode | Tag::RouterMode);
+    let entries = || file.into_iter().flat_map(|file| file.document.elements()).filter(is_entry);
+    let is_elsewhere = query.mode.is_some_and(|chosen| entries().all(|entry| entry.name() != chosen));
+    let entry = around(&[Tag::Mode, Tag::RouterMode]).or_else(|| entries().next().filter(|_| is_elsewhere));
+    let name = match (entry, query.mode) {
         (Some(entry), _) => entry.name().into_owned(),
         (None, Some(name)) => name.into(),
         (None, None) => workspace.default_mode()?,

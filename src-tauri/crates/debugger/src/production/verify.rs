@@ -163,21 +163,21 @@ fn summary(result: &Verification) -> Msg {
     let Verification { requests, predicted, .. } = result;
     match result.mismatches.len() {
         0 if result.passed && *requests == 1 => {
-            msg!("工作室准确预测了唯一的 1 个请求", "the studio predicted the 1 request")
+            msg!("仅有的 1 个请求与线上一致", "the studio predicted the 1 request")
         }
         0 if result.passed => {
-            msg!("工作室准确预测了全部 {requests} 个请求", "the studio predicted all {requests} requests")
+            msg!("全部 {requests} 个请求都与线上一致", "the studio predicted all {requests} requests")
         }
         0 => msg!(
-            "{requests} 个请求中，工作室准确预测了 {predicted} 个，其余的无法比较",
+            "{requests} 个请求中，{predicted} 个与线上一致，其余的无法比较",
             "the studio predicted {predicted} of {requests} requests, and the rest could not be compared"
         ),
         1 => msg!(
-            "有 1 处与线上不同；{requests} 个请求中，工作室准确预测了 {predicted} 个",
+            "有 1 处与线上不同；{requests} 个请求中，{predicted} 个与线上一致",
             "1 place differs from production; the studio predicted {predicted} of {requests} requests"
         ),
         places => msg!(
-            "有 {places} 处与线上不同；{requests} 个请求中，工作室准确预测了 {predicted} 个",
+            "有 {places} 处与线上不同；{requests} 个请求中，{predicted} 个与线上一致",
             "{places} places differ from production; the studio predicted {predicted} of {requests} requests"
         ),
     }

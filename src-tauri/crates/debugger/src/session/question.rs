@@ -94,7 +94,7 @@ impl Question {
                 None,
             ) => {
                 msg!(
-                    "{name} 没有适用的模拟数据，也没有被真实调用。",
+                    "{name} 没有得到结果：没有匹配的模拟数据，也没有发起真实调用。",
                     "No stand-in fits this call of {name}, and it has not been called live."
                 )
             }

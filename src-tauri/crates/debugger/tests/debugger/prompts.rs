@@ -45,6 +45,20 @@ async fn the_live_prompt_calls_nothing_and_shows_holes_or_the_runs_answers() {
 }
 
 #[tokio::test]
+async fn a_cursor_above_a_files_modes_shows_that_files_own() {
+    let desk = Desk::scripted_shop();
+    let other = r#"<modes><mode name="cafe"><step name="s"><prompts><prompt name="p">Hi</prompt></prompts></step></mode></modes>"#;
+    desk.write("cafe.xml", other);
+    let workspace = desk.workspace();
+    for (file, mode) in [("cafe.xml", "cafe"), ("modes.xml", "shop"), ("studio.toml", "shop")] {
+        let query = LiveQuery { cursor: Some((file, 0)), mode: Some("shop"), ..LiveQuery::default() };
+        let prompt = live_prompt(&workspace, &desk.setup().options, query).await.unwrap();
+        assert_eq!(prompt.mode, mode);
+        assert_eq!(prompt.caveats.iter().any(|caveat| caveat.kind == CaveatKind::OtherMode), mode == "cafe");
+    }
+}
+
+#[tokio::test]
 async fn the_live_prompts_writes_are_rolled_back() {
     let desk = Desk::scripted_shop();
     let writing = "INSERT INTO TEA (NAME) VALUES ('new'); SELECT COUNT(*) AS N FROM TEA";

@@ -14,7 +14,7 @@ impl<'a> Turn<'a> {
         for skipped in own.iter().filter(|planned| !library.runs(planned.step)) {
             let name = skipped.step.name();
             let message = msg!(
-                "Java 库在这一轮只运行 {names}；{name} 要由请求指名才会运行。",
+                "Java 库在这一轮只运行 {names}；{name} 要在请求里指定才会运行。",
                 "On this turn the library runs only {names}; {name} runs when a request names it."
             );
             self.library_differs(Difference::OneStep, "step-not-run", message, self.tag_loc(*skipped.step));
@@ -174,7 +174,7 @@ impl<'a> Turn<'a> {
     pub(crate) fn remark_unlisted_route(&mut self, mode: Mode<'a>) {
         let name = mode.name();
         let message = msg!(
-            "模型选了 {name}。它不是这个路由的 route，但 Java 库照样会进入它。",
+            "模型选了 {name}。它不在这个路由的 route 之中，但 Java 库照样会进入它。",
             "The model picked {name}. That is no route of this router, but the library enters it all the same."
         );
         self.library_loses(Difference::Routing, "unlisted-route", message, self.tag_loc(*mode));

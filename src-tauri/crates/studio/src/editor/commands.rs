@@ -172,7 +172,9 @@ commands!(
     async fn add_mode(studio: &Arc<Studio>, file: String, template: String, name: String) -> Result<TextEdit, Fault> {
         let template = super::template(&template)?;
         let added = examine(&*studio.workspace()?, &file, |it| {
-            it.analysis.add_mode(template, &name).map(|edit| TextEdit::new(&it.offsets, edit.span, edit.text))
+            it.analysis
+                .add_mode(template, &name, studio.lang())
+                .map(|edit| TextEdit::new(&it.offsets, edit.span, edit.text))
         });
         insist(added, &file)
     }

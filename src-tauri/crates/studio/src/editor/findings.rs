@@ -111,7 +111,7 @@ impl Subject<'_> {
     }
 
     pub fn fixes(&self, offset: usize) -> Vec<OfferedFix> {
-        fixes(&self.offsets, self.analysis.diagnostics(), offset, |found| self.analysis.silence(found.rule, found.span))
+        fixes(&self.offsets, self.analysis.diagnostics(), offset, |found| self.analysis.offered_silence(found))
     }
 
     /// Depth first.

@@ -29,9 +29,13 @@ pub struct Place {
 impl Place {
     fn new(file: &str, text: &str, offsets: &Offsets, span: Span) -> Self {
         let at = text.floor_char_boundary(span.start as usize);
-        let before = text[text.floor_char_boundary(at.saturating_sub(EXCERPT_BEFORE))..at].rsplit('\n').next();
+        let start = text.floor_char_boundary(at.saturating_sub(EXCERPT_BEFORE));
+        let before = text[start..at].rsplit('\n').next();
+        let is_cut =
+            !text[start..at].contains('\n') && text[..start].trim_end_matches([' ', '\t']).ends_with(|it| it != '\n');
         let after = text[at..text.floor_char_boundary(at + EXCERPT_AFTER)].split('\n').next();
-        let excerpt = [before, after].into_iter().flatten().collect::<String>().trim().to_owned();
+        let excerpt =
+            [is_cut.then_some("…"), before, after].into_iter().flatten().collect::<String>().trim().to_owned();
         let line = offsets.to_utf16_position(at).line + 1;
         Self { file: file.to_owned(), range: EditorRange::new(offsets, span), line, excerpt }
     }

@@ -17,8 +17,9 @@ use std::{fs, io};
 const ENCODINGS: [&str; 3] = ["UTF-8", "UTF-16LE", "GBK"];
 
 /// A new mode is named after its file.
-fn from_template(template: &str, path: &Path) -> Result<String, Fault> {
-    Ok(crate::editor::template(template)?.new_file(&path.file_stem().unwrap_or_default().to_string_lossy()))
+fn from_template(studio: &Studio, template: &str, path: &Path) -> Result<String, Fault> {
+    Ok(crate::editor::template(template)?
+        .new_file(&path.file_stem().unwrap_or_default().to_string_lossy(), studio.lang()))
 }
 
 /// A name as it was typed, in the workspace's own spelling.
@@ -223,7 +224,7 @@ commands!(
     async fn create_file(studio: &Arc<Studio>, file: String, template: Option<String>) -> Result<String, Fault> {
         let file = if template.is_some() { as_mode_file(&tidy(&file)) } else { tidy(&file) };
         let path = studio.desk()?.path_of(&file)?;
-        let text = template.map(|template| from_template(&template, &path)).transpose()?.unwrap_or_default();
+        let text = template.map(|template| from_template(studio, &template, &path)).transpose()?.unwrap_or_default();
         make_room(&path)?;
         write_atomically(&path, text.as_bytes())?;
         relist(studio, |files| files.extend((!text.is_empty()).then(|| file.clone())))?;
@@ -238,7 +239,7 @@ commands!(
         if path != picked {
             make_room(&path)?;
         }
-        write_atomically(&path, from_template(&template, &path)?.as_bytes())?;
+        write_atomically(&path, from_template(studio, &template, &path)?.as_bytes())?;
         Ok(Some(path))
     }
 

@@ -35,7 +35,7 @@ fn evidence(studio: &Arc<Studio>, run: Option<&str>) -> (Evidence, Vec<EventId>)
 }
 
 fn name_taken(name: &str) -> Fault {
-    fault!("name-taken", "已经有一个叫 {name} 的了，请换个名字", "{name} already exists; choose another name")
+    fault!("name-taken", "名称 {name} 已被使用，请换一个", "{name} already exists; choose another name")
 }
 
 commands!(

@@ -14,7 +14,8 @@ pub(super) fn gaps(batch: &Batch) -> Vec<Msg> {
         let first = affected.first()?;
         let cause = first.misses.iter().find(|miss| miss.undecided).or(first.misses.last())?;
         let (count, Msg { zh, en }) = (affected.len(), what);
-        let heading = msg!("{planned} 次运行中有 {count} 次{zh}。第一次", "{count} of {planned} runs {en}. The first");
+        let heading =
+            msg!("{planned} 次运行中有 {count} 次{zh}。第一次的原因", "{count} of {planned} runs {en}. The first");
         Some(heading.because(&cause.message))
     };
 
@@ -46,7 +47,7 @@ pub(super) fn gaps(batch: &Batch) -> Vec<Msg> {
     if let Some(first) = lost.first() {
         let (count, asked) = (lost.len(), scores().count());
         let heading = msg!(
-            "{asked} 个评分中有 {count} 个缺失，没有按零分计算。第一个",
+            "{asked} 个评分中有 {count} 个缺失，它们不按零分计。第一个的原因",
             "{count} of {asked} verdicts are missing, and are not counted as zero. The first"
         );
         gaps.push(heading.because(&first.reason));

@@ -79,7 +79,7 @@ fn attempt_html(attempt: &Attempt, lang: Lang) -> String {
     html += &format!("<pre>{}</pre>", text(&attempt.reply));
     for score in &attempt.scores {
         let value = score.value.map_or("–".into(), |value| value.to_string());
-        let scripted = if score.scripted { lang.pick("（脚本）", " (scripted)") } else { "" };
+        let scripted = if score.scripted { lang.pick("（模拟）", " (scripted)") } else { "" };
         html += &format!(
             "<pre class=\"muted\">{} {value}{scripted} {}</pre>",
             text(&score.metric),

@@ -26,10 +26,10 @@ impl Consequence {
 
     pub fn label(self) -> Msg {
         match self {
-            Self::BreaksChat => msg!("破坏对话", "Breaks the chat"),
+            Self::BreaksChat => msg!("导致对话出错", "Breaks the chat"),
             Self::ChangesPrompt => msg!("改变模型看到的内容", "Changes what the model sees"),
             Self::CostsMoney => msg!("增加费用", "Costs money"),
-            Self::Cosmetic => msg!("无关紧要", "Cosmetic"),
+            Self::Cosmetic => msg!("没有影响", "Cosmetic"),
         }
     }
 }

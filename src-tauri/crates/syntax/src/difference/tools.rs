@@ -63,7 +63,7 @@ pub(super) const TOOLS_TWICE: Entry = Entry {
         "有了历史之后，以及在隐藏调用里，检查和它选中的工具每轮都运行两次。",
         "Once there is a history, and in the hidden call, the check and the tools that it picks run twice a turn.",
     ),
-    fix: ("保证工具重复调用也没有害处。", "Make each tool safe to call twice."),
+    fix: ("保证工具是幂等的。", "Make each tool safe to call twice."),
 };
 
 pub(super) const TOOL_JSON: Entry = Entry {
@@ -105,7 +105,7 @@ pub(super) const REPEATED_FETCH: Entry = Entry {
         "It is called for each check that uses it, and again for the request.",
     ),
     fix: (
-        "去掉 appendToolCheck，或让接口重复调用也没有害处。",
+        "去掉 appendToolCheck，或保证接口是幂等的。",
         "Remove appendToolCheck, or make the endpoint safe to call again.",
     ),
 };

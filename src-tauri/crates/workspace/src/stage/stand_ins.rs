@@ -89,7 +89,7 @@ impl Stage {
 pub(super) fn no_reply(request: &mode_engine::ModelRequest) -> Fault {
     let (name, kind) = (&request.name, request.purpose.name());
     let message = msg!(
-        "这条消息在 {name}（{kind}）没有对应的模拟回复，而这次运行不调用模型。请提供一条回复，或改用模型运行",
+        "{name}（{kind}）没有得到回复：没有匹配这条消息的模拟回复，这次运行也不调用模型。请输入回复，或改用真实模型",
         "No scripted reply fits this message at {name} ({kind}), and this run does not call a model. Supply the reply, or run it with a model"
     );
     Fault::new("no-reply", message)

@@ -62,19 +62,19 @@ impl StoredRun {
         }
         for number in lost_messages {
             run.note_damage(msg!(
-                "对话的第 {number} 条消息在存储中已损坏，之后的请求不再包含它",
+                "对话的第 {number} 条消息已损坏，之后的请求不再包含它",
                 "Message {number} of the chat is damaged in the store, so later requests leave it out"
             ));
         }
         if writes.is_none() {
             run.note_damage(msg!(
-                "这个对话写入的行在存储中已损坏，之后的查询只能看到示例数据",
+                "这个对话写入的行已损坏，之后的查询只能看到示例数据",
                 "The rows that this chat wrote are damaged in the store, so later queries see only the sample data"
             ));
         }
         if chat.is_none() {
             run.note_damage(msg!(
-                "对话的状态在存储中已损坏，已保存的参数和当前步骤丢失了",
+                "对话的状态已损坏，已保存的参数和当前步骤丢失了",
                 "The chat's state is damaged in the store, so its saved parameters and current step are lost"
             ));
         }
@@ -101,7 +101,7 @@ fn push_turn(run: &mut Run, turn: StoredTurn, mode: &str, messages: &[StoredMess
         run.turns.push(record);
         if turn.sources.is_none() {
             run.note_damage(msg!(
-                "第 {number} 轮的模式文件在存储中已损坏，这一轮无法回放",
+                "第 {number} 轮的模式文件已损坏，这一轮无法回放",
                 "The mode files of turn {number} are damaged in the store, so that turn cannot be replayed"
             ));
         }
@@ -110,7 +110,7 @@ fn push_turn(run: &mut Run, turn: StoredTurn, mode: &str, messages: &[StoredMess
     }
 
     let damage = msg!(
-        "第 {number} 轮的记录在存储中已损坏，无法查看或回放。对话仍可继续",
+        "第 {number} 轮的记录已损坏，无法查看或回放。对话仍可继续",
         "The record of turn {number} is damaged in the store, and cannot be shown or replayed. The chat can still go on"
     );
     let said = messages.iter().find(|message| message.turn == number && message.by_user);

@@ -34,7 +34,7 @@ impl Store {
         }
         Err(fault!(
             "run-changed",
-            "这个对话同时在别处继续了，本轮未保存",
+            "本轮没有保存：这个对话同时在另一个窗口或命令行里继续了",
             "This chat went on elsewhere at the same time, so this turn was not saved"
         ))
     }

@@ -128,7 +128,7 @@ fn check_page<'a>(cx: &mut Context<'a>, mode: Element<'a>) {
     let declared = page.step_sent(false).into_iter().chain(page.requested_steps.iter().map(String::as_str));
     for name in declared.filter(|name| Mode(mode).step(name).is_none()) {
         let message = msg!(
-            "工作区声明页面会请求步骤 {name}，但这个模式没有它，那一轮会失败。请在上线检查里重新选择",
+            "页面请求步骤 {name} 时会失败：工作区的设置里写了它，这个模式却没有。请在「上线检查」里重新选择",
             "The workspace declares that the page requests the step {name}, which this mode does not have, so that turn fails. Choose another in the Deploy pane"
         );
         cx.report(name_span(mode), message);

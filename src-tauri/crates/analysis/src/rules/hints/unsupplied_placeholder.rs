@@ -33,7 +33,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         _ => ("会原样保留", "stays as written"),
     };
     let message = msg!(
-        "工作区里没有什么给 @{name} 赋值；调用方不传的话，它{zh}",
+        "工作区里没有地方给 @{name} 赋值；调用方不传的话，它{zh}",
         "Nothing in the workspace supplies @{name}; unless the caller does, it {en}"
     );
     let diagnostic = cx.report(found.span_of(name), message);

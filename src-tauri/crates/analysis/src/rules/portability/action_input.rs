@@ -39,7 +39,7 @@ fn check<'a>(cx: &mut Context<'a>, step: Element<'a>) {
     } else {
         (
             msg!(
-                "用户的结果可能保存不对，因为动作 {name} 得到的是服务商的整个响应体",
+                "用户的结果可能存错，因为动作 {name} 得到的是服务商的整个响应体",
                 "The user's result may be saved wrongly, because the action {name} gets the provider's whole response body"
             ),
             msg!(

@@ -23,7 +23,7 @@ fn check<'a>(cx: &mut Context<'a>, prompt: Element<'a>) {
             "reference calls this API on every turn; emp-script-ai once, and then keeps the old response. Give the step a cachedSeconds"
         );
         let experience = msg!(
-            "之后几轮，用户得到的回答依据的是第一轮的旧数据",
+            "从第二轮起，模型仍按第一轮的旧数据回答用户",
             "On later turns the user's answer rests on the first turn's data"
         );
         cx.report_difference(api.span(), experience, message)

@@ -22,7 +22,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
             "reference replaces @{name}; emp-script-ai sends the <body> as written. Pass the value in a <form> or in parameters"
         );
         let experience = msg!(
-            "用户得到的是错误的数据，因为接口收到的是“@{name}”这几个字",
+            "用户会得到错误的数据，因为接口收到的是“@{name}”这几个字",
             "The user gets wrong data, because the endpoint is sent the text \"@{name}\""
         );
         let edits = as_form(found.site, cx.file.holder(found.site.element));

@@ -42,7 +42,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         }
         Builtin::Month | Builtin::Day | Builtin::Hour | Builtin::Minute | Builtin::Second if kind != SiteKind::Test => {
             let message = msg!(
-                "按手册不给 @{name} 补零（6）；Java 库补足两位（06）。@EWA.DATE.STR 和 @EWA.DATE.TIME 在两者之下相同",
+                "按手册不给 @{name} 补零（6）；Java 库补足两位（06）。@EWA.DATE.STR 和 @EWA.DATE.TIME 在两种运行方式下相同",
                 "reference does not pad @{name} (6); emp-script-ai does (06). @EWA.DATE.STR and @EWA.DATE.TIME are the same under both"
             );
             let experience = msg!("用户看到的日期数字带有前导零", "The user's dates have a leading zero");

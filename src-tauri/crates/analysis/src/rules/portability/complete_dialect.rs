@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     name: "complete-dialect",
     level: Level::Portability(Difference::CompleteDialect),
     about: (
-        "不管站点用什么数据库，Java 库都在 HSQLDB 上评估 test；那里没有 LEN 和 CHARINDEX。请改用 LENGTH、LOCATE 或 LIKE。",
+        "不管站点用什么数据库，Java 库都在 HSQLDB 上判断 test；那里没有 LEN 和 CHARINDEX。请改用 LENGTH、LOCATE 或 LIKE。",
         "emp-script-ai judges the test on HSQLDB whatever the site's database, and that has no LEN or CHARINDEX. Use LENGTH, LOCATE or LIKE.",
     ),
     bad: r#"<complete test="len(@fullText) > 100">Done</complete>"#,
@@ -20,7 +20,7 @@ fn check<'a>(cx: &mut Context<'a>, complete: Element<'a>, test: Attribute<'a>) {
         let Some((refused, _)) = condition.hsqldb_refusal(text.as_str()) else { return };
         let (written, span) = (&text.as_str()[refused.range()], text.written(refused));
         let cause = msg!(
-            "按手册会接受 {written}；Java 库在 HSQLDB 上评估 test，那里不接受它，条件永远不成立。请改用 LENGTH、LOCATE 或 LIKE",
+            "按手册可以使用 {written}；Java 库在 HSQLDB 上判断 test，那里不接受它，条件永远不成立。请改用 LENGTH、LOCATE 或 LIKE",
             "reference accepts {written}; emp-script-ai judges the test on HSQLDB, which refuses it, so the test is always false. Use LENGTH, LOCATE or LIKE"
         );
         let instead = match written.to_ascii_lowercase().as_str() {

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "complete-may-not-fire",
     level: Level::Portability(Difference::Complete),
     about: (
-        "Java 库只在流式步骤之后评估 test，只认 @fullText，而且回复里一有中文标点就判为不成立。不写 test 的 <complete> 总会显示。",
+        "Java 库只在流式步骤之后判断 test，只认 @fullText，而且回复里一有中文标点就判为不成立。不写 test 的 <complete> 总会显示。",
         "emp-script-ai judges the test only after a streamed step, knows only @fullText, and finds it false if the reply has Chinese punctuation. A <complete> without a test always shows.",
     ),
     bad: r#"<complete test="@fullText like '%done%'">Done</complete>"#,
@@ -35,7 +35,7 @@ fn check<'a>(cx: &mut Context<'a>, complete: Element<'a>) {
         (false, false) => return,
     };
     let cause = msg!(
-        "按手册会接受任何回复；回复里一有中文标点、双引号、#、? 或 --，Java 库就判 test 不成立。去掉 test，或禁止回复里出现这些字符",
+        "按手册，回复里可以有任何字符；回复里一有中文标点、双引号、#、? 或 --，Java 库就判 test 不成立。去掉 test，或禁止回复里出现这些字符",
         "reference takes any reply; emp-script-ai finds the test false once the reply has Chinese punctuation, a double quote, #, ? or --. Drop the test, or keep those out of the reply"
     );
     cx.report_difference(test.name_span(), experience, cause)
@@ -53,7 +53,7 @@ fn answering_steps<'a>(cx: &Context<'a>, mode: Mode<'a>) -> Vec<Step<'a>> {
 fn report_unstreamed<'a>(cx: &mut Context<'a>, complete: Element<'a>, step: Step<'a>) {
     let name = step.name();
     let cause = msg!(
-        "按手册，任何回复之后都会评估它；步骤 {name} 不是流式的，Java 库在它之后不会显示横幅",
+        "按手册，任何回复之后都会判断它；步骤 {name} 不是流式的，Java 库在它之后不会显示横幅",
         "reference judges this after any reply; the step {name} does not stream, so emp-script-ai never shows it after that step"
     );
     // Streaming the step alone would then lose its reply.

@@ -44,7 +44,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
             (msg!("用户看到的页面里缺了 @{name}", "The user's page lacks @{name}"), Consequence::Cosmetic)
         }
         _ => (
-            msg!("用户得到的回答所依据的文字里缺了 @{name}", "The user's answer rests on a text that has lost @{name}"),
+            msg!("模型回答用户时，提示词里缺了 @{name}", "The user's answer rests on a text that has lost @{name}"),
             Difference::UndefinedPlaceholder.consequence(),
         ),
     };

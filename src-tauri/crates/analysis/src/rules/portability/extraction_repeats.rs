@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 fn check<'a>(cx: &mut Context<'a>, checks: Element<'a>) {
     if checks.find(Tag::ParamCheck).is_some() {
         let experience = msg!(
-            "用户的每一轮都多付一次带着整段对话的模型调用",
+            "用户每发一条消息都多调用一次模型，而且带着整段对话，费用更高",
             "Each of the user's turns costs one more model call, with the whole chat in it"
         );
         let cause = msg!(

@@ -28,7 +28,7 @@ fn check<'a>(cx: &mut Context<'a>, prompt: Element<'a>) {
     // Only a tool check stores hidden rows under an ordinary role.
     if cx.file.has_tool_check(prompt) || !BY_ROLE.occur_in(text) {
         let experience = msg!(
-            "用户得到的回答会把内部记录当成对话内容",
+            "模型回答用户时，会把内部记录当成对话内容",
             "The user's answer takes internal records for part of the chat"
         );
         let cause = msg!(

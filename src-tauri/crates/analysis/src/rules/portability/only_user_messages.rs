@@ -19,7 +19,7 @@ fn check<'a>(cx: &mut Context<'a>, step: Element<'a>, attribute: Attribute<'a>) 
             "reference leaves out the model's earlier replies; emp-script-ai sends them, and only in a child chat folds earlier inputs into the message. Without it, the two agree"
         );
         let experience =
-            msg!("用户得到的回答会受模型之前回复的影响", "The user's answer is swayed by the model's earlier replies");
+            msg!("模型回答用户时，仍会受之前回复的影响", "The user's answer is swayed by the model's earlier replies");
         cx.report_difference(attribute.span(), experience, message)
             .guess(removal_of(attribute.name()), [remove_attribute(step, attribute)]);
     }

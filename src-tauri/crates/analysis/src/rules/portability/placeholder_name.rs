@@ -19,7 +19,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         return;
     }
     let span = || found.span_of(run_on);
-    let rewritten = || msg!("用户得到的内容用的是改写过的值", "What the user gets is made from a changed value");
+    let rewritten = || msg!("用户拿到的是被改写过的值", "What the user gets is made from a changed value");
     if found.builtin.is_none()
         && let Some(builtin) = Builtin::find(run_on, Names::RunOn)
     {
@@ -27,7 +27,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         let name = builtin.name();
         if cx.file.profile.names().matches(name, run_on) {
             let message = msg!(
-                "Java 库不分大小写；按手册不认识 @{run_on}。请写成 @{name}",
+                "Java 库不分大小写；按手册则无法识别 @{run_on}。请写成 @{name}",
                 "emp-script-ai ignores letter case; reference does not know @{run_on}. Write @{name}"
             );
             let name = format!("@{name}");
@@ -49,7 +49,7 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
             "reference reads @{exact}; emp-script-ai reads @{run_on}, which is undefined, and removes it. Follow the name with a space or another separator"
         );
         let experience = msg!(
-            "用户得到的内容里缺了 @{exact} 的值和它后面的文字",
+            "给用户的内容会丢掉 @{exact} 的值和它后面的文字",
             "What the user gets lacks the value of @{exact} and the text after it"
         );
         let diagnostic = cx.report_difference(span(), experience, message);

@@ -30,7 +30,7 @@ fn check(cx: &mut Context<'_>, site: &Site<'_>) {
         }
         let instead = if parameter.kind.is_number() { format!("@{name}") } else { format!("'@{name}'") };
         let experience = msg!(
-            "用户得到的回答没有用到这条查询的结果，查询也不会写入任何内容",
+            "模型回答用户时拿不到这条查询的结果，查询也不会写入任何内容",
             "The user is answered without this query's rows, and it writes nothing"
         );
         let cause = msg!(

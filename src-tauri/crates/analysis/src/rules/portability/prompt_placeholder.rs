@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "prompt-placeholder",
     level: Level::Portability(Difference::PromptPlaceholders),
     about: (
-        "Java 库替换提示词里的所有占位符，但 useMode 调用的模式一个也不替换。通过 sqlRef 或 api 提供的值在两者之下都一样。",
+        "Java 库替换提示词里的所有占位符，但 useMode 调用的模式一个也不替换。通过 sqlRef 或 api 提供的值在两种运行方式下都一样。",
         "emp-script-ai replaces every placeholder in a prompt, but none in a mode that useMode calls. A value that comes through sqlRef or api is the same under both.",
     ),
     bad: r#"<mode name="chat" description="Small talk"><tools><tool name="ask" useMode="expert"/></tools></mode>
@@ -41,8 +41,8 @@ fn check(cx: &mut Context<'_>, found: &Use<'_>) {
         _ => return,
     };
     let experience = match is_in_sub_mode {
-        true => msg!("用户得到的回答没有用到 @{name} 的值", "The user is answered without the value of @{name}"),
-        false => msg!("用户得到的回答用到了 @{name} 的值", "The user's answer has the value of @{name} to go by"),
+        true => msg!("模型回答用户时拿不到 @{name} 的值", "The user is answered without the value of @{name}"),
+        false => msg!("模型回答用户时能看到 @{name} 的值", "The user's answer has the value of @{name} to go by"),
     };
     cx.report_difference(found.span_of(name), experience, message).only_hint_if(!is_in_sub_mode);
 }

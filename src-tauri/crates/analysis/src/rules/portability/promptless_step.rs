@@ -40,7 +40,7 @@ fn check<'a>(cx: &mut Context<'a>, mode: Element<'a>) {
 
 fn report_bare_call<'a>(cx: &mut Context<'a>, mode: Mode<'a>, step: Step<'a>) {
     let experience = msg!(
-        "回答用户的模型没有收到任何提示词，之后的消息也得不到回答",
+        "模型回答用户时收不到任何提示词，之后的消息也得不到回答",
         "The user is answered by a model that got no prompt, and later messages get no answer"
     );
     let cause = msg!(

@@ -23,7 +23,7 @@ fn check_zero<'a>(cx: &mut Context<'a>, _: Element<'a>, attribute: Attribute<'a>
             "按手册会发送 {name}=0；Java 库不发送，于是服务商的默认值生效。请写成 0.01",
             "reference sends a {name} of 0; emp-script-ai leaves it out, and the provider's default applies. Write 0.01"
         );
-        let experience = msg!("用户得到的回答比预期更随机", "The user's answers vary more than was meant");
+        let experience = msg!("给用户的回复会比预期更随机", "The user's answers vary more than was meant");
         cx.report_difference(span, experience, message).guess(change_to("0.01"), [Edit::replace(span, "0.01")]);
     }
 }

@@ -42,7 +42,7 @@ fn check(cx: &mut Context<'_>, site: &Site<'_>) {
 }
 
 fn wrong_rows() -> Msg {
-    msg!("用户得到的回答依据的是错误的查询结果", "The user's answer rests on wrong rows")
+    msg!("模型会按错误的查询结果回答用户", "The user's answer rests on wrong rows")
 }
 
 fn report_run_on(cx: &mut Context<'_>, site: &Site<'_>, parameter: &mode_sql::Parameter) {

@@ -19,7 +19,7 @@ fn check<'a>(cx: &mut Context<'a>, step: Element<'a>) {
         "reference calls this API; emp-script-ai never calls one that is on a step. Put it on a prompt"
     );
     let name = api.trimmed();
-    let experience = msg!("用户得到的回答没有用到 {name} 的数据", "The user is answered without the data of {name}");
+    let experience = msg!("模型回答用户时拿不到 {name} 的数据", "The user is answered without the data of {name}");
     let diagnostic = cx.report_difference(api.span(), experience, message);
     if let Some(prompts) = step.find(Tag::Prompts) {
         let prompt = format!("<prompt name=\"{0}\" role=\"user\" api=\"{0}\"/>", escape(&api.trimmed()));

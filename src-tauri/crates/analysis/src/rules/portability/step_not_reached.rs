@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "step-not-reached",
     level: Level::Portability(Difference::OneStep),
     about: (
-        "Java 库每轮只运行一个步骤，其余的只有在请求里点名才会运行。让页面请求这个步骤，并在上线检查里声明。",
+        "Java 库每轮只运行一个步骤，其余的只有在请求里指定才会运行。让页面请求这个步骤，并在上线检查里声明。",
         "emp-script-ai runs one step a turn, and the others only when a request names them. Have the page request the step, and declare in the Deploy pane that it does.",
     ),
     bad: r#"<step name="plan" action="draft"/>
@@ -23,11 +23,11 @@ fn check<'a>(cx: &mut Context<'a>, mode: Element<'a>) {
         let name = step.name();
         let experience = match step.value(Attr::Action) {
             Some(action) => msg!(
-                "用户的结果不会保存或导出，因为动作 {action} 从不运行",
+                "用户的结果不会被保存或导出，因为动作 {action} 永远不会运行",
                 "The user's result is never saved or exported, because the action {action} never runs"
             ),
             None if step.is_inner() => {
-                msg!("用户得到的回答没有经过步骤 {name}", "The user is answered without the step {name}")
+                msg!("用户的对话不会经过步骤 {name}", "The user is answered without the step {name}")
             }
             None if step.has_prompts() => {
                 msg!("用户永远得不到步骤 {name} 的回复", "The user never gets the reply of the step {name}")
@@ -36,7 +36,7 @@ fn check<'a>(cx: &mut Context<'a>, mode: Element<'a>) {
             None => continue,
         };
         let cause = msg!(
-            "按手册，每轮都运行这个步骤；Java 库只在请求点名时才运行。请让页面用 step={name} 请求它",
+            "按手册，每轮都运行这个步骤；Java 库只在请求指定它时才运行。请让页面用 step={name} 请求它",
             "reference runs this step on every turn; emp-script-ai only when a request names it. Have the page request it with step={name}"
         );
         let diagnostic = cx.report_difference(name_span(*step), experience, cause);

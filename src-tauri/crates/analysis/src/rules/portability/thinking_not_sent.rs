@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
 
 fn check<'a>(cx: &mut Context<'a>, mode: Element<'a>, thinking: Attribute<'a>) {
     if mode.flag(Attr::Thinking) {
-        let experience = msg!("用户得到的回答可能没有经过思考", "The user may be answered without thinking");
+        let experience = msg!("模型可能不经思考就回答用户", "The user may be answered without thinking");
         let cause = msg!(
             "手册要求按服务商的文档发送；Java 库的字段常常不对，例如通义千问收不到 enable_thinking。请在服务器上试一次",
             "reference sends what the provider documents; emp-script-ai often does not, and Qwen gets no enable_thinking. Try it once on the server"

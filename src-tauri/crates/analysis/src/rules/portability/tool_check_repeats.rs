@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     name: "tool-check-repeats",
     level: Level::Portability(Difference::ToolsTwice),
     about: (
-        "对话有了历史之后（隐藏调用之后的第一轮也算），Java 库每轮把工具检查和工具都运行两次，并且只保留最后一个检查的结果。每个步骤只写一个检查，并保证工具重复调用也没有害处。",
+        "对话有了历史之后（隐藏调用之后的第一轮也算），Java 库每轮把工具检查和工具都运行两次，并且只保留最后一个检查的结果。每个步骤只写一个检查，并保证工具是幂等的。",
         "Once a chat has a history, which a hidden call gives it on the first turn, emp-script-ai runs a tool check and its tools twice a turn, and keeps only the last check's results. Have one check to a step, and tools that are safe to call twice.",
     ),
     bad: r#"<prompt name="tools" role="user" apisCheck="true">Answer only with JSON.</prompt>"#,
@@ -73,7 +73,7 @@ fn report_repeat<'a>(cx: &mut Context<'a>, check: Prompt<'a>, writers: &[Api<'a>
     );
     if writers.is_empty() {
         let experience = msg!(
-            "用户等得更久，每轮还多付一次模型调用",
+            "用户等得更久，每轮还多一次模型调用的费用",
             "The user waits longer, and each turn costs one more model call"
         );
         cx.report_difference(flag_span(check), experience, cause).only_hint_if(true).causes(Consequence::CostsMoney);
@@ -101,7 +101,7 @@ fn report_repeat<'a>(cx: &mut Context<'a>, check: Prompt<'a>, writers: &[Api<'a>
 
 fn report_dropped<'a>(cx: &mut Context<'a>, check: Prompt<'a>, last: Prompt<'a>) {
     let experience = msg!(
-        "用户得到的回答可能没有用到这次检查的工具结果",
+        "模型回答用户时可能拿不到这次检查的工具结果",
         "The user may be answered without the results of this check's tools"
     );
     let cause = msg!(

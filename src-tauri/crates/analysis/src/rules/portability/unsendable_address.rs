@@ -55,7 +55,7 @@ fn check_relative<'a>(cx: &mut Context<'a>, _: Element<'a>, url: Attribute<'a>) 
         None => (&address[..0], "@EWA.HOST_BASE/"),
     };
     let cause = msg!(
-        "这是相对地址。不管手册怎么说，Java 库都会把错误对象交给模型。请以 @EWA.HOST_BASE 开头",
+        "这是相对地址。Java 库不发请求，只把错误对象交给模型，与手册不同。请以 @EWA.HOST_BASE 开头",
         "This url is relative. Whatever reference makes of it, emp-script-ai gives the model an error object. Start it with @EWA.HOST_BASE"
     );
     let span = match replaced.is_empty() {
@@ -85,7 +85,7 @@ fn check_use_mode<'a>(cx: &mut Context<'a>, prompt: Element<'a>) {
     if tool.tool_attribute(Attr::UseMode).is_some() && tool.given(Attr::Url).is_none() {
         let name = tool.name();
         let experience =
-            msg!("用户得到的回答没有用到 {name} 的结果", "The user is answered without the result of {name}");
+            msg!("模型回答用户时拿不到 {name} 的结果", "The user is answered without the result of {name}");
         let cause = msg!(
             "按手册会运行它的模式；写在提示词上时，Java 库把它当作没有 url 的 API。请通过工具检查调用它",
             "reference runs its mode; on a prompt, emp-script-ai takes it for an API without a url. Call it through a tool check"
