@@ -160,3 +160,17 @@ windowTest('Ctrl+/ comments a line of HTML, in a mode file or its own', { files:
   await app.press('Mod-/');
   await app.editor.waitForText('<!-- <p>一</p> -->');
 });
+
+windowTest(
+  'F8 passes over hints to an error, which is offered its fix and nothing else',
+  { files: { 'modes.xml': SHOP.replace('</sqls>', '</sqls》') } },
+  async (app) => {
+    await app.find('.cm-lintRange-info');
+    await app.editor.placeAfter('<modes>');
+    await app.press('F8', 'Mod-.');
+    await app.find('[role^=menuitem]');
+    assert.doesNotMatch(await app.text('[role^=menuitem]'), /Allow/);
+    await app.press('Enter');
+    await app.editor.waitForText(SHOP);
+  },
+);

@@ -200,3 +200,29 @@ windowTest('F2 in the tree renames the file, which keeps its ending and its unsa
   await app.editor.waitForText('你是导购小明');
   assert.equal(app.read('订单.xml'), SHOP);
 });
+
+windowTest(
+  'F2 after a click on a folder renames the folder, not the file in front',
+  { files: { ...files, 'docs/a.md': 'a' } },
+  async (app) => {
+    await app.editor.waitForText('导购');
+    await app.click('[data-testid=files] [data-node=docs]');
+    await app.waitForGone('[data-node="docs/a.md"]');
+    await app.press('F2');
+    await app.waitForText('dialog[open]', 'Rename docs');
+  },
+);
+
+windowTest(
+  'a new file is in the window’s language, and is the one in the live prompt',
+  { files, lang: 'zh' },
+  async (app) => {
+    await app.press('Mod-n');
+    await app.pick('chat');
+    await app.type('dialog[open] input', '订单\n');
+    await app.editor.waitForText('<mode name="订单" description="回答客户的问题"');
+    await app.waitForText('[data-testid=prompt-view]', '你是客服助手');
+    await app.click('[data-caveat=otherMode] button');
+    await app.waitForText('[data-testid=mode-picker]', '订单');
+  },
+);

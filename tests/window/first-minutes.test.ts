@@ -17,7 +17,7 @@ windowTest('a new workspace from the start page answers its first message', { op
 
 for (const [lang, lastStop, runTitle] of [
   ['en', 'Present', 'Step over'],
-  ['zh', '演示', '单步跳过'],
+  ['zh', '演示', '步过'],
 ] as const) {
   windowTest(`Help leads to the shortcuts and round the window (${lang})`, { open: null, lang }, async (app) => {
     await app.click(id('help'));
@@ -82,5 +82,19 @@ windowTest(
     await app.waitForText(`${id('details')}[data-event=turn]`, 'Try the oolong.');
     await app.find('[data-state=idle]');
     assert.equal((await app.texts(`${id('timeline')} [data-by=nobody]`)).length, 3);
+  },
+);
+
+windowTest(
+  'a new file opens on its needs whichever tab was last in use, and Evaluate says how to get a case',
+  { example: 'travel', files: { 'team/shop.xml': TEAM, 'team/studio.toml': '' } },
+  async (app) => {
+    await app.showPane('preview');
+    await app.until(() => app.storeHolds('layout.write.right.pane'), 'the preference');
+    await app.restart('team');
+    await app.waitForText(id('needs-card'), 'TEA, FARM');
+    await app.press('Mod-3');
+    await app.clickText('Go to Debug', id('no-cases'));
+    await app.find('[data-layout=debug]');
   },
 );

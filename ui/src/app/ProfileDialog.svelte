@@ -8,12 +8,7 @@
   const { close }: { close: (profile?: ProfileId) => void } = $props();
 </script>
 
-<Dialog
-  title={t('按哪种行为运行？', 'Which profile applies?')}
-  onclose={close}
-  width={500}
-  data-testid="profile-dialog"
->
+<Dialog title={t('选择运行方式', 'Which profile applies?')} onclose={close} width={500} data-testid="profile-dialog">
   <p class="muted">
     {t(
       '同一个文件，Java 库和它的手册会生成不同的提示词。你的选择保存在 studio.toml 中，可随时在工具栏更改。',

@@ -20,7 +20,7 @@
 <Picker
   icon={profile === 'reference' ? BookOpen : Server}
   label={describeProfiles().find(({ id }) => id === profile)?.title ?? profile}
-  title={t('运行方式：按手册，还是按 Java 库', 'Profile: as the manual says, or as the Java library does')}
+  title={t('运行方式：按手册，还是按线上', 'Profile: as the manual says, or as the Java library does')}
   data-testid="profile-picker"
   {items}
 />

@@ -8,6 +8,7 @@ export { latest } from './latest';
 export { layout } from './layout.svelte';
 export { openPage } from './openPage';
 export { closePage } from './pages.svelte';
+export { profileName } from './profiles';
 export { register } from './registry';
 export { remembered } from './remembered.svelte';
 export { workspace } from './workspace.svelte';

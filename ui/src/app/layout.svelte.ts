@@ -9,7 +9,9 @@ import { workspace } from './workspace.svelte';
 export type Region = DockName | 'center';
 
 const current = $derived(remembered<LayoutName>(`layout.${workspace.current?.path}`, 'write'));
-const chosenPane = (dock: DockName) => remembered(`layout.${current.value}.${dock}.pane`, '');
+/** For each workspace, so that one that is new opens on the live prompt, with its list of needs. */
+const chosenPane = (dock: DockName) =>
+  remembered(`layout.${current.value}.${dock}.pane.${workspace.current?.path}`, '');
 const closed = (dock: DockName) => remembered(`layout.${current.value}.${dock}.closed`, dock === 'bottom');
 const layoutsOf = (pane: Pane) => pane.layouts ?? ['write'];
 const paneById = (id: string) => registry.panes.find((pane) => pane.id === id);

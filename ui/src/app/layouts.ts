@@ -22,7 +22,7 @@ export const LAYOUTS: Record<LayoutName, Layout> = {
     icon: PencilLine,
     keys: 'Mod-1',
     hasEditor: true,
-    sideWidth: () => 220,
+    sideWidth: (width) => Math.max(220, Math.round(width * 0.14)),
   },
   debug: {
     title: () => t('调试', 'Debug'),

@@ -23,7 +23,7 @@
 </script>
 
 <Dialog title={t('步骤和参数', 'Step and parameters')} onclose={finish} width={500} data-testid="inputs-dialog">
-  <Field label={t('请求指名的步骤', 'The step that the request names')}>
+  <Field label={t('请求里指定的步骤', 'The step that the request names')}>
     <Select
       bind:value={draft.step}
       options={[

@@ -4,9 +4,9 @@
 
   const labels = $derived({
     back: t('后退', 'Back'),
-    over: t('跳过', 'Over'),
-    into: t('进入', 'Into'),
-    out: t('跳出', 'Out'),
+    over: t('步过', 'Over'),
+    into: t('步入', 'Into'),
+    out: t('步出', 'Out'),
   });
 </script>
 

@@ -7,7 +7,7 @@ export function answerWords(kind: AnswerKind): { supply: string; edit: string; h
     reply: [
       t('输入回复', 'Type the reply'),
       t('修改回复', 'Edit the reply'),
-      t('模型会说的话。它会被标为手动输入。', 'What the model would say. It is labelled as typed by hand.'),
+      t('代替模型写一条回复。它会被标为「手动输入」。', 'What the model would say. It is labelled as typed by hand.'),
     ],
     toolChoice: [
       t('输入工具选择', 'Type the tool choice'),
@@ -28,7 +28,7 @@ export function answerWords(kind: AnswerKind): { supply: string; edit: string; h
     response: [
       t('粘贴响应', 'Paste a response'),
       t('修改响应', 'Edit the response'),
-      t('响应体。', 'The response body.'),
+      t('接口返回的响应体。', 'The response body.'),
     ],
     output: [
       t('粘贴输出', 'Paste its output'),
@@ -36,7 +36,7 @@ export function answerWords(kind: AnswerKind): { supply: string; edit: string; h
       t('命令打印的内容。', 'What the command prints.'),
     ],
     actionText: [
-      t('输入它的文本', 'Type its text'),
+      t('输入动作的结果', 'Type its text'),
       t('修改文本', 'Edit the text'),
       t(
         'Java 动作返回的文本。步骤的动作不返回文本，留空即可。',
@@ -55,7 +55,7 @@ export function reuseWords(reuse: KeptReuse, kind: QuestionKind): string {
   return {
     anyTurn: t('用于任何一轮', 'Use it in any turn'),
     anyValue,
-    hereToo: t('这里也用它', 'Use it here too'),
+    hereToo: t('这里也使用', 'Use it here too'),
   }[reuse];
 }
 

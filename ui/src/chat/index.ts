@@ -62,7 +62,7 @@ register.toolbar({ group: 'right', order: 10, component: RunControls });
   },
   {
     id: 'debug.over',
-    title: () => t('单步跳过', 'Step over'),
+    title: () => t('步过', 'Step over'),
     keys: 'F10',
     icon: RedoDot,
     enabled: canStep,
@@ -70,7 +70,7 @@ register.toolbar({ group: 'right', order: 10, component: RunControls });
   },
   {
     id: 'debug.into',
-    title: () => t('单步进入', 'Step into'),
+    title: () => t('步入', 'Step into'),
     keys: 'F11',
     icon: ArrowDownToDot,
     enabled: canStep,
@@ -78,7 +78,7 @@ register.toolbar({ group: 'right', order: 10, component: RunControls });
   },
   {
     id: 'debug.out',
-    title: () => t('单步跳出', 'Step out'),
+    title: () => t('步出', 'Step out'),
     keys: 'Shift-F11',
     icon: ArrowUpFromDot,
     enabled: canStep,
@@ -110,7 +110,7 @@ register.toolbar({ group: 'right', order: 10, component: RunControls });
   },
   {
     id: 'chat.child',
-    title: () => t('以当前对话为父，新建子对话', 'New child chat of this one'),
+    title: () => t('在当前对话下新建子对话', 'New child chat of this one'),
     icon: GitBranchPlus,
     enabled: () => chat.runId !== null && !chat.busy,
     run: () => chat.beginChild().then(focusMessage),

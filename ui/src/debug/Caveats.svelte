@@ -24,16 +24,16 @@
         {say(message)}
         <span class="row choices">
           <Button small variant="primary" data-testid="restart-chat" onclick={restartChat}>
-            {t('用新文字重新开始对话', 'Restart the chat on the new text')}
+            {t('用新提示词重新开始对话', 'Restart the chat on the new text')}
           </Button>
-          <Button small onclick={onnewchat}>{t('只看效果', 'Only show it')}</Button>
+          <Button small onclick={onnewchat}>{t('仅预览', 'Only show it')}</Button>
         </span>
       </Banner>
     {:else}
       <p class="row muted" data-caveat={kind}>
         <Icon icon={Info} size={12} />
         <span class={['grow', { ellipsis: kind === 'unanswered' }]} title={say(message)}>{say(message)}</span>
-        {#if kind === 'otherMode'}<Button small onclick={onusemode}>{t('改发给它', 'Send to it')}</Button>{/if}
+        {#if kind === 'otherMode'}<Button small onclick={onusemode}>{t('切换到该模式', 'Send to it')}</Button>{/if}
         {#if kind === 'noProfile'}<Button small onclick={() => workspace.ensureProfile()}>
             {t('选择…', 'Choose…')}
           </Button>{/if}

@@ -47,12 +47,12 @@
       <Input bind:value data-testid="parameter-value" />
     </Field>
   {/if}
-  <Checkbox bind:checked={pauses}>{t('之后暂停', 'Pause afterwards')}</Checkbox>
+  <Checkbox bind:checked={pauses}>{t('应用后暂停', 'Pause afterwards')}</Checkbox>
   <Checkbox bind:checked={live}>
-    {t('之后使用已连接的模型和已允许的接口', 'Go on with the connected model and allowed endpoints')}
+    {t('后续调用使用已连接的模型和已允许的接口', 'Go on with the connected model and allowed endpoints')}
   </Checkbox>
   <p class="muted">
     {t('之前的调用只回放，不再发出。', 'Earlier calls are replayed, not repeated.')}
-    {#if !chat.busy}{t('原来的运行保持不变。', 'The original run stays whole.')}{/if}
+    {#if !chat.busy}{t('原来的运行记录保持不变。', 'The original run stays whole.')}{/if}
   </p>
 </SubmitDialog>

@@ -17,7 +17,7 @@
   const load = (at: { id: number; isDone: boolean }) => chatTables(at.id);
 </script>
 
-<Section title={t('此刻的对话表', 'The chat tables at this moment')} bind:open data-section="tables">
+<Section title={t('此时的对话表', 'The chat tables at this moment')} bind:open data-section="tables">
   {#await load({ id, isDone }) then tables}
     {const rows = $derived(tables.find(([name]) => name === table)?.[1])}
     <div>

@@ -122,7 +122,7 @@
       {#if chat.pause?.event === row.id}<p class="paused">
           {pauseWords(chat.pause)}
           {#if !chat.pause.isDone && !form && row.kind !== 'step'}{t(
-              '单步进入（F11）可查看或修改它的请求。',
+              '步入（F11）可查看或修改它的请求。',
               'Step into it (F11) to see or change its request.',
             )}{/if}
         </p>{/if}

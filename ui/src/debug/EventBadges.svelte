@@ -25,6 +25,6 @@
     data-by={row.by}
   >
     {#if row.replayed}<Icon icon={History} size={11} />{/if}
-    {answererName(row.by)}
+    {answererName(row.by, row.kind)}
   </Badge>
 {/if}

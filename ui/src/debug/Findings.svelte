@@ -2,7 +2,7 @@
 <script lang="ts">
   import { GitCompareArrows, TriangleAlert } from 'lucide';
   import type { FindingView } from '../api/types';
-  import { ActionButton, say, t } from '../app';
+  import { ActionButton, profileName, say, t } from '../app';
   import { chat } from '../chat';
   import { editor } from '../editor';
   import { Icon, Section } from '../kit';
@@ -17,6 +17,8 @@
   }
 
   let { findings, part = 'both', open = $bindable(false), live = false }: Props = $props();
+  /** More are folded, or they would push the live prompt out of view. */
+  const MOST_ABOVE_PROMPT = 2;
   const differences = $derived(part === 'losses' ? [] : findings.filter(({ hypothetical }) => hypothetical));
   const losses = $derived(part === 'differences' ? [] : findings.filter(({ hypothetical }) => !hypothetical));
   const topics = $derived([...new Set(differences.map(({ difference }) => difference?.name))]);
@@ -28,7 +30,7 @@
 
   const explain = ({ difference }: FindingView) =>
     difference
-      ? `${say(difference.topic)}\nreference: ${say(difference.reference)}\nemp-script-ai: ${say(difference.library)}`
+      ? `${say(difference.topic)}\n${profileName('reference')}: ${say(difference.reference)}\n${profileName('emp-script-ai')}: ${say(difference.library)}`
       : undefined;
 </script>
 
@@ -41,10 +43,16 @@
   </button>
 {/snippet}
 
-{#each losses as finding (finding)}{@render line(finding)}{/each}
+{#if live && losses.length > MOST_ABOVE_PROMPT}
+  <Section title={t(`${losses.length} 条警告`, `${losses.length} findings`)} open={false} data-section="findings">
+    {#each losses as finding (finding)}{@render line(finding)}{/each}
+  </Section>
+{:else}
+  {#each losses as finding (finding)}{@render line(finding)}{/each}
+{/if}
 {#if differences.length > 0}
   <Section
-    title={t(`Java 库会有不同（${differences.length}）`, `The library would differ (${differences.length})`)}
+    title={t(`线上会有不同（${differences.length}）`, `The library would differ (${differences.length})`)}
     bind:open
     data-section="differences"
   >

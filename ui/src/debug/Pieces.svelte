@@ -73,7 +73,7 @@
   }
   span:hover,
   .lit {
-    background: color-mix(in srgb, var(--color) 28%, transparent);
+    background: color-mix(in srgb, var(--color) calc(var(--tint) + 10%), transparent);
   }
   .gone {
     color: var(--danger);

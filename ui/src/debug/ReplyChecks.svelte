@@ -29,7 +29,7 @@
   {const passed = $derived(results.filter(({ status }) => status === 'passed').length)}
   {#if results.length > 0}
     <Section
-      title={t(`检查：${results.length} 项中通过 ${passed} 项`, `Checks: ${passed} of ${results.length} pass`)}
+      title={t(`检查：通过 ${passed} / ${results.length} 项`, `Checks: ${passed} of ${results.length} pass`)}
       open={failed.length > 0}
       data-section="checks"
     >

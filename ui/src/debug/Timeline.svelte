@@ -97,7 +97,7 @@
   {#if chat.run?.forkedFrom}
     {const [runId, event] = $derived(chat.run.forkedFrom)}
     <button
-      title={t('打开原来的运行', 'Open the original run')}
+      title={t('打开原来的运行记录', 'Open the original run')}
       data-testid="original"
       onclick={() => chat.open(runId, event)}
     >
@@ -115,7 +115,7 @@
   {#if turn && turn.differences > 0}
     <button class="row count" data-testid="differences" onclick={() => showDifferences(turn.id)}>
       <Icon icon={GitCompareArrows} size={13} />
-      <span class="ellipsis">{t(`Java 库有 ${turn.differences} 处不同`, `Library differs: ${turn.differences}`)}</span>
+      <span class="ellipsis">{t(`线上有 ${turn.differences} 处不同`, `Library differs: ${turn.differences}`)}</span>
     </button>
   {/if}
   <Button
@@ -178,12 +178,12 @@
           <Icon icon={TriangleAlert} size={13} color="var(--warning)" />
         {/if}
         {#if event.kind !== 'turn' && event.differences > 0}
-          <span class="row" title={t('Java 库在这里会不同', 'The library would differ here')}>
+          <span class="row" title={t('线上在这里会不同', 'The library would differ here')}>
             <Icon icon={GitCompareArrows} size={12} color="var(--text-faint)" />
           </span>
         {/if}
-        <EventBadges row={event} />
         {#if event.tokens}<small title={tokenTitle(event.tokens)}>{tokenCount(event.tokens)}</small>{/if}
+        <EventBadges row={event} />
         <small class="time">
           {#if event.elapsedMs !== null}{duration(event.elapsedMs)}{:else if chat.head === null}<Spinner />{/if}
         </small>
@@ -200,7 +200,7 @@
     font-size: var(--text-sm);
   }
   .isCurrent {
-    background: color-mix(in srgb, var(--warning) 16%, var(--bg));
+    background: var(--bg-paused);
     box-shadow: inset 3px 0 var(--warning);
   }
   .fold {

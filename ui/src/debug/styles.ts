@@ -55,17 +55,18 @@ export const originName = (origin: OriginKind) =>
     dropped: t('被删除', 'Removed'),
   })[origin];
 
-export const answererName = (by: Answerer) =>
+export const answererName = (by: Answerer, kind?: EventKind) =>
   ({
     live: t('真实', 'live'),
-    standIn: t('模拟数据', 'stand-in'),
+    standIn: kind === 'model' ? t('模拟回复', 'scripted') : t('模拟数据', 'stand-in'),
     sampleData: t('示例数据', 'sample data'),
     recording: t('录制', 'recording'),
     typed: t('手动输入', 'typed'),
     nobody: t('没有回答', 'unanswered'),
   })[by];
 
+/** Most events take no time, and saying so on each row would bury the ones that do. */
 export function duration(ms: number): string {
   if (ms >= 1000) return `${(ms / 1000).toFixed(1)} s`;
-  return ms < 1 ? '<1 ms' : `${Math.round(ms)} ms`;
+  return ms < 1 ? '' : `${Math.round(ms)} ms`;
 }

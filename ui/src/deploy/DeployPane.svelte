@@ -37,7 +37,7 @@
       </Section>
     {/each}
     {#if report.pages.length > 0}
-      <Section title={t('你们的页面发送什么', 'What your page sends')}>
+      <Section title={t('线上页面的请求方式', 'What your page sends')}>
         {#each report.pages as page, index (index)}<PageSteps {page} />{/each}
       </Section>
     {/if}

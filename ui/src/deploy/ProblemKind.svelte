@@ -25,6 +25,7 @@
     {/if}
     <div class="line">
       <button class="link place" onclick={() => select(problem.file, problem)}>{problem.file}:{problem.line}</button>
+      {#if index === 0}<span class="rule">{kind.rule}</span>{/if}
       {#each problem.fixes as title (title.en)}
         <button class="link" data-testid="remedy" onclick={() => remedy(problem, kind.rule, title)}>
           <Icon icon={WandSparkles} size={12} />{say(title)}
@@ -44,7 +45,7 @@
         <div class="row">
           <Button small icon={Copy} onclick={() => copyText(address)}>{t('复制', 'Copy')}</Button>
           <Button small icon={Check} data-testid="declare-request" onclick={() => declareRequest(request)}>
-            {t('我们的页面会这样请求', 'Our page sends this')}
+            {t('页面已经这样请求', 'Our page sends this')}
           </Button>
         </div>
       </div>
@@ -59,7 +60,6 @@
     {#if kind.omitted > 0}
       <span class="muted">{t(`另有 ${kind.omitted} 处未列出。`, `${kind.omitted} more are not listed.`)}</span>
     {/if}
-    <small>{kind.rule}</small>
   </div>
 </article>
 
@@ -116,9 +116,7 @@
     background: var(--bg-panel);
     font-size: var(--text-sm);
   }
-  small {
-    margin-left: auto;
+  .rule {
     color: var(--text-faint);
-    font-size: var(--text-sm);
   }
 </style>

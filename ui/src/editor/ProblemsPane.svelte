@@ -76,20 +76,21 @@
       {const [title] = $derived(problem.fixes)}
       <div class="row grow problem" data-rule={problem.rule} data-severity={problem.severity}>
         <Icon {...STYLES[problem.severity]} />
-        <span class="ellipsis" title={say(problem.message)}>{say(problem.message)}</span>
+        <span class="grow ellipsis" title={say(problem.message)}>{say(problem.message)}</span>
         {#if title}
           <button class="row fix" title={say(title)} onclick={(event) => fix(event, problem, title)}>
             <Icon icon={WandSparkles} size={12} /><span class="ellipsis">{say(title)}</span>
           </button>
         {/if}
-        <small class="rule">{problem.rule}</small>
-        <small>{problem.file}:{problem.line}</small>
+        <small class="ellipsis" title="{problem.file}:{problem.line}">
+          {problem.file.split('/').at(-1)}:{problem.line}
+        </small>
       </div>
     {/snippet}
   </VirtualList>
   {#if chosen}
     <div class="details" data-testid="problem-details">
-      {say(chosen.message)}
+      {say(chosen.message)} <small class="mono">{chosen.rule}</small>
       {#await aboutRule(chosen.rule) then about}{#if about}<div class="muted">{say(about)}</div>{/if}{/await}
     </div>
   {/if}
@@ -114,7 +115,7 @@
   .fix {
     flex: none;
     gap: 4px;
-    max-width: 220px;
+    max-width: 24%;
     padding: 0 6px;
     border-radius: 4px;
     color: var(--accent);
@@ -128,7 +129,7 @@
     color: var(--text-faint);
     font-size: var(--text-sm);
   }
-  .rule {
-    margin-left: auto;
+  .problem small {
+    max-width: 28%;
   }
 </style>

@@ -57,7 +57,9 @@ export async function applyAcrossFiles(proposed: ProposedChange[]) {
   offerToSave(t(`已修改 ${moves.length} 个文件，尚未保存`, `Changed ${moves.length} files, not yet saved`));
 }
 
-const offerToSave = (text: string) => toast(text, { action: { label: t('全部保存', 'Save all'), run: saveAll } });
+const subject = 'across files';
+const offerToSave = (text: string) =>
+  toast(text, { subject, action: { label: t('全部保存', 'Save all'), run: saveAll } });
 
 /** The text that undo or redo would give, if there is anything to undo or redo. */
 function outcomeOf(command: StateCommand, { state }: OpenDocument): Text | undefined {
@@ -82,8 +84,9 @@ async function take(step: Move[], direction: Direction, opposite: Direction) {
   direction.steps = direction.steps.filter((other) => other !== step);
   opposite.steps.push(step.map(reversed));
   const count = step.length - edited.length;
-  if (direction === back) toast(t(`已在 ${count} 个文件中撤销`, `Undone in ${count} of ${step.length} files`));
-  else toast(t(`已在 ${count} 个文件中重做`, `Redone in ${count} of ${step.length} files`));
+  if (direction === back)
+    toast(t(`已在 ${count} 个文件中撤销`, `Undone in ${count} of ${step.length} files`), { subject });
+  else toast(t(`已在 ${count} 个文件中重做`, `Redone in ${count} of ${step.length} files`), { subject });
 }
 
 const mayLeaveOut = (files: string[]) =>

@@ -19,6 +19,7 @@ import { DEFAULT_FONT_SIZE, fontSize, wrapsLines } from './preferences';
 import * as refactoring from './refactoring';
 import { close, save, saveAll } from './saving';
 import { openSearch } from './search';
+import { toGravest } from './squiggles';
 
 type Run = (document: OpenDocument) => unknown;
 type Extra = Pick<Action, 'keys' | 'icon'>;
@@ -96,8 +97,8 @@ register.action({
 });
 
 inWorkspace('editor.problems', '显示问题', 'Show problems', showProblems, { keys: 'Mod-Shift-m' });
-onAnyFile('editor.nextProblem', '下一个问题', 'Next problem', command(nextDiagnostic), { keys: 'F8' });
-onAnyFile('editor.previousProblem', '上一个问题', 'Previous problem', command(previousDiagnostic), {
+onAnyFile('editor.nextProblem', '下一个问题', 'Next problem', command(toGravest(nextDiagnostic)), { keys: 'F8' });
+onAnyFile('editor.previousProblem', '上一个问题', 'Previous problem', command(toGravest(previousDiagnostic)), {
   keys: 'Shift-F8',
 });
 onAnyFile('editor.fix', '快速修复…', 'Quick fix…', refactoring.offerFixes, { keys: ['Mod-.', 'Alt-Enter'] });

@@ -1,4 +1,5 @@
 // Edits that Rust works out: fixes, rename, formatting and templates. Each is one step of undo, and none saves.
+import { FileCode } from 'lucide';
 import { addMode, fixAll, fixesAt, formatFile, listTemplates, renameTarget } from '../api/editor';
 import type { EditorChange, Msg } from '../api/types';
 import { say, t } from '../app/appearance.svelte';
@@ -38,7 +39,7 @@ export const fixEverything = (document: OpenDocument) =>
   applyAll(document, fixAll(document.file), t('没有可自动修复的问题', 'Nothing can be fixed automatically'));
 
 export const format = (document: OpenDocument) =>
-  applyAll(document, formatFile(document.file), t('格式已经整齐', 'Already formatted'));
+  applyAll(document, formatFile(document.file), t('无需格式化', 'Already formatted'));
 
 export async function rename({ file, cursor, state }: OpenDocument) {
   const [{ from, to }, dialog] = await Promise.all([
@@ -59,9 +60,10 @@ export async function pickTemplate(use: (template: string) => unknown, more: Cho
     id,
     label: say(title),
     detail: say(blurb),
+    icon: FileCode,
     run: () => use(id),
   }));
-  await quickPick(t('选择模板', 'Choose a template'), [...choices, ...more]);
+  await quickPick(t('从哪个模板开始？', 'Choose a template'), [...choices, ...more]);
 }
 
 export const insertMode = (document: OpenDocument) =>

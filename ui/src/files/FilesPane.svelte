@@ -35,7 +35,7 @@
   <header class="row">
     <span class="grow ellipsis" title={workspace.current?.path}>{workspace.current?.name}</span>
     <ActionButton id="file.new" small />
-    <ActionButton id="workspace.openRecent" small />
+    <ActionButton id="workspace.openRecent" label={t('最近', 'Recent')} small />
   </header>
   <Tree
     {nodes}
@@ -96,6 +96,8 @@
     padding: 0 5px 0 12px;
     color: var(--text-muted);
     font-size: var(--text-sm);
+  }
+  header span {
     font-weight: 600;
   }
   p {

@@ -17,13 +17,13 @@
       id: 'workspace.new',
       icon: FolderPlus,
       title: t('新建工作区', 'New workspace'),
-      hint: t('选一个文件夹，从一个能运行的小模式开始。', 'Pick a folder, and start from a small mode that runs.'),
+      hint: t('选一个文件夹，生成一个能直接运行的最简模式。', 'Pick a folder, and start from a small mode that runs.'),
     },
     {
       id: 'help.tour',
       icon: Compass,
       title: t('功能导览', 'Take the tour'),
-      hint: t('跟着一个示例，把窗口走一遍。', 'Go round the window on an example.'),
+      hint: t('跟着一个示例，熟悉各项功能。', 'Go round the window on an example.'),
     },
   ]);
 </script>
@@ -91,7 +91,7 @@
   main {
     max-width: 740px;
     margin: 0 auto;
-    padding: 6vh 24px 24px;
+    padding: max(6vh, 50vh - 340px) 24px 24px;
   }
   header {
     display: flex;

@@ -70,7 +70,7 @@ export const leaveWorkspace = () => switchTo(closeWorkspace);
 
 export async function pickRecent() {
   const { recent, examples } = await readShelf();
-  await quickPick(t('最近打开的，以及示例', 'Recent workspaces, and examples'), [
+  await quickPick(t('最近打开和示例', 'Recent workspaces, and examples'), [
     ...recent
       .filter(({ path }) => path !== workspace.current?.path)
       .map(({ name, path, folder }) => ({

@@ -8,8 +8,10 @@
 
 <Button
   icon={CircleHelp}
-  title={t('帮助', 'Help')}
+  variant="ghost"
   aria-haspopup="menu"
   data-testid="help"
   onclick={(event) => showMenu(event, MENU.map(menuItemOf))}
-/>
+>
+  {t('帮助', 'Help')}
+</Button>

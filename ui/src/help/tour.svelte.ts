@@ -45,7 +45,7 @@ const stops = (): Stop[] => [
   },
   {
     panes: ['needs'],
-    title: t('数据：补上本机没有的东西', 'Data: supply what your computer lacks'),
+    title: t('数据：补齐本机缺少的依赖', 'Data: supply what your computer lacks'),
     text: t(
       '这里列出文件用到的数据表、接口和动作，以及现在由谁回答。缺少的，粘贴几行数据或一份响应即可。未经你允许，不会调用真实接口。',
       'Here are the tables, endpoints and actions that the file uses, and what answers each now. For one that is missing, paste some rows or a response. No real endpoint is called until you allow it.',
@@ -56,7 +56,7 @@ const stops = (): Stop[] => [
     title: t('演示：用户看到的样子', 'Present: what the user sees'),
     text: t(
       `预览显示欢迎页、回复和完成横幅。工具栏的「演示」把它全屏显示，不需要联网。按 ${formatKeys('Mod-o')} 打开你自己的文件。`,
-      `Preview shows the welcome page, the reply and the completion page. Present, in the toolbar, shows them full screen and offline. ${formatKeys('Mod-o')} opens a file of your own.`,
+      `Preview shows the welcome page, the reply and the complete banner. Present, in the toolbar, shows them full screen and offline. ${formatKeys('Mod-o')} opens a file of your own.`,
     ),
   },
 ];

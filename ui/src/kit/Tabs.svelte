@@ -59,6 +59,10 @@
   button[aria-selected='true'] {
     color: var(--text);
   }
+  .underlined button:focus-visible {
+    border-radius: 8px;
+    outline-offset: -5px;
+  }
   .underlined {
     height: 32px;
     min-height: 32px;

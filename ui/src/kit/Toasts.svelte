@@ -30,8 +30,9 @@
 </div>
 
 <style>
+  /* Over the middle: either side may have the message box at its foot. */
   .stack {
-    inset: auto 12px 34px auto;
+    inset: auto auto 34px calc(46% - 190px);
     padding: 0;
     overflow: visible;
     border: 0;

@@ -52,17 +52,23 @@
   });
 
   type Row = (typeof visible.rows)[number];
-  const currentRow = $derived(visible.currentRow);
-  let selected = $derived(currentRow);
+  const currentId = $derived(current);
+  /** Not a row's number: opening or closing a node moves the rows, and F2 or Delete would act on another. */
+  let selectedId = $derived(currentId);
+  const selected = $derived.by(() => {
+    const index = visible.rows.findIndex(({ node }) => node.id === selectedId);
+    return index < 0 ? visible.currentRow : index;
+  });
+  const select = (index?: number | null) => (selectedId = visible.rows[index ?? -1]?.node.id);
   const toggle = ({ node, collapsed }: Row) => (toggled[node.id] = !collapsed);
 
   function onkeydown(event: KeyboardEvent) {
     const row = visible.rows[selected ?? -1];
     if (!row || selected === null) return;
     if (row.hasChildren && event.key === (row.collapsed ? 'ArrowRight' : 'ArrowLeft')) toggle(row);
-    else if (row.hasChildren && event.key === 'ArrowRight') selected += 1;
+    else if (row.hasChildren && event.key === 'ArrowRight') select(selected + 1);
     else if (row.node.depth > 0 && event.key === 'ArrowLeft')
-      selected = visible.rows.slice(0, selected).findLastIndex(({ node }) => node.depth < row.node.depth);
+      select(visible.rows.slice(0, selected).findLastIndex(({ node }) => node.depth < row.node.depth));
     else if (event.key === 'Delete') ondelete?.(row.node);
     else if (event.key === 'F2') onrename?.(row.node);
   }
@@ -76,7 +82,7 @@
     depth: node.depth,
     expanded: hasChildren ? !collapsed : undefined,
   })}
-  bind:selected
+  bind:selected={() => selected, select}
   onactivate={(row) => (isContainer?.(row.node) ? toggle(row) : onactivate(row.node))}
   {onkeydown}
   {...rest}

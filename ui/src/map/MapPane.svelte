@@ -57,7 +57,7 @@
     {#if view.turn !== null}
       <Badge tone="accent">{t(`第 ${view.turn} 轮的路径`, `Path of turn ${view.turn}`)}</Badge>
     {:else}
-      <span class="muted ellipsis">{t('运行后会点亮路径', 'A run lights up its path')}</span>
+      <span class="muted ellipsis">{t('运行后会高亮走过的路径', 'A run lights up its path')}</span>
     {/if}
   </Bar>
   <div class="scroll">
@@ -76,7 +76,7 @@
 {:else}
   <EmptyState
     icon={Workflow}
-    title={t('没有可以画的模式', 'No mode to draw')}
+    title={t('没有可显示的模式', 'No mode to draw')}
     hint={t('打开或新建一个模式文件。', 'Open a mode file, or start a new one.')}
   />
 {/if}

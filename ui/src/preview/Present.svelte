@@ -138,7 +138,14 @@
     >
       {t('重新开始', 'Reset')}
     </Button>
-    <Button icon={Download} title={t('导出为单个 HTML 演示…', 'Export a demo as one HTML file…')} onclick={saveDemo} />
+    <Button
+      variant="ghost"
+      icon={Download}
+      title={t('导出为单个 HTML 演示…', 'Export a demo as one HTML file…')}
+      onclick={saveDemo}
+    >
+      {t('导出', 'Export')}
+    </Button>
     <Button
       icon={X}
       title={t('退出演示 (Esc)', 'Leave (Esc)')}
@@ -197,8 +204,9 @@
     border-bottom: 1px solid var(--border);
   }
 
+  /* As wide as the chat's column: 52 times the font size that page/chat.css gives a presentation. */
   footer {
-    padding-inline: max(12px, 50% - 470px);
+    padding-inline: max(12px, 50% - 26 * clamp(18px, 1.45vw, 30px));
     border-top: 1px solid var(--border);
   }
 

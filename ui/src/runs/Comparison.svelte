@@ -2,7 +2,7 @@
   import { CircleCheck } from 'lucide';
   import { untrack } from 'svelte';
   import type { ComparedRun, ComparisonView, EventPair } from '../api/types';
-  import { say, t } from '../app';
+  import { profileName, say, t } from '../app';
   import { EVENT_ICONS } from '../debug/styles';
   import { Badge, Banner, Bar, Checkbox, EmptyState, Icon, Split, VirtualList } from '../kit';
   import PairView from './PairView.svelte';
@@ -28,7 +28,9 @@
   const isRequest = (pair: EventPair) => pair.left !== null && pair.right !== null && rowOf(pair)?.kind === 'model';
   let chosen = $state.raw(untrack(() => differing.findLast(isRequest) ?? differing[0]));
 
-  const names = $derived<[string, string]>(left.profile === right.profile ? ['A', 'B'] : [left.profile, right.profile]);
+  const names = $derived<[string, string]>(
+    left.profile === right.profile ? ['A', 'B'] : [profileName(left.profile), profileName(right.profile)],
+  );
   const borrowed = $derived(left.borrowed + right.borrowed);
 </script>
 
@@ -40,7 +42,7 @@
     <span class="ellipsis">{right.title}</span>
     <span class="grow"></span>
     <span class="muted count">{t(`${differing.length} 个事件不同`, `Events that differ: ${differing.length}`)}</span>
-    <Checkbox bind:checked={showsSame}>{t('也显示相同的', 'Show the same too')}</Checkbox>
+    <Checkbox bind:checked={showsSame}>{t('显示相同的事件', 'Show the same too')}</Checkbox>
   </Bar>
   {#if borrowed > 0}
     <Banner tone="standIn">

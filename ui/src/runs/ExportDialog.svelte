@@ -6,22 +6,18 @@
   const { contents, close }: { contents: ExportContents; close: (format?: RunExport) => void } = $props();
 
   const size = (bytes: number) => (bytes < 1024 ? `${bytes} B` : `${Math.round(bytes / 1024)} KB`);
+  const rowCount = (name: string, count: number) =>
+    t(`${name}：${count} 行`, `${name}: ${count} ${count === 1 ? 'row' : 'rows'}`);
   const rows = $derived(
     (
       [
         [t('模式文件（全文）', 'Mode files, whole'), contents.files],
         [t('用户消息', 'The user’s messages'), contents.messages],
         [t('参数', 'Parameters'), contents.params.map(([name, value]) => `${name} = ${value}`)],
-        [
-          t('查询结果', 'Query results'),
-          contents.queries.map(([name, count]) => t(`${name}：${count} 行`, `${name}: ${count} rows`)),
-        ],
+        [t('查询结果', 'Query results'), contents.queries.map(([name, count]) => rowCount(name, count))],
         [t('接口响应', 'Responses'), contents.responses.map(([name, bytes]) => `${name}: ${size(bytes)}`)],
         [t('模型的请求和回复', 'Model requests and replies'), contents.modelReplies > 0 ? [contents.modelReplies] : []],
-        [
-          t('写入的行', 'Rows written'),
-          contents.written.map(([name, count]) => t(`${name}：${count} 行`, `${name}: ${count} rows`)),
-        ],
+        [t('写入的行', 'Rows written'), contents.written.map(([name, count]) => rowCount(name, count))],
         [t('已脱敏', 'Masked'), contents.masked],
       ] as const
     )
@@ -44,7 +40,7 @@
           'Each value under Masked is replaced by its name, wherever it occurs in the file. Everything else goes as it is, so look for anything that should not leave.',
         )
       : t(
-          '没有识别出密钥，所以没有内容被脱敏。以上内容原样导出，请先确认其中没有不该外传的数据。',
+          '没有发现密钥，未做脱敏。以上内容原样导出，请先确认其中没有不该外传的数据。',
           'No credential was recognised, so nothing is masked. All of this goes as it is, so look for anything that should not leave.',
         )}
   </Banner>

@@ -13,7 +13,7 @@
   import { untrack } from 'svelte';
   import { listRuns } from '../api/runs';
   import type { RunSummary } from '../api/types';
-  import { appearance, latest, layout, menuItemOf, t } from '../app';
+  import { appearance, latest, layout, menuItemOf, profileName, t } from '../app';
   import { chat } from '../chat';
   import { Bar, Button, EmptyState, Icon, Input, type MenuItem, quickPick, showMenu, VirtualList } from '../kit';
   import { compareProfiles, compareRuns, deleteRuns, exportRun, playAgain, stored } from './operations.svelte';
@@ -59,14 +59,14 @@
       when(run),
       run.turns > 1 && t(`${run.turns} 轮`, `${run.turns} turns`),
       run.mode,
-      run.profile,
+      profileName(run.profile),
     ]
       .filter(Boolean)
       .join(' · ');
 
   const compareWithAnother = (run: RunSummary) =>
     quickPick(
-      t('与哪次运行对比？', 'Compare with which run?'),
+      t('与哪条运行记录对比？', 'Compare with which run?'),
       (runs ?? [])
         .filter(({ id }) => id !== run.id)
         .map((other) => ({
@@ -85,17 +85,17 @@
       run: () => run.forkedFrom && compareRuns(run.forkedFrom, run.id),
     },
     {
-      label: t('与另一次运行对比…', 'Compare with…'),
+      label: t('与另一条运行记录对比…', 'Compare with…'),
       disabled: runs?.length === 1,
       run: () => compareWithAnother(run),
     },
     {
-      label: t('用两种运行方式运行并对比', 'Compare under both profiles'),
+      label: t('对比按手册和按线上的结果', 'Compare under both profiles'),
       icon: GitCompareArrows,
       run: () => compareProfiles(run.id),
     },
     {
-      label: t('按现在的措辞回放并对比', "Play again on today's wording"),
+      label: t('用当前文件回放并对比', "Play again on today's wording"),
       icon: RotateCw,
       run: () => playAgain(run.id),
     },
@@ -107,10 +107,14 @@
   const paneItems = (): MenuItem[] => [
     menuItemOf('runs.import'),
     menuItemOf('runs.verify'),
-    { label: t('显示测试的运行', 'Show runs made by tests'), checked: withTests, run: () => (withTests = !withTests) },
+    {
+      label: t('显示测试的运行记录', 'Show runs made by tests'),
+      checked: withTests,
+      run: () => (withTests = !withTests),
+    },
     'separator',
     {
-      label: t('删除列出的全部运行', 'Delete all that are listed'),
+      label: t('删除列出的全部记录', 'Delete all that are listed'),
       icon: Trash2,
       danger: true,
       disabled: !runs?.length,
@@ -180,12 +184,12 @@
     {/snippet}
   </VirtualList>
   {#if runs.length === limit}<Button small variant="ghost" onclick={() => (limit *= 4)}>
-      {t('显示更早的运行', 'Show older runs')}
+      {t('显示更早的记录', 'Show older runs')}
     </Button>{/if}
 {:else if runs}
   <EmptyState
     icon={History}
-    title={text ? t('没有匹配的运行', 'No run matches') : t('还没有运行记录', 'No runs yet')}
+    title={text ? t('没有匹配的运行记录', 'No run matches') : t('还没有运行记录', 'No runs yet')}
     hint={text
       ? undefined
       : t(

@@ -18,14 +18,14 @@ register.pane({
 });
 register.action({
   id: 'runs.compareProfiles',
-  title: () => t('用两种运行方式运行并对比', 'Compare under both profiles'),
+  title: () => t('对比按手册和按线上的结果', 'Compare under both profiles'),
   icon: GitCompareArrows,
   enabled: hasFinishedRun,
   run: () => chat.runId && compareProfiles(chat.runId),
 });
 register.action({
   id: 'runs.export',
-  title: () => t('导出这次运行…', 'Export this run…'),
+  title: () => t('导出运行记录…', 'Export this run…'),
   icon: Upload,
   enabled: hasFinishedRun,
   run: () => chat.runId && exportRun(chat.runId),
@@ -39,7 +39,7 @@ register.action({
 });
 register.action({
   id: 'runs.playAgain',
-  title: () => t('按现在的措辞回放并对比', "Play again on today's wording"),
+  title: () => t('用当前文件回放并对比', "Play again on today's wording"),
   icon: RotateCw,
   enabled: hasFinishedRun,
   run: () => chat.runId && playAgain(chat.runId),

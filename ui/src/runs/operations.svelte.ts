@@ -74,8 +74,8 @@ export async function deleteRuns(ids: string[]) {
   const isConfirmed = await ask({
     title:
       ids.length === 1
-        ? t('删除这次运行？', 'Delete this run?')
-        : t(`删除 ${ids.length} 次运行？`, `Delete ${ids.length} runs?`),
+        ? t('删除这条运行记录？', 'Delete this run?')
+        : t(`删除 ${ids.length} 条运行记录？`, `Delete ${ids.length} runs?`),
     message: t('其中的文字会从磁盘上抹去，无法撤销。', 'The text is erased from the disk. This cannot be undone.'),
     choices: [{ value: true, label: t('删除', 'Delete'), variant: 'danger' }],
   });

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { editGrid, listSuites } from '../api/suites';
   import type { GridSpec, Variant, SuiteEntry, SuiteSubject } from '../api/types';
-  import { t, workspace } from '../app';
+  import { profileName, t, workspace } from '../app';
   import { Banner, Button, Checkbox, Dialog, Field, Input, Select, Tabs } from '../kit';
   import { settings } from '../settings';
   import ModelChoice from './ModelChoice.svelte';
@@ -99,7 +99,9 @@
   {:else}
     <div class="pair">
       {#each variants as { label, profile }, side (side)}
-        <Field label={side ? 'B' : 'A'}><Input value={label ?? profile} disabled /></Field>
+        <Field label={side ? 'B' : 'A'}>
+          <Input value={label ?? (profile ? profileName(profile) : '')} disabled />
+        </Field>
       {/each}
     </div>
   {/if}
@@ -113,7 +115,7 @@
         }))}
       />
     </Field>
-    <Field label={t('每个用例的次数', 'Runs of each case')}>
+    <Field label={t('每个用例运行次数', 'Runs of each case')}>
       <Select bind:value={repeat} options={[1, 2, 3, 5, 10].map((value) => ({ value, label: String(value) }))} />
     </Field>
   </div>

@@ -33,7 +33,7 @@
       <tr class={{ chosen: id === chosen }} data-metric={id} data-verdict={verdict} onclick={() => onchoose(id)}>
         <td>
           <button aria-pressed={id === chosen}>{say(metric.title)}</button>
-          {#if metric.scripted}<Badge tone="standIn">{t('脚本', 'scripted')}</Badge>{/if}
+          {#if metric.scripted}<Badge tone="standIn">{t('模拟', 'scripted')}</Badge>{/if}
           <small>n = {statistics?.pairs ?? 0}{missing > 0 ? t(`，缺 ${missing}`, `, ${missing} missing`) : ''}</small>
         </td>
         <td>{a}</td>

@@ -6,7 +6,7 @@
   import { Badge, Button, DiffView, Icon } from '../kit';
   import { debug } from './authoring';
   import StatusIcon from './StatusIcon.svelte';
-  import { duration } from './words';
+  import { duration, metricName } from './words';
 
   const { attempt, numbered }: { attempt: TestAttempt; numbered: boolean } = $props();
 </script>
@@ -40,7 +40,7 @@
   <div class="row facts muted">
     <StatusIcon status={attempt.status} />
     {#if numbered}<span>#{attempt.repeat + 1}</span>{/if}
-    {#if !attempt.live && attempt.length !== null}<Badge tone="standIn">{t('模拟数据', 'Stand-in')}</Badge>{/if}
+    {#if !attempt.live && attempt.length !== null}<Badge tone="standIn">{t('模拟回复', 'Scripted')}</Badge>{/if}
     <span class="grow ellipsis">
       {attempt.tokensEstimated ? '≈' : ''}{attempt.tokens} tokens · {duration(attempt.elapsedMs)}
       {#if attempt.cost !== null}· {t('费用', 'cost')} {attempt.cost.toFixed(5)}{/if}
@@ -55,7 +55,7 @@
   {#if attempt.reply}<p class="reply">{attempt.reply}</p>{/if}
   {#each attempt.scores as { metric, value, reason, scripted }, index (index)}
     <p class="score">
-      <Badge>{metric} {value ?? t('缺失', 'missing')}</Badge>
+      <Badge>{metricName(metric)} {value ?? t('缺失', 'missing')}</Badge>
       {#if scripted && value !== null}<Badge tone="standIn">{t('模拟评审', 'Scripted judge')}</Badge>{/if}
       <span class="muted">{say(reason)}</span>
     </p>

@@ -32,7 +32,7 @@
           <Button
             small
             icon={Check}
-            title={t('让这个用例期望它现在的行为', 'Make this case expect what it now does')}
+            title={t('把现在的结果作为这个用例的期望', 'Make this case expect what it now does')}
             disabled={suites.busy}
             data-testid="accept-case"
             onclick={() => acceptChanges([first.case])}
@@ -40,14 +40,18 @@
             {t('接受改动', 'Accept')}
           </Button>
         {/if}
-        <Button small icon={FileText} title={t('编辑用例', 'Edit the case')} onclick={() => revealCase(first)} />
         <Button
           small
-          icon={Play}
-          title={t('重跑', 'Rerun')}
-          disabled={suites.busy}
-          onclick={() => suites.rerun([first.case])}
-        />
+          variant="ghost"
+          icon={FileText}
+          title={t('编辑用例', 'Edit the case')}
+          onclick={() => revealCase(first)}
+        >
+          {t('编辑', 'Edit')}
+        </Button>
+        <Button small variant="ghost" icon={Play} disabled={suites.busy} onclick={() => suites.rerun([first.case])}>
+          {t('重跑', 'Rerun')}
+        </Button>
       </header>
       {#each telling.slice(0, MOST_SHOWN) as attempt (attempt.repeat)}
         <AttemptView {attempt} numbered={all.length > 1} />

@@ -17,7 +17,7 @@
   <KeyValue
     rows={[
       [t('模型调用', 'Model calls'), about(estimate.modelCalls)],
-      [t('其输入 token', 'Their prompt tokens'), about(estimate.promptTokens)],
+      [t('模型的输入 token', 'Their prompt tokens'), about(estimate.promptTokens)],
       [t('评审调用', 'Judge calls'), about(estimate.judgeCalls)],
       [t('评审的输入 token', 'The judge’s prompt tokens'), about(estimate.judgeTokens)],
       [t('接口和命令', 'Endpoints and commands'), about(estimate.endpointCalls)],

@@ -15,13 +15,13 @@
 <Dialog title={t('测试选项', 'Test options')} onclose={() => close()}>
   <ModelChoice bind:live={choices.model} label={t('由谁回答和评审', 'Who answers and judges')} />
   <div class="numbers">
-    <Field label={t('每个用例的次数', 'Runs of each case')}>
+    <Field label={t('每个用例运行次数', 'Runs of each case')}>
       <Select bind:value={choices.repeat} options={numbers([1, 2, 3, 5, 10, 20, 50])} data-testid="test-repeat" />
     </Field>
-    <Field label={t('需要通过', 'Must pass')}>
+    <Field label={t('通过率要求', 'Must pass')}>
       <Select bind:value={choices.passRate} options={shares} disabled={choices.repeat === 1} />
     </Field>
-    <Field label={t('同时运行', 'At once')}>
+    <Field label={t('并发数', 'At once')}>
       <Select bind:value={choices.concurrency} options={numbers([1, 2, 4, 8, 16, 32])} />
     </Field>
   </div>

@@ -55,7 +55,7 @@
       />
       <span></span>
       <span>{t('用例', 'Case')}</span>
-      <span>{t('消息或问题', 'Message or problem')}</span>
+      <span>{t('消息或失败原因', 'Message or problem')}</span>
       <span class="number">{repeat > 1 ? t('通过', 'Passed') : 'Tokens'}</span>
       <span class="number">{t('用时', 'Time')}</span>
     </div>

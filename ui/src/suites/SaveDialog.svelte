@@ -36,9 +36,9 @@
 
   function optionsOf({ kind, choices }: ChatFlaw) {
     const labels = {
-      allow: kind === 'failedTurn' ? t('不保存这一轮', 'Leave the turn out') : t('有无都通过', 'Pass either way'),
+      allow: kind === 'failedTurn' ? t('不保存这一轮', 'Leave the turn out') : t('不作检查', 'Pass either way'),
       forbid: t('修好之前不通过', 'Fail until it is mended'),
-      expect: t('就是要测它', 'Expect it'),
+      expect: t('视为预期行为', 'Expect it'),
     };
     return choices.map((value) => ({ value, label: labels[value] }));
   }
@@ -49,7 +49,7 @@
   }
 </script>
 
-<Dialog title={t('保存为用例', 'Save as a scenario')} width={640} onclose={() => close()} data-testid="save-dialog">
+<Dialog title={t('存为用例', 'Save as a scenario')} width={640} onclose={() => close()} data-testid="save-dialog">
   {#if review.leftOut.length > 0}
     <Banner tone="warning" data-testid="left-out">
       <strong>
@@ -67,7 +67,7 @@
   {#if review.flaws.length > 0}
     <p class="muted">
       {t(
-        '这段对话有以下问题。除非选择“就是要测它”，以后修好它们不会让用例失败。',
+        '这段对话有以下问题。除非选择“视为预期行为”，以后修好它们不会让用例失败。',
         'This chat has the faults below. Mending one later will not fail the case, unless you choose to expect it.',
       )}
     </p>

@@ -37,6 +37,10 @@
   });
 
   $effect(() => {
+    suites.hasScenarios = listing?.suites.length !== 0;
+  });
+
+  $effect(() => {
     void [idsKey, suites.batches];
     untrack(() => void reloadStatuses());
   });

@@ -100,11 +100,14 @@
 {#snippet history()}
   <Button
     small
+    variant="ghost"
     icon={History}
     title={t('以前的结果', 'Earlier results')}
     disabled={suites.batches.length === 0}
     onclick={showHistory}
-  />
+  >
+    {t('历史', 'Earlier')}
+  </Button>
 {/snippet}
 
 {#if shown}
@@ -119,7 +122,7 @@
     <Badge tone={shown.sides[0]?.model ? 'accent' : 'standIn'}>{answererOf(shown.sides[0])}</Badge>
     <span class="grow ellipsis muted" data-testid="test-state" data-batch={shown.id} data-busy={suites.busy}>
       {#if tally?.onlyRan}
-        {t(`${tally.onlyRan} 个只是运行了，没有可检查的内容`, `${tally.onlyRan} only ran, with nothing to check`)} ·
+        {t(`${tally.onlyRan} 个没有设置期望，只验证了能跑通`, `${tally.onlyRan} only ran, with nothing to check`)} ·
       {/if}
       {#if shown.tally?.notRun}{t(`${shown.tally.notRun} 个未运行`, `${shown.tally.notRun} not run`)}
       {:else if shown.tally}{duration(shown.elapsedMs)} · {startOf(shown)}{/if}
@@ -131,7 +134,7 @@
         <Button
           small
           icon={CheckCheck}
-          title={t('让这些用例期望它们现在的行为', 'Make these cases expect what they now do')}
+          title={t('把现在的结果作为这些用例的期望', 'Make these cases expect what they now do')}
           disabled={suites.busy}
           data-testid="accept-changes"
           onclick={() => acceptChanges(toAccept)}
@@ -190,6 +193,18 @@
       {#if detailed !== null}<CaseDetails batch={shown.id} order={detailed} />{/if}
     {/snippet}
   </Split>
+{:else if !suites.hasScenarios && suites.batches.length === 0}
+  <EmptyState
+    icon={FlaskConical}
+    title={t('先要有用例，才能测试', 'Tests need a case first')}
+    hint={t(
+      '到「调试」里发一条消息，再点时间线上方的「存为用例」。已有测试表格的话，在左边导入。',
+      'Send a message in Debug, then press Save as a test above the timeline. If you have a sheet of cases, import it on the left.',
+    )}
+    data-testid="no-cases"
+  >
+    <Button variant="primary" onclick={() => layout.switchTo('debug')}>{t('去调试', 'Go to Debug')}</Button>
+  </EmptyState>
 {:else}
   <EmptyState
     icon={FlaskConical}

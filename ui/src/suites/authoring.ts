@@ -46,7 +46,7 @@ const confirmAccepting = (count: number) =>
   ask({
     title: t(`接受 ${count} 个用例的改动？`, `Accept the changes of ${count} cases?`),
     message: t(
-      '它们的文件和快照会改为期望现在的行为。新出现的警告会被允许，不再通过的检查会被去掉。',
+      '用例文件和快照会以现在的结果为准。新出现的警告会被允许，不再通过的检查会被去掉。',
       'Their files and snapshots will expect what they now do. A new warning is allowed, and a check that now fails is dropped.',
     ),
     choices: [{ value: 'accept', label: t('接受', 'Accept'), variant: 'primary' }],

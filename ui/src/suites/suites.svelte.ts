@@ -29,6 +29,8 @@ class Suites {
   comparison = $state.raw<TestBatchInfo | null>(null);
   rows = $state.raw<TestRow[]>([]);
   batches = $state.raw<TestBatchInfo[]>([]);
+  /** False once the workspace is known to have no scenario file. */
+  hasScenarios = $state(true);
   unpassed = $derived(this.rows.filter((row) => row.status !== 'passed'));
   /** The ids of the cases on show that have a change to accept. */
   changed = $derived(this.unpassed.filter((row) => row.acceptable).map((row) => row.case));

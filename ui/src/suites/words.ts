@@ -6,6 +6,10 @@ export const statusWord = (status: TestStatus) =>
 
 export const answererOf = (side?: TestSideInfo) => side?.model ?? t('模拟数据', 'Stand-ins');
 
+/** A metric of the user's own keeps its name. */
+export const metricName = (metric: string) =>
+  t({ faithfulness: '忠实度', relevance: '相关性', correctness: '正确性' }[metric] ?? metric, metric);
+
 export const duration = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
 export const shortName = (file: string) => file.replace(/^(scenarios|ab)\//, '').replace(/\.toml(?=#|$)/, '');

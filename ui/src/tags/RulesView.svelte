@@ -113,19 +113,19 @@
         bind:value={() => name, (value) => (chosen = value)}
       />
       <span class="grow"></span>
-      <Button icon={Plus} title={t('新建规则', 'New rule')} data-testid="new-rule" onclick={begin} />
+      <Button small variant="ghost" icon={Plus} data-testid="new-rule" onclick={begin}>{t('新建', 'New')}</Button>
+      <Button small variant="ghost" icon={Pencil} data-testid="edit-rule" onclick={() => (draft = { name, rule })}>
+        {t('编辑', 'Edit')}
+      </Button>
       <Button
-        icon={Pencil}
-        title={t('编辑规则', 'Edit the rule')}
-        data-testid="edit-rule"
-        onclick={() => (draft = { name, rule })}
-      />
-      <Button
+        small
+        variant="ghost"
         icon={Download}
-        title={t('导出', 'Export')}
         data-testid="export-rule"
         onclick={(event) => showMenu(event, exports(rule))}
-      />
+      >
+        {t('导出', 'Export')}
+      </Button>
     {/if}
   </Bar>
   {#if problem}<Banner tone="danger">{problem}</Banner>{/if}

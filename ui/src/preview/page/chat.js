@@ -56,6 +56,12 @@ export function mountChat(chat, report) {
   addEventListener('unhandledrejection', (event) => fail(event.reason));
 
   /** @param {Event} event */
+  function markImage({ target, type }) {
+    if (target instanceof HTMLImageElement) target.classList.toggle('studio-unloaded', type === 'error');
+  }
+  for (const type of ['error', 'load']) chat.addEventListener(type, markImage, true);
+
+  /** @param {Event} event */
   function guard(event) {
     const target = event.target instanceof Element ? event.target : null;
     if (!target || !chat.contains(target)) return;
