@@ -10,6 +10,7 @@ pub mod functions;
 mod inspect;
 mod parameters;
 mod parse;
+mod reads;
 mod run;
 mod scanner;
 mod schema;
@@ -26,6 +27,7 @@ pub use condition::{Condition, ConditionPart, Verdict, evaluate_condition, parse
 pub use exposure::{Exposure, exposure};
 pub use inspect::{QueryShape, inspect};
 pub use parameters::{Parameter, ParameterKind, declared_variables, parameters, quoted_placeholders};
+pub use reads::{Access, BoundStatement, NOT_A_READ, Names, Read, access, as_read, may_escape_transaction};
 pub use run::{Column, Database, Outcome, run_query, table_definition};
 pub use schema::{Schema, Table};
 pub use script::{Passed, ScriptDatabase, ScriptReport, Scripts};

@@ -10,8 +10,10 @@ const STORAGE_OPTIONS: [&str; 4] = ["pad_index", "statistics_norecompute", "fill
 const STATEMENT_WORDS: [&str; 6] = ["declare", "print", "begin", "commit", "while", "return"];
 
 pub(crate) fn tidy(sql: &str, dialect: Dialect, tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
-    if dialect != Dialect::SqlServer {
-        return tokens;
+    match dialect {
+        Dialect::SqlServer => {}
+        Dialect::MySql => return with_plain_assignments(tokens),
+        Dialect::PostgreSql => return tokens,
     }
     let (mut tidied, mut copied, mut at) = (Vec::new(), 0, 0);
     while at < tokens.len() {
@@ -29,6 +31,23 @@ pub(crate) fn tidy(sql: &str, dialect: Dialect, tokens: Vec<TokenWithSpan>) -> V
     }
     tidied.extend(tokens.into_iter().skip(copied));
     tidied
+}
+
+/// In MySQL's `SET @a := 0, @b := 1` the sign is the same as `=`, which is all that sqlparser takes there.
+fn with_plain_assignments(mut tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
+    let statements = tokens.split_mut(|token| token.token == Token::SemiColon);
+    for statement in statements.filter(|statement| statement.first().is_some_and(|first| is_word(&first.token, "set")))
+    {
+        let mut depth = 0;
+        for at in 2..statement.len() {
+            depth += i32::from(statement[at].token == Token::LParen) - i32::from(statement[at].token == Token::RParen);
+            let follows_target = at == 2 || (depth == 0 && statement[at - 2].token == Token::Comma);
+            if follows_target && statement[at].token == Token::Assignment {
+                statement[at].token = Token::Eq;
+            }
+        }
+    }
+    tokens
 }
 
 /// Where the tokens to be replaced end, and what takes their place.

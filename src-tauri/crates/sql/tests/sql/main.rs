@@ -4,3 +4,4 @@ mod columns;
 mod condition;
 mod ewa;
 mod reading;
+mod reads;
