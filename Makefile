@@ -1,7 +1,8 @@
 # `make run` and `make test` install what is missing first. Without make, see docs/development.md.
 
 RUN_PACKAGES := build-essential pkg-config libwebkit2gtk-4.1-dev librsvg2-dev fonts-noto-cjk fonts-noto-color-emoji
-TEST_PACKAGES := webkit2gtk-driver xvfb xdotool procps python3 default-jdk-headless libjsoup-java neovim
+TEST_PACKAGES := webkit2gtk-driver xvfb xdotool procps python3 default-jdk-headless libjsoup-java neovim \
+	postgresql mariadb-server-core mariadb-client-core openssl libssl-dev
 BENCH_PACKAGES := libxml2-utils time iproute2
 NODE_MODULES := node_modules/.package-lock.json
 
@@ -29,6 +30,7 @@ test-model: run-tools
 lint: run-tools $(NODE_MODULES)
 	cargo fmt --all --check
 	cargo fmt --manifest-path tests/fuzz/Cargo.toml --check
+	cargo fmt --manifest-path tests/servers/mock-tds/Cargo.toml --check
 	npm run lint
 	npm run check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
@@ -36,6 +38,7 @@ lint: run-tools $(NODE_MODULES)
 format: $(NODE_MODULES)
 	cargo fmt --all
 	cargo fmt --manifest-path tests/fuzz/Cargo.toml
+	cargo fmt --manifest-path tests/servers/mock-tds/Cargo.toml
 	npm run format
 
 # Regenerates ui/src/api from the commands in src-tauri/crates/studio.

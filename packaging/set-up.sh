@@ -29,5 +29,13 @@ echo "Installing:$missing"
 sudo=
 [ "$(id -u)" = 0 ] || sudo=sudo
 $sudo apt-get update -q
+case "$missing " in *" postgresql "*)
+  # The tests start servers of their own, so the package is kept from making and starting one for the system.
+  no_cluster=/etc/postgresql-common/createcluster.d/mode-studio.conf
+  $sudo mkdir -p "$(dirname $no_cluster)"
+  echo "create_main_cluster = false" | $sudo tee $no_cluster >/dev/null
+  trap '$sudo rm -f $no_cluster' EXIT
+  ;;
+esac
 # shellcheck disable=SC2086
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -q $missing

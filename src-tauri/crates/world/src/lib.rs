@@ -10,4 +10,5 @@ pub mod net;
 pub mod provider;
 pub mod script;
 pub mod secrets;
+pub mod server;
 pub mod stand_ins;

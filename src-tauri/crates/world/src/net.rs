@@ -57,7 +57,7 @@ pub(crate) fn client_for(url: &Url) -> Result<&'static Client, Fault> {
 }
 
 /// The innermost cause: reqwest's own text names only the step that failed, and the whole URL.
-fn root_cause(mut error: &(dyn Error + 'static)) -> String {
+pub(crate) fn root_cause(mut error: &(dyn Error + 'static)) -> String {
     while let Some(source) = error.source() {
         error = source;
     }

@@ -14,13 +14,15 @@ use ts_rs::TS;
 pub const KEY_VARIABLE: &str = "MODE_STUDIO_API_KEY";
 /// Followed by an environment's name and a header's, such as `MODE_STUDIO_SECRET_TEST_COOKIE`.
 pub const HEADER_VARIABLE_PREFIX: &str = "MODE_STUDIO_SECRET_";
-pub(crate) const SECRET_VARIABLES: [&str; 2] = [KEY_VARIABLE, HEADER_VARIABLE_PREFIX];
+/// The password for whichever database a command line names.
+pub const DATABASE_PASSWORD_VARIABLE: &str = "MODE_STUDIO_DATABASE_PASSWORD";
+pub(crate) const SECRET_VARIABLES: [&str; 3] = [KEY_VARIABLE, HEADER_VARIABLE_PREFIX, DATABASE_PASSWORD_VARIABLE];
 const SERVICE: &str = "Mode Studio";
 /// A shorter key, such as "none" for a local server, occurs in ordinary text by chance.
 const SHORTEST_KEY: usize = 8;
 
 /// A value that can be sent, but neither serialised nor printed.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Secret(Arc<str>);
 
 impl Secret {

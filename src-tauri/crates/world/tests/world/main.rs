@@ -6,3 +6,5 @@ mod http;
 mod loopback;
 mod provider;
 mod secrets;
+mod server;
+mod servers;
