@@ -3,7 +3,7 @@
   import type { RunQuestion } from '../api/types';
   import { say, t } from '../app';
   import { Banner, Button, openDialog } from '../kit';
-  import { openSettings, settings } from '../settings';
+  import { openDatabaseDialog, openSettings, settings } from '../settings';
   import { answerWords, reuseWords } from './answers';
   import { chat } from './chat.svelte';
   import QuestionDialog from './QuestionDialog.svelte';
@@ -21,6 +21,11 @@
   async function askModel() {
     if (!settings.activeModel) await openSettings('models', { add: true });
     if (settings.activeModel) await chat.answer({ kind: 'live', always: false, keeps: false });
+  }
+
+  async function connectDatabase() {
+    await openDatabaseDialog();
+    if (settings.hasDatabase) await chat.answer({ kind: 'connected' });
   }
 </script>
 
@@ -41,6 +46,12 @@
         {settings.activeModel
           ? t(`询问 ${settings.activeModel}`, `Ask ${settings.activeModel}`)
           : t('连接模型…', 'Connect a model…')}
+      </Button>
+    {:else if question.kind === 'query' && !settings.hasDatabase}
+      <Button small data-testid="live" onclick={connectDatabase}>{t('连接数据库…', 'Connect a database…')}</Button>
+    {:else if question.kind === 'query' && question.liveCall}
+      <Button small data-testid="live" onclick={() => open('live')}>
+        {question.procedures.length > 0 ? t('允许…', 'Allow…') : t('查询数据库…', 'Ask the database…')}
       </Button>
     {:else if question.liveCall}
       <Button small data-testid="live" onclick={() => open(question.lacksHost ? 'host' : 'live')}>

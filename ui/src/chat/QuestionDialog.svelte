@@ -76,6 +76,19 @@
         <Input bind:value={values[name]} type={question.isSecret ? 'password' : 'text'} data-parameter={name} />
       </Field>
     {/each}
+  {:else if way === 'live' && question.kind === 'query'}
+    <p>{t('这条查询会发给：', 'This query goes to:')}</p>
+    <p class="mono">{question.liveCall}</p>
+    {#if question.procedures.length > 0}
+      <p>
+        {t(
+          '它会运行下面的代码。事务会回滚，但发送邮件、写文件、通过别的连接写入之类的事无法撤销：',
+          'It runs the code below. The transaction is rolled back, but that cannot undo a mail, a file, or a write through another connection:',
+        )}
+      </p>
+      <p class="mono">{question.procedures.join(', ')}</p>
+      <Checkbox bind:checked={always}>{t('以后在这个工作区里总是允许', 'Always allow it in this workspace')}</Checkbox>
+    {/if}
   {:else if way === 'live'}
     <p>
       {question.kind === 'command'

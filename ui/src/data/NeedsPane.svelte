@@ -3,6 +3,7 @@
   import type { Need, NeedKind } from '../api/types';
   import { layout, t } from '../app';
   import { Badge, Bar, EmptyState, Icon, Tree } from '../kit';
+  import { DatabaseButton } from '../settings';
   import { keyOf, needs } from './needs.svelte';
   import SkipSwitch from './SkipSwitch.svelte';
   import { byKind, KINDS, nameOf, SUPPLIES } from './words';
@@ -35,6 +36,7 @@
   <EmptyState icon={CircleAlert} title={t('无法列出', 'The list cannot be made')} hint={needs.problem} />
 {:else if nodes.length > 0}
   <Bar><span class="muted summary" data-testid="needs-summary">{summary}</span></Bar>
+  {#if needs.all.some(({ kind }) => kind === 'table' || kind === 'query')}<DatabaseButton />{/if}
   <Tree
     {nodes}
     current={needs.selected && keyOf(needs.selected)}

@@ -1,9 +1,11 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import { removeEnvironment, saveEnvironment } from '../api/settings';
+  import { removeEnvironment, saveEnvironment, testDatabase } from '../api/settings';
   import type { EnvironmentDraft, EnvironmentRow } from '../api/types';
   import { t } from '../app';
-  import { Banner, Field, Input } from '../kit';
+  import { Banner, Button, Checkbox, Field, Input } from '../kit';
+  import { connectedTo, draftOf } from './database';
+  import DatabaseFields from './DatabaseFields.svelte';
   import FormFrame from './FormFrame.svelte';
   import PairsEditor, { type Pair } from './PairsEditor.svelte';
   import { whereItIs } from './places';
@@ -22,6 +24,8 @@
   const original = untrack(() => row);
   let name = $state(original?.name ?? '');
   let hostBase = $state(original?.hostBase ?? '');
+  let database = $state(draftOf(original?.database));
+  const hasDatabase = $derived(database.url.trim() !== '');
   let params = $state<Pair[]>(original?.params.map(([name, value]) => ({ name, value })) ?? []);
   let secrets = $state<Pair[]>(
     original?.secrets.map(([name, place]) => ({
@@ -38,6 +42,7 @@
     hostBase,
     params: tuples(params),
     secrets: tuples(secrets),
+    database: hasDatabase ? { ...database } : null,
   });
   onMount(() => unsaved.watch(draft));
 
@@ -47,8 +52,8 @@
 
   async function remove(saved: string) {
     const message = t(
-      '它将从 studio.toml 中删除，其敏感请求头也一并删除。',
-      'It leaves studio.toml, and its secret headers are removed.',
+      '它将从 studio.toml 中删除，其敏感请求头和数据库密码也一并删除。',
+      'It leaves studio.toml, and its secret headers and its database’s password are removed.',
     );
     if (!(await confirmed(t(`删除 ${saved}？`, `Remove ${saved}?`), message, t('删除', 'Remove')))) return;
     await removeEnvironment(saved);
@@ -71,6 +76,12 @@
   <Field label={t('服务器地址', 'Host base')} hint={t('即 @EWA.HOST_BASE 的值', 'The value of @EWA.HOST_BASE')}>
     <Input mono bind:value={hostBase} placeholder="https://test.example.com/app" data-testid="environment-host" />
   </Field>
+  <DatabaseFields bind:draft={database} label={t('数据库', 'Database')} />
+  {#if hasDatabase}
+    <Checkbox bind:checked={database.isAllowed} data-testid="database-allowed">
+      {t('允许这个工作区读取它', 'Allow this workspace to read it')}
+    </Checkbox>
+  {/if}
   <PairsEditor
     id="params"
     label={t('请求参数', 'Request parameters')}
@@ -88,4 +99,14 @@
     secret
     bind:pairs={secrets}
   />
+  {#snippet buttons()}
+    {#if hasDatabase}
+      <Button
+        onclick={() => task.run(async () => connectedTo(await testDatabase(database)))}
+        data-testid="database-test"
+      >
+        {t('测试数据库', 'Test the database')}
+      </Button>
+    {/if}
+  {/snippet}
 </FormFrame>

@@ -36,7 +36,7 @@
 
 {#if rows}
   <ListAndForm
-    rows={rows.map(({ name, hostBase }) => ({ name, detail: hostBase }))}
+    rows={rows.map(({ name, hostBase, database }) => ({ name, detail: hostBase || (database?.place ?? '') }))}
     {selected}
     addLabel={t('添加环境', 'Add an environment')}
     onselect={(name) => unsaved.leave(() => select(name))}

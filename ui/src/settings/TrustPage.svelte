@@ -1,10 +1,12 @@
 <script lang="ts">
-  import { Globe, ShieldCheck, SquareTerminal } from 'lucide';
+  import { Database, Globe, ShieldCheck, SquareFunction, SquareTerminal } from 'lucide';
   import { onMount } from 'svelte';
   import { listPermits, revokePermits } from '../api/settings';
   import type { Permit } from '../api/types';
   import { t } from '../app';
   import { Badge, Button, EmptyState, Icon } from '../kit';
+
+  const ICONS = { endpoint: Globe, command: SquareTerminal, database: Database, procedure: SquareFunction };
 
   let granted = $state.raw<[Permit, string][]>();
   const all = $derived(granted?.map(([permit]) => permit) ?? []);
@@ -21,8 +23,8 @@
   <header class="row">
     <span class="grow muted">
       {t(
-        '此工作区可以不经询问就调用以下接口、运行以下命令。',
-        'This workspace may call or start these without asking.',
+        '此工作区可以不经询问就使用以下接口、命令和数据库。',
+        'This workspace may call, start or read these without asking.',
       )}
     </span>
     <Button onclick={() => revoke(all)}>{t('全部撤销', 'Revoke all')}</Button>
@@ -30,7 +32,7 @@
   <ul class="scroll" data-testid="permits">
     {#each granted as [permit, summary] (permit)}
       <li class="row">
-        <Icon icon={permit.kind === 'endpoint' ? Globe : SquareTerminal} color="var(--text-muted)" />
+        <Icon icon={ICONS[permit.kind]} color="var(--text-muted)" />
         <span class="grow mono">{summary}</span>
         {#if permit.kind === 'endpoint'}<Badge>{permit.name}</Badge>{/if}
         <Button small variant="ghost" onclick={() => revoke([permit])} data-testid="revoke">

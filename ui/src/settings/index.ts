@@ -1,13 +1,14 @@
-import { Plug, Server, Settings, ShieldCheck, Undo2 } from 'lucide';
+import { DatabaseZap, Plug, Server, Settings, ShieldCheck, Undo2 } from 'lucide';
 import { onSettingsLeftUnsaved, undoSettingsChange } from '../api/files';
 import { register, t, workspace } from '../app';
 import { toast } from '../kit';
 import EnvironmentPicker from './EnvironmentPicker.svelte';
 import ModelPicker from './ModelPicker.svelte';
-import { openSettings } from './settings.svelte';
+import { openDatabaseDialog, openSettings } from './settings.svelte';
 import SettingsButton from './SettingsButton.svelte';
 
-export { openSettings, settings } from './settings.svelte';
+export { default as DatabaseButton } from './DatabaseButton.svelte';
+export { openDatabaseDialog, openSettings, settings } from './settings.svelte';
 
 register.toolbar({ group: 'center', order: 30, component: ModelPicker });
 register.toolbar({ group: 'center', order: 40, component: EnvironmentPicker });
@@ -27,6 +28,13 @@ register.action({
   run: () => openSettings('models', { add: true }),
 });
 register.action({
+  id: 'settings.database',
+  title: () => t('连接数据库…', 'Connect a database…'),
+  icon: DatabaseZap,
+  enabled: () => workspace.current !== null,
+  run: openDatabaseDialog,
+});
+register.action({
   id: 'settings.environments',
   title: () => t('管理环境…', 'Manage environments…'),
   icon: Server,
@@ -35,7 +43,7 @@ register.action({
 });
 register.action({
   id: 'settings.trust',
-  title: () => t('查看已允许的接口和命令…', 'Review allowed endpoints and commands…'),
+  title: () => t('查看已允许的接口、命令和数据库…', 'Review allowed endpoints, commands and databases…'),
   icon: ShieldCheck,
   enabled: () => workspace.current !== null,
   run: () => openSettings('trust'),

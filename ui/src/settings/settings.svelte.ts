@@ -5,7 +5,13 @@ import { openDialog } from '../kit';
 
 export type SettingsPage = 'models' | 'environments' | 'trust';
 
-let choices = $state<Choices>({ models: [], activeModel: null, environments: [], activeEnvironment: null });
+let choices = $state<Choices>({
+  models: [],
+  activeModel: null,
+  environments: [],
+  activeEnvironment: null,
+  database: null,
+});
 
 /** What the toolbar offers, and what is chosen there. */
 export const settings = {
@@ -14,6 +20,9 @@ export const settings = {
   },
   get activeModel() {
     return choices.activeModel;
+  },
+  get hasDatabase() {
+    return choices.database?.isAllowed ?? false;
   },
   reload: latest(async () => {
     choices = await getChoices();
@@ -24,5 +33,13 @@ export const settings = {
 export async function openSettings(page: SettingsPage, { add = false } = {}) {
   const { default: SettingsDialog } = await import('./SettingsDialog.svelte');
   await openDialog(SettingsDialog, { page, add });
+  choices = await getChoices();
+}
+
+/** Resolves when the dialog has closed. */
+export async function openDatabaseDialog() {
+  const { default: DatabaseDialog } = await import('./DatabaseDialog.svelte');
+  choices = await getChoices();
+  await openDialog(DatabaseDialog, {});
   choices = await getChoices();
 }

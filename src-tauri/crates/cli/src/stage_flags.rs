@@ -19,6 +19,12 @@ pub struct StageFlags {
     /// Sample data in place of the workspace's: an SQL script, a SQLite file, a CSV file or a folder; may be repeated
     #[arg(long, value_name = "PATH")]
     pub data: Vec<PathBuf>,
+    /// A database to read, as sqlserver://, mysql:// or postgresql://USER@HOST:PORT/NAME, or as a JDBC URL. The password is read from MODE_STUDIO_DATABASE_PASSWORD
+    #[arg(long, value_name = "URL")]
+    pub database: Option<String>,
+    /// Allows a stored procedure or function of the database, which --trust does not; may be repeated
+    #[arg(long = "allow-procedure", value_name = "NAME")]
+    pub procedures: Vec<String>,
     /// Fixes the clock and the time zone, as in 2026-06-02T09:05:07+08:00
     #[arg(long, value_name = "RFC3339")]
     pub now: Option<String>,
@@ -64,8 +70,7 @@ impl StageFlags {
     pub fn options(&self, store: &Store, workspace: &Workspace) -> Result<StageOptions, Fault> {
         let model =
             ModelFlags { provider: self.provider.clone(), model: self.model.clone(), url: self.llm_url.clone() };
-        let load_sample = || SampleData::load(&self.data, workspace.settings().dialect);
-        let options = StageOptions {
+        let mut options = StageOptions {
             profile: self.profile,
             provider: connections::from_flags(store, &model)?,
             trust: if self.trust { Trust::All } else { Trust::granted(store, workspace.root())? },
@@ -73,14 +78,19 @@ impl StageFlags {
             host_base: self.host_base.clone(),
             login: self.host_base.as_deref().and_then(environments::login_from_variables),
             params: self.params.iter().cloned().collect(),
-            sample: (!self.data.is_empty()).then(load_sample).transpose()?,
             now: self.now.as_deref().map(parse_time).transpose()?,
             ..StageOptions::default()
         };
-        match &self.environment {
-            Some(name) => options.in_environment(store, workspace, name),
-            None => Ok(options),
+        if let Some(url) = &self.database {
+            options = options.with_server(environments::server_from_flag(store, workspace.root(), url)?);
         }
+        if let Some(name) = &self.environment {
+            options = options.in_environment(store, workspace, name)?;
+        }
+        options.server = options.server.map(|server| server.allowing(self.procedures.iter().cloned()));
+        let dialect = options.dialect.unwrap_or(workspace.settings().dialect);
+        options.sample = (!self.data.is_empty()).then(|| SampleData::load(&self.data, dialect)).transpose()?;
+        Ok(options)
     }
 }
 

@@ -58,6 +58,9 @@ impl Stamp {
             prefer_live,
             host_base,
             login,
+            server,
+            unallowed_database: _,
+            dialect,
             params,
             secrets,
             sample,
@@ -75,6 +78,7 @@ impl Stamp {
             Trust::Only(permits) => self.add(permits),
         }
         login.as_ref().map(|Login { origin, headers }| (origin, headers)).hash(self);
+        (server, dialect).hash(self);
         secrets.hash(self);
         self.add(sample.is_some());
         sample.iter().flat_map(|sample| sample.paths()).for_each(|path| self.add_data(path));

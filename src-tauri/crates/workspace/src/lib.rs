@@ -28,7 +28,7 @@ pub use discovery::{find_workspaces, is_mode_file, name_in};
 pub use editing::{Rewrite, SettingsOwner, patch_value};
 pub use run::{Run, RunKind, Source, parse_time};
 pub use settings::{SETTINGS_FILE, Settings, SettingsError};
-pub use stage::{Stage, StageOptions};
+pub use stage::{Route, STAYED_LOCAL, Stage, StageOptions};
 pub use starter::start_workspace;
 pub use store::{Store, data_dir, keep_cache_on_disk, sweep_cache};
 pub use used_files::ParsedSources;

@@ -1,9 +1,11 @@
 //! The `World` of a workspace: its stand-ins first, then its sample data, then whatever is live and allowed.
 
 mod options;
+mod server;
 mod stand_ins;
 
 pub use options::StageOptions;
+pub use server::{Route, STAYED_LOCAL};
 
 use crate::Workspace;
 use async_trait::async_trait;
@@ -17,6 +19,7 @@ use mode_world::database::{RunDatabase, Writes};
 use mode_world::net;
 use mode_world::provider::Provider;
 use mode_world::stand_ins::play_reply;
+use parking_lot::Mutex;
 use std::sync::OnceLock;
 use uuid::Uuid;
 
@@ -30,6 +33,7 @@ pub struct Stage {
     snapshot: Option<Writes>,
     database: OnceLock<Result<RunDatabase, Fault>>,
     carried: Carried,
+    lacking_grants: Mutex<Vec<String>>,
 }
 
 impl Stage {
@@ -37,6 +41,7 @@ impl Stage {
         if let Some(error) = workspace.settings_error() {
             return Err(error.fault.clone());
         }
+        let workspace = &options.dialect.map_or_else(|| workspace.clone(), |dialect| workspace.with_dialect(dialect));
         let settings = workspace.settings();
         let mut deployment = Deployment {
             profile: options.profile.unwrap_or(workspace.profile()),
@@ -66,6 +71,7 @@ impl Stage {
             snapshot,
             database: OnceLock::new(),
             carried: Carried::default(),
+            lacking_grants: Mutex::default(),
         })
     }
 
@@ -162,7 +168,8 @@ impl Stage {
     }
 
     async fn answer(&self, call: &Call<'_>, options: &StageOptions, host: &mut dyn Host) -> Result<Answer, Fault> {
-        if !options.passes_over_stand_in(call)
+        if !matches!(call.effect, Effect::Sql(_))
+            && !options.passes_over_stand_in(call)
             && let Some(answer) = self.stand_in_answer(call, host).await?
         {
             return Ok(answer);
@@ -176,7 +183,7 @@ impl Stage {
                 }
                 None => Answer::missing(stand_ins::no_reply(request)),
             },
-            Effect::Sql(request) => self.query(call, request, host.chat().clone()).await?,
+            Effect::Sql(request) => return self.answer_query(call, request, options, host).await,
             Effect::Action(request) => Answer::missing(stand_ins::no_action(&request.name)),
             Effect::Http(request) => answered(trust.send(request, call.secrets, login.as_ref()).await, Answerer::Live),
             Effect::Command(request) => {

@@ -5,6 +5,7 @@ use mode_engine::secrets::{LOGIN, Secrets, Texts, by_name};
 use mode_engine::{Call, CommandRequest, Effect, HttpRequest, Output};
 use mode_syntax::{Fault, fault};
 use mode_world::http::{self, Login};
+use mode_world::server::Address;
 use mode_world::{command, net};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -26,6 +27,10 @@ pub enum Permit {
         #[ts(optional)]
         digest: Option<String>,
     },
+    /// To read a database, as this user and with this encryption.
+    Database { address: String },
+    /// To run a stored procedure there, or a function or view that might act outside its transaction.
+    Procedure { address: String, name: String },
 }
 
 impl Permit {
@@ -52,11 +57,25 @@ impl Permit {
         Self::Command { written, program: request.argv.first().cloned().unwrap_or_default(), digest }
     }
 
+    pub fn database(address: &Address) -> Self {
+        Self::Database { address: address.to_string() }
+    }
+
+    pub fn procedure(address: &Address, name: &str) -> Self {
+        Self::Procedure { address: address.to_string(), name: name.to_lowercase() }
+    }
+
+    pub(crate) fn is_on(&self, database: &Address) -> bool {
+        matches!(self, Self::Database { address } | Self::Procedure { address, .. } if *address == database.to_string())
+    }
+
     pub fn summary(&self) -> String {
         match self {
             Self::Endpoint { method, address, .. } => format!("{method} {address}"),
             Self::Command { written, program, .. } if written.contains(program.as_str()) => written.clone(),
             Self::Command { written, program, .. } => format!("{written} ({program})"),
+            Self::Database { address } => address.clone(),
+            Self::Procedure { address, name } => format!("{name} ({address})"),
         }
     }
 
@@ -76,7 +95,7 @@ fn address_of(url: &url::Url) -> String {
 
 #[derive(Clone, Debug)]
 pub enum Trust {
-    /// `--trust`: whatever the workspace's files name.
+    /// `--trust`: every endpoint and command that the workspace's files name.
     All,
     Only(Vec<Permit>),
 }
@@ -102,9 +121,18 @@ impl Trust {
 
     pub fn allows(&self, permit: &Permit) -> bool {
         match self {
-            Self::All => true,
+            Self::All => matches!(permit, Permit::Endpoint { .. } | Permit::Command { .. }),
             Self::Only(permits) => permits.contains(permit),
         }
+    }
+
+    pub fn procedures_on(&self, database: &Address) -> Vec<String> {
+        let Self::Only(permits) = self else { return Vec::new() };
+        let name = |permit: &Permit| match permit {
+            Permit::Procedure { name, .. } if permit.is_on(database) => Some(name.clone()),
+            _ => None,
+        };
+        permits.iter().filter_map(name).collect()
     }
 
     /// Makes a live call, if it is allowed. A redirect may stay on that server, or go to another allowed endpoint.
@@ -142,16 +170,19 @@ impl Trust {
             return Err(permit.refusal());
         }
         secrets.require_values(request)?;
-        // An echo of the environment's cookie may have found its way into a tool's arguments.
-        let held = secrets.held_by(request);
-        match held.iter().find_map(|name| name.strip_prefix(LOGIN)).filter(|_| !is_logins_server) {
-            Some(header) => Err(fault!(
-                "login-elsewhere",
-                "这次调用没有发出：它带有环境的敏感请求头 {header} 的值，而那个值只发给它所属的服务器",
-                "This call was not made: it holds the value of the environment's secret header {header}, which goes only to its own server"
-            )),
-            None => Ok(()),
-        }
+        if is_logins_server { Ok(()) } else { keep_login_at_home(request, secrets) }
+    }
+}
+
+/// An echo of the environment's cookie may have found its way into a tool's arguments.
+pub(crate) fn keep_login_at_home(request: &(impl Texts + Clone), secrets: &Secrets) -> Result<(), Fault> {
+    match secrets.held_by(request).iter().find_map(|name| name.strip_prefix(LOGIN)) {
+        Some(header) => Err(fault!(
+            "login-elsewhere",
+            "这次调用没有发出：它带有环境的敏感请求头 {header} 的值，而那个值只发给它所属的服务器",
+            "This call was not made: it holds the value of the environment's secret header {header}, which goes only to its own server"
+        )),
+        None => Ok(()),
     }
 }
 

@@ -166,6 +166,16 @@ impl Workspace {
         Self { project, derived: Arc::default(), ..self.clone() }
     }
 
+    /// The same workspace, with its queries and its sample data read as SQL for another database.
+    pub fn with_dialect(&self, dialect: mode_sql::Dialect) -> Self {
+        if dialect == self.settings().dialect {
+            return self.clone();
+        }
+        let mut configuration = Configuration::load(&self.files, self.configuration.exists);
+        configuration.settings.dialect = dialect;
+        Self { configuration: Arc::new(configuration), ..self.clone() }
+    }
+
     /// A lone file, with the files beside it that use one of its modes. Opening it does not look for those.
     pub fn with_neighbours(&self) -> Self {
         let mut project = self.project.clone();

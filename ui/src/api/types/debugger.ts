@@ -121,7 +121,7 @@ overrode: Array<[Msg, string]>, loc: Loc | null, };
 export type QuestionKind = "model" | "query" | "endpoint" | "command" | "action" | "parameters";
 
 /** `keeps` writes the answer to the workspace, so that the question does not come again. */
-export type QuestionReply = { "kind": "supply", answer: SuppliedAnswer, keeps: boolean, } | { "kind": "keepWidely", answer: SuppliedAnswer, scope: KeptScope, } | { "kind": "reuse" } | { "kind": "parameters", values: { [key in string]: string }, keeps: boolean, } | { "kind": "live", always: boolean, keeps: boolean, } | { "kind": "host", address: string, } | { "kind": "keepOld" } | { "kind": "skip" };
+export type QuestionReply = { "kind": "supply", answer: SuppliedAnswer, keeps: boolean, } | { "kind": "keepWidely", answer: SuppliedAnswer, scope: KeptScope, } | { "kind": "reuse" } | { "kind": "parameters", values: { [key in string]: string }, keeps: boolean, } | { "kind": "live", always: boolean, keeps: boolean, } | { "kind": "host", address: string, } | { "kind": "connected" } | { "kind": "keepOld" } | { "kind": "skip" };
 
 /** What has arrived of the reply being streamed. */
 export type ReplyStream = { event: number, text: string, reasoning: string, 
@@ -154,8 +154,10 @@ export type RunQuestion = { event: number, kind: QuestionKind, reason: Msg, form
 isSecret: boolean, 
 /** It is of the kind that skipping missing data does away with. */
 isForData: boolean, 
-/** The request or the command line that calling it live would send or start. */
+/** The request or the command line that calling it live would send or start, or the database that would be asked. */
 liveCall: string | null, 
+/** The stored procedures and functions that asking the database would allow. */
+procedures: Array<string>, 
 /** It cannot be called until the workspace says which server it runs on. */
 lacksHost: boolean, 
 /** The request has changed since the answer in `form` was given. */

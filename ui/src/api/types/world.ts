@@ -10,6 +10,14 @@ idleTimeoutMs: number | null,
 /** A JSON object laid over every request body, where `null` removes a field. May be empty. */
 extraBody: string, };
 
+/** What a test of the connection found. */
+export type DatabaseProbe = { version: string, 
+/** What came of an `Optional` one: `Unverified` or `Off`. */
+encryption: Encryption, };
+
+/** What the connection asks of TLS. It fails where it cannot have that. */
+export type Encryption = "verified" | "strict" | "verified-ca" | "unverified" | "optional" | "login" | "off";
+
 /** The kept answer that comes nearest to a question without fitting it. */
 export type KeptMisfit = { reason: Msg, reuse: KeptReuse | null, };
 

@@ -67,11 +67,12 @@ impl SuiteFlags {
             ));
         }
         let options = self.stage.options(store, workspace)?;
-        Ok(if self.stage.trust || self.stage.live {
-            options
-        } else {
-            StageOptions { provider: options.provider.clone(), ..options.offline() }
-        })
+        let named_server = options.server.clone().filter(|_| self.stage.database.is_some());
+        let options = match self.stage.trust || self.stage.live {
+            true => options.without_server(),
+            false => StageOptions { provider: options.provider.clone(), ..options.offline() },
+        };
+        Ok(StageOptions { server: named_server, ..options })
     }
 
     fn adjust(&self, plan: Plan, store: &Store) -> Result<Plan, Fault> {

@@ -7,6 +7,7 @@ mod lsp;
 
 mod check;
 mod conformance;
+mod database;
 mod generated;
 mod hard_to_break;
 #[path = "../../../world/tests/world/loopback.rs"]
@@ -15,6 +16,8 @@ mod loopback;
 mod network;
 mod renaming;
 mod run;
+#[path = "../../../world/tests/world/servers.rs"]
+mod servers;
 mod setup;
 mod suites;
 mod support;

@@ -8,8 +8,9 @@ use mode_engine::secrets::Secrets;
 use mode_engine::{Answer, Call, Effect, Event, EventId, Output, Purpose};
 use mode_syntax::{Fault, Msg, fault, msg};
 use mode_workspace::trust::{self, Permit};
-use mode_workspace::{Stage, StageOptions};
+use mode_workspace::{Route, Stage, StageOptions};
 use mode_world::net;
+use mode_world::server::Server;
 use mode_world::stand_ins::{Asked, Misfit, Scope, StandIns};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
@@ -51,8 +52,10 @@ pub struct Question {
     pub is_secret: bool,
     /// It is of the kind that skipping missing data does away with.
     pub is_for_data: bool,
-    /// The request or the command line that calling it live would send or start.
+    /// The request or the command line that calling it live would send or start, or the database that would be asked.
     pub live_call: Option<String>,
+    /// The stored procedures and functions that asking the database would allow.
+    pub procedures: Vec<String>,
     /// It cannot be called until the workspace says which server it runs on.
     pub lacks_host: bool,
     /// The request has changed since the answer in `form` was given.
@@ -69,7 +72,7 @@ pub struct Question {
     /// What calling it live would allow.
     #[serde(skip)]
     #[ts(skip)]
-    permit: Option<Permit>,
+    permits: Vec<Permit>,
 }
 
 impl Question {
@@ -114,13 +117,26 @@ impl Question {
             is_secret: false,
             is_for_data: false,
             live_call,
+            procedures: Vec::new(),
             lacks_host,
             is_stale: old.is_some(),
             misfit,
             asked: Some(Asked::of(call)),
             secrets: call.secrets.clone(),
-            permit: Permit::of(call),
+            permits: Permit::of(call).into_iter().collect(),
         }
+    }
+
+    /// Offers the user's database for a query that it would answer. A fork's own stage has none.
+    pub(super) fn offering(mut self, server: Option<&Server>, call: &Call<'_>, stage: &Stage) -> Self {
+        if let (Some(server), Effect::Sql(request)) = (server, call.effect)
+            && stage.route(request) == Route::Server
+        {
+            self.live_call = Some(server.address().place());
+            self.procedures = stage.lacking_grants();
+            self.permits = self.procedures.iter().map(|name| Permit::procedure(server.address(), name)).collect();
+        }
+        self
     }
 
     /// A turn is of no use without the model. A changed request, or an answer that nearly fits, calls for a decision.
@@ -155,12 +171,13 @@ impl Question {
             is_secret: false,
             is_for_data: false,
             live_call: None,
+            procedures: Vec::new(),
             lacks_host: false,
             is_stale: false,
             misfit: None,
             asked: None,
             secrets: Secrets::default(),
-            permit: None,
+            permits: Vec::new(),
         }
     }
 }
@@ -195,6 +212,8 @@ pub enum Reply {
     Host {
         address: String,
     },
+    /// Builds the request again, now that a database has been connected.
+    Connected,
     KeepOld,
     Skip,
 }
@@ -256,6 +275,7 @@ impl Session {
             Reply::Live { always, keeps } => {
                 Resolution::Live { options: allow(setup, &question, always)?.into(), keeps }
             }
+            Reply::Connected => return self.rebuild_request(setup, question.event).await,
             Reply::KeepOld => Resolution::KeepOld,
             Reply::Skip => {
                 let action = if let Effect::Action(action) = effect { Some(action.name) } else { None };
@@ -327,15 +347,20 @@ fn no_question() -> Fault {
 /// The options under which this one effect may go live.
 fn allow(setup: Setup, question: &Question, always: bool) -> Result<StageOptions, Fault> {
     let Setup { workspace, store, mut options, .. } = setup;
-    match question.permit.clone() {
-        Some(permit) => {
-            if always {
-                trust::grant(&store, workspace.root(), &permit)?;
-            }
-            options.trust = options.trust.with(permit);
+    match question.kind {
+        QuestionKind::Query if options.server.is_none() => {
+            return Err(fault!("no-database", "还没有连接数据库", "No database is connected"));
         }
-        None if question.kind == QuestionKind::Model && options.provider.is_some() => {}
-        None => return Err(fault!("no-model", "还没有连接模型", "No model is connected")),
+        QuestionKind::Query => {}
+        QuestionKind::Model if options.provider.is_some() => {}
+        _ if question.permits.is_empty() => return Err(fault!("no-model", "还没有连接模型", "No model is connected")),
+        _ => {}
+    }
+    for permit in &question.permits {
+        if always {
+            trust::grant(&store, workspace.root(), permit)?;
+        }
+        options.trust = options.trust.with(permit.clone());
     }
     Ok(options)
 }

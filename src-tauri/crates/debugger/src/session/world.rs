@@ -104,7 +104,9 @@ impl<'s> Attended<'s> {
 
     async fn ask(&self, call: &Call<'_>, host: &mut dyn Host, reason: Msg, old: Option<&Answer>) -> Answer {
         let typed = |output: Output| Answer::new(output, Answerer::Typed);
-        let (answer, keeps) = match (self.put(Question::for_effect(call, reason, old, self.stage), host).await, old) {
+        let question = Question::for_effect(call, reason, old, self.stage);
+        let question = question.offering(self.setup.options.server.as_ref(), call, self.stage);
+        let (answer, keeps) = match (self.put(question, host).await, old) {
             (Resolution::Supplied { output, keeps }, _) => {
                 (self.stage.deliver(call, typed(*output), host).await, keeps)
             }

@@ -7,6 +7,7 @@ use mode_syntax::Fault;
 use mode_workspace::trust::Trust;
 use mode_workspace::{Run, StageOptions, Store, Workspace};
 use mode_world::provider::{Connection, Provider};
+use mode_world::server::Server;
 use parking_lot::Mutex;
 use serde_json::json;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -57,6 +58,7 @@ pub struct Desk {
     /// The model and the endpoints are the server.
     pub is_live: bool,
     pub pace: Option<u32>,
+    pub server: Option<Server>,
     address: String,
     changed: Arc<Notify>,
     folder: TempDir,
@@ -96,7 +98,18 @@ impl Desk {
         std::thread::spawn(move || serve(listener, &served, &lines));
         let session = Arc::new(Session::new(move |_: Notice| notified.notify_one()));
         let (store, folder) = (Arc::new(Store::in_memory()), TempDir::new().unwrap());
-        let desk = Self { session, store, calls, request_lines, is_live: false, pace: None, address, changed, folder };
+        let desk = Self {
+            session,
+            store,
+            calls,
+            request_lines,
+            is_live: false,
+            pace: None,
+            server: None,
+            address,
+            changed,
+            folder,
+        };
         files.iter().for_each(|(name, text)| desk.write(name, text));
         desk
     }
@@ -135,6 +148,9 @@ impl Desk {
             options.provider =
                 Some(Provider::new(Connection { preset, url, model, ..Default::default() }, None).unwrap());
             options.trust = Trust::All;
+        }
+        if let Some(server) = self.server.clone() {
+            options = options.with_server(server);
         }
         Setup {
             workspace: self.workspace(),

@@ -28,6 +28,7 @@ commands!(
             model: connections::active_name(studio.store())?,
             trust: Trust::granted(studio.store(), workspace.root())?,
             params: offline_options(studio, &workspace)?.params,
+            database: mode_workspace::environments::chosen_address(studio.store(), &workspace)?,
         })
     }
 

@@ -1,11 +1,15 @@
-use super::views::{Choices, ConnectionList, ConnectionPreview, ConnectionRow, EnvironmentRow, PresetRow};
+use super::views::{
+    Choices, ChosenDatabase, ConnectionList, ConnectionPreview, ConnectionRow, DatabasePreview, EnvironmentRow,
+    PresetRow,
+};
 use crate::{Studio, commands};
 use mode_syntax::Fault;
 use mode_workspace::connections::{self, ConnectionDraft, SavedConnection};
-use mode_workspace::environments::{self, EnvironmentDraft};
+use mode_workspace::environments::{self, DatabaseDraft, EnvironmentDraft};
 use mode_workspace::trust::{self, Permit};
 use mode_world::net;
 use mode_world::provider::{PRESETS, Probe};
+use mode_world::server::Probe as DatabaseProbe;
 use std::sync::Arc;
 
 commands!(
@@ -26,6 +30,9 @@ commands!(
             choices.environments =
                 all.iter().map(|(n, e)| (n.clone(), e.host_base.clone().unwrap_or_default())).collect();
             choices.active_environment = environments::active(store, workspace.root())?.filter(|n| all.contains_key(n));
+            if let Some(environment) = choices.active_environment.as_ref().and_then(|name| all.get(name)) {
+                choices.database = ChosenDatabase::of(store, workspace.root(), environment)?;
+            }
         }
         Ok(choices)
     }
@@ -106,6 +113,27 @@ commands!(
         Ok(())
     }
 
+    /// It reads the text, and connects to nothing.
+    async fn preview_database(studio: &Arc<Studio>, draft: DatabaseDraft) -> Result<DatabasePreview, Fault> {
+        Ok(DatabasePreview::of(studio.workspace()?.root(), draft.parsed()?))
+    }
+
+    async fn test_database(studio: &Arc<Studio>, draft: DatabaseDraft) -> Result<DatabaseProbe, Fault> {
+        draft.server(studio.workspace()?.root())?.test().await
+    }
+
+    /// Tests a database. If that succeeds, it is allowed and put to use.
+    async fn connect_database(studio: &Arc<Studio>, draft: DatabaseDraft) -> Result<DatabaseProbe, Fault> {
+        let root = studio.workspace()?.root().to_owned();
+        let probe = draft.server(&root)?.test().await?;
+        let workspace = studio.workspace()?;
+        if workspace.root() == root {
+            draft.connect(studio.store(), &workspace)?;
+            studio.refresh();
+        }
+        Ok(probe)
+    }
+
     /// Each with the line that describes it.
     async fn list_permits(studio: &Arc<Studio>) -> Result<Vec<(Permit, String)>, Fault> {
         let permits = trust::list(studio.store(), studio.workspace()?.root())?;
@@ -114,6 +142,8 @@ commands!(
 
     async fn revoke_permits(studio: &Arc<Studio>, permits: Vec<Permit>) -> Result<(), Fault> {
         let workspace = studio.workspace()?;
-        permits.iter().try_for_each(|permit| trust::revoke(studio.store(), workspace.root(), permit))
+        permits.iter().try_for_each(|permit| trust::revoke(studio.store(), workspace.root(), permit))?;
+        studio.refresh();
+        Ok(())
     }
 );

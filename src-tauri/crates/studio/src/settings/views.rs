@@ -6,6 +6,7 @@ use mode_workspace::connections::SavedConnection;
 use mode_workspace::environments::{self, Environment};
 use mode_world::provider::Preset;
 use mode_world::secrets::SecretPlace;
+use mode_world::server::{Encryption, Parsed};
 use serde::Serialize;
 use std::path::Path;
 use ts_rs::TS;
@@ -18,6 +19,66 @@ pub struct Choices {
     pub active_model: Option<String>,
     pub environments: Vec<(String, String)>,
     pub active_environment: Option<String>,
+    /// That of the active environment.
+    pub database: Option<ChosenDatabase>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ChosenDatabase {
+    url: String,
+    place: String,
+    is_allowed: bool,
+}
+
+impl ChosenDatabase {
+    /// An address that cannot be read is still shown, so that it can be mended.
+    pub fn of(store: &Store, root: &Path, environment: &Environment) -> Result<Option<Self>, Fault> {
+        let Some(url) = environment.database.clone() else { return Ok(None) };
+        let address = environment.address().ok().flatten();
+        let is_allowed = address.as_ref().map_or(Ok(false), |it| environments::is_allowed(store, root, it))?;
+        Ok(Some(Self { url, place: address.map(|address| address.place()).unwrap_or_default(), is_allowed }))
+    }
+}
+
+/// What a database's form amounts to, as it stands.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct DatabasePreview {
+    product: String,
+    place: String,
+    user: String,
+    is_windows_login: bool,
+    encryption: Encryption,
+    encryptions: Vec<Encryption>,
+    checks_certificate: bool,
+    /// Someone on the network could read or alter what is sent.
+    is_exposed: bool,
+    authority_file: Option<String>,
+    /// A password has been typed, or is in the pasted text.
+    has_password: bool,
+    saved_password: Option<SecretPlace>,
+    ignored: Vec<String>,
+}
+
+impl DatabasePreview {
+    pub fn of(root: &Path, Parsed { address, password, ignored }: Parsed) -> Self {
+        let encryption = address.encryption();
+        Self {
+            product: address.dialect().to_string(),
+            place: address.place(),
+            is_windows_login: address.is_windows_login,
+            encryption,
+            encryptions: Encryption::choices(address.dialect()).into(),
+            checks_certificate: encryption.checks_certificate(),
+            is_exposed: !encryption.checks_certificate() && !address.is_loopback(),
+            has_password: password.is_some(),
+            saved_password: password.is_none().then(|| environments::password_place(root, &address)).flatten(),
+            user: address.user,
+            authority_file: address.authority_file,
+            ignored,
+        }
+    }
 }
 
 #[derive(Serialize, TS)]
@@ -74,6 +135,7 @@ pub struct EnvironmentRow {
     secrets: Vec<(String, Option<SecretPlace>)>,
     /// The host that the secrets were entered for, if studio.toml now names another.
     secrets_were_for: Option<String>,
+    database: Option<ChosenDatabase>,
 }
 
 impl EnvironmentRow {
@@ -84,6 +146,7 @@ impl EnvironmentRow {
             params: environment.params.clone().into_iter().collect(),
             secrets: Vec::new(),
             secrets_were_for: None,
+            database: ChosenDatabase::of(store, root, environment)?,
         };
         if let Some(record) = environments::login_record(store, root, name)? {
             let moved = environment.origin().as_ref() != Some(&record.origin);

@@ -34,7 +34,8 @@ impl Toolbar {
         })
     }
 
-    /// The environment gives its host and parameters either way; its login is read only for live endpoints.
+    /// The environment gives its host and parameters either way; its login is read only for live endpoints. Its
+    /// database is never asked: cases use the rows that were recorded.
     pub(super) fn options(&self, workspace: &Workspace, store: &Store, endpoints: bool) -> Result<StageOptions, Fault> {
         let provider = self.model.as_ref().map(|model| model.provider(store)).transpose()?;
         let mut options = StageOptions { provider, ..StageOptions::default() };
@@ -51,7 +52,7 @@ impl Toolbar {
             ));
         };
         if endpoints {
-            return options.in_environment(store, workspace, name);
+            return options.in_environment(store, workspace, name).map(StageOptions::without_server);
         }
         Ok(StageOptions { host_base: environment.host_base.clone(), params: environment.params.clone(), ..options })
     }

@@ -1,6 +1,6 @@
 //! Adding, changing and removing an environment from the window.
 
-use super::{Environment, active, login, logins, set_active};
+use super::{DatabaseDraft, Environment, active, databases, find, login, logins, set_active};
 use crate::editing::{headless_table, patch, to_value};
 use crate::{Store, Workspace};
 use mode_syntax::is_secret_parameter;
@@ -8,6 +8,7 @@ use mode_syntax::{Fault, fault};
 use mode_world::http::{self, Login};
 use mode_world::net;
 use mode_world::secrets::Secret;
+use mode_world::server::Address;
 use serde::Deserialize;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike};
 use ts_rs::TS;
@@ -23,9 +24,25 @@ pub struct EnvironmentDraft {
     /// An empty value keeps the present one, as long as the host stays the same.
     #[ts(type = "Array<[string, string]>")]
     pub secrets: Vec<(String, Secret)>,
+    #[serde(default)]
+    pub database: Option<DatabaseDraft>,
 }
 
 impl EnvironmentDraft {
+    /// An environment as it stands, but for its database.
+    pub(super) fn unchanged(store: &Store, workspace: &Workspace, name: &str) -> Result<Self, Fault> {
+        let environment = find(&workspace.settings().environments, name)?;
+        let headers = login(store, workspace.root(), name, environment)?.unwrap_or_default().headers;
+        Ok(Self {
+            replaces: Some(name.to_owned()),
+            name: name.to_owned(),
+            host_base: environment.host_base.clone().unwrap_or_default(),
+            params: environment.params.clone().into_iter().collect(),
+            secrets: headers,
+            database: None,
+        })
+    }
+
     /// Gives its name. Nothing is written unless all of it is valid.
     pub fn save(&self, store: &Store, workspace: &Workspace) -> Result<String, Fault> {
         let (root, existing) = (workspace.root(), &workspace.settings().environments);
@@ -44,7 +61,13 @@ impl EnvironmentDraft {
         let environment = self.environment()?;
         let new_login = self.login(&environment, login(store, root, old_name, &environment)?)?;
 
+        let dialect = environment.address()?.as_ref().map(Address::dialect);
+
         workspace.edit_settings(|document| {
+            // The queries are written for whichever database answers them.
+            if let Some(dialect) = dialect.filter(|&dialect| dialect != workspace.settings().dialect) {
+                patch(document.as_item_mut(), "dialect", None, &to_value(&dialect)?)?;
+            }
             let all = environments_in(document)?;
             if old_name != name
                 && let Some(item) = all.remove(old_name)
@@ -54,6 +77,8 @@ impl EnvironmentDraft {
             let place = all.entry(name).or_insert(Item::Table(Table::new()));
             write_changes(place, existing.get(old_name).unwrap_or(&Environment::default()), &environment)
         })?;
+        forget_database(store, workspace, old_name, environment.address()?)?;
+        self.database.iter().try_for_each(|database| database.save(store, root))?;
         logins::forget(store, root, old_name)?;
         if let Some(login) = new_login {
             logins::save(store, root, name, login)?;
@@ -69,7 +94,9 @@ impl EnvironmentDraft {
         if host_base.as_deref().map(net::web_address).transpose()?.is_some_and(|url| url.password().is_some()) {
             return Err(shared_secret("host_base"));
         }
-        let mut environment = Environment { host_base, ..Environment::default() };
+        let database = self.database.as_ref().map(DatabaseDraft::parsed).transpose()?;
+        let database = database.map(|parsed| parsed.address.to_string());
+        let mut environment = Environment { host_base, database, ..Environment::default() };
         for (name, value) in self.params.iter().map(|(name, value)| (name.trim(), value)) {
             if name.is_empty() && value.is_empty() {
                 continue;
@@ -109,9 +136,19 @@ impl EnvironmentDraft {
     }
 }
 
-/// Also removes its secret headers.
+/// Forgets the database that an environment had, unless it keeps it or another environment has it too.
+fn forget_database(store: &Store, workspace: &Workspace, name: &str, kept: Option<Address>) -> Result<(), Fault> {
+    let all = &workspace.settings().environments;
+    let address_of = |environment: &Environment| environment.address().ok().flatten();
+    let Some(old) = all.get(name).and_then(address_of) else { return Ok(()) };
+    let mut in_use = all.iter().filter(|(other, _)| *other != name).filter_map(|(_, it)| address_of(it)).chain(kept);
+    if in_use.any(|address| address == old) { Ok(()) } else { databases::forget(store, workspace.root(), &old) }
+}
+
+/// Also removes its secret headers, and its database's password and grants.
 pub fn remove(store: &Store, workspace: &Workspace, name: &str) -> Result<(), Fault> {
     workspace.edit_settings(|document| environments_in(document).map(|all| drop(all.remove(name))))?;
+    forget_database(store, workspace, name, None)?;
     logins::forget(store, workspace.root(), name)?;
     if active(store, workspace.root())?.as_deref() == Some(name) {
         set_active(store, workspace.root(), None)?;
@@ -125,13 +162,14 @@ fn environments_in(document: &mut DocumentMut) -> Result<&mut dyn TableLike, Fau
 
 /// What did not change stays as its author wrote it.
 fn write_changes(place: &mut Item, old: &Environment, new: &Environment) -> Result<(), Fault> {
-    if let Some(host_base) = new.host_base.as_deref().filter(|_| old.host_base != new.host_base) {
-        patch(place, "host_base", None, &host_base.into())?;
+    for (key, old, new) in [("host_base", &old.host_base, &new.host_base), ("database", &old.database, &new.database)] {
+        match new {
+            _ if old == new => {}
+            Some(text) => patch(place, key, None, &text.as_str().into())?,
+            None => drop(place.as_table_like_mut().ok_or_else(not_a_table)?.remove(key)),
+        }
     }
     let table = place.as_table_like_mut().ok_or_else(not_a_table)?;
-    if new.host_base.is_none() {
-        table.remove("host_base");
-    }
     if old.params == new.params {
         return Ok(());
     }

@@ -1,8 +1,10 @@
-//! Named environments. Host base and parameters are shared in studio.toml; secret headers are each user's own.
+//! Named environments. Addresses and parameters are shared in studio.toml; secret headers and passwords are each user's own.
 
+mod databases;
 mod edit;
 mod logins;
 
+pub use databases::{DatabaseDraft, chosen_address, is_allowed, password_place, server, server_from_flag};
 pub use edit::{EnvironmentDraft, remove};
 pub use logins::{LoginRecord, login, login_from_variables, login_record};
 
@@ -20,6 +22,8 @@ use std::path::Path;
 pub struct Environment {
     /// The value of `@EWA.HOST_BASE`, such as `https://test.example.com/app`.
     pub host_base: Option<String>,
+    /// The database that answers queries, as a URL without its password. It is used only once you have allowed it.
+    pub database: Option<String>,
     /// Request parameters, laid over the workspace's own.
     #[serde(deserialize_with = "scalars")]
     #[schemars(with = "IndexMap<String, serde_json::Value>")]

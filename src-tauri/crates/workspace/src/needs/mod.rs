@@ -1,5 +1,6 @@
 //! What a workspace's mode files need from outside, and what answers each need now.
 
+mod connection;
 mod queries;
 mod supplying;
 
@@ -70,6 +71,8 @@ pub struct Surroundings {
     pub trust: Trust,
     /// Those of the chosen environment.
     pub params: IndexMap<String, String>,
+    /// That of the chosen environment, if it is allowed.
+    pub database: Option<mode_world::server::Address>,
 }
 
 struct Answered {

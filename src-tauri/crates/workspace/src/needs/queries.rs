@@ -76,6 +76,9 @@ impl Workspace {
 impl Survey<'_> {
     pub(super) fn add_query(&mut self, samples: &Samples, sql: Element<'_>, place: &Use) {
         let text = sql.text();
+        if self.add_if_served(text.as_str(), place) {
+            return;
+        }
         let tables = match tables_used(text.as_str(), samples.dialect) {
             Ok(tables) => tables,
             Err(reason) => return self.add_refused(place, &reason),
@@ -95,7 +98,7 @@ impl Survey<'_> {
         }
     }
 
-    fn fixed_rows(&self, query: &str) -> Option<Answered> {
+    pub(super) fn fixed_rows(&self, query: &str) -> Option<Answered> {
         let written = self.workspace.stand_ins().queries.iter().filter(|fixed| same_name(&fixed.name, query));
         self.stand_in(AskedKind::Query, query, written.map(|fixed| fixed.args.is_empty()))
     }

@@ -6,11 +6,13 @@ use crate::{Store, Workspace, connections, environments};
 use indexmap::IndexMap;
 use jiff::ZonedDateTime;
 use mode_engine::secrets::Secrets;
-use mode_engine::{Call, Deployment, Effect, TurnRecord};
+use mode_engine::{Answerer, Call, Deployment, Effect, TurnRecord};
+use mode_sql::Dialect;
 use mode_syntax::{Fault, ProfileId};
 use mode_world::database::SampleData;
 use mode_world::http::Login;
 use mode_world::provider::Provider;
+use mode_world::server::Server;
 use mode_world::stand_ins::StandIns;
 use std::sync::Arc;
 use uuid::Uuid;
@@ -26,6 +28,12 @@ pub struct StageOptions {
     pub prefer_live: bool,
     pub host_base: Option<String>,
     pub login: Option<Login>,
+    /// An allowed database. It answers the queries that only read, in place of stand-ins and sample data.
+    pub server: Option<Server>,
+    /// Where the environment's database is, if the user has yet to allow it.
+    pub unallowed_database: Option<String>,
+    /// In place of the workspace's: that of the database, also once the run is offline.
+    pub dialect: Option<Dialect>,
     pub params: IndexMap<String, String>,
     /// Values for the masks of a run that is played again or goes on. They are not parameters of a new request.
     pub secrets: Secrets,
@@ -56,22 +64,37 @@ impl StageOptions {
         }
     }
 
-    /// The same host, parameters, data and stand-ins, with nothing live: no model, endpoint or command.
+    /// The same host, parameters, data and stand-ins, with nothing live: no model, endpoint, command or database.
     pub fn offline(&self) -> Self {
-        Self { provider: None, trust: Trust::default(), prefer_live: false, login: None, ..self.clone() }
+        let local = self.clone().without_server();
+        Self { provider: None, trust: Trust::default(), prefer_live: false, login: None, ..local }
+    }
+
+    pub fn with_server(self, server: Server) -> Self {
+        Self { dialect: Some(server.address().dialect()), server: Some(server), unallowed_database: None, ..self }
+    }
+
+    pub fn without_server(self) -> Self {
+        Self { server: None, unallowed_database: None, ..self }
     }
 
     /// An environment's host and parameters, with nothing live. So its login is not read.
     pub fn offline_in(workspace: &Workspace, environment: &str) -> Self {
-        let Environment { host_base, params, .. } =
-            workspace.settings().environments.get(environment).cloned().unwrap_or_default();
-        Self { host_base, params, ..Self::default() }
+        let environment = workspace.settings().environments.get(environment).cloned().unwrap_or_default();
+        let dialect = environment.address().ok().flatten().map(|address| address.dialect());
+        let Environment { host_base, params, .. } = environment;
+        Self { host_base, params, dialect, ..Self::default() }
     }
 
     /// Takes from a recorded turn whatever is not set yet: its clock, UUID, profile, host and model names.
     pub fn pinned_to(self, turn: &TurnRecord) -> Result<Self, Fault> {
-        let Deployment { profile, host_base, provider, model, .. } = turn.deployment.clone();
+        let Deployment { profile, host_base, provider, model, dialect, .. } = turn.deployment.clone();
+        let had_database = turn.events.iter().filter_map(|event| event.effect()).any(|(_, effect, answer)| {
+            matches!(effect, Effect::Sql(_))
+                && answer.is_some_and(|it| matches!(it.by, Answerer::Live | Answerer::Recording))
+        });
         Ok(Self {
+            dialect: self.dialect.or(had_database.then_some(dialect)),
             profile: self.profile.or(Some(profile)),
             host_base: self.host_base.or(Some(host_base)),
             recorded_model: Some((provider, model)),
@@ -89,6 +112,13 @@ impl StageOptions {
         self.params = environment.params.clone().into_iter().chain(self.params).collect();
         if self.login.is_none() {
             self.login = environments::login(store, workspace.root(), name, environment)?;
+        }
+        if self.server.is_none()
+            && let Some(address) = environment.address()?
+        {
+            self.server = environments::server(store, workspace, name)?;
+            self.unallowed_database = self.server.is_none().then(|| address.place());
+            self.dialect = Some(address.dialect());
         }
         Ok(self)
     }

@@ -51,6 +51,7 @@ fn draft(replaces: Option<&str>, name: &str, host: &str, cookie: Option<&str>) -
         host_base: host.into(),
         params: vec![],
         secrets,
+        database: None,
     }
 }
 

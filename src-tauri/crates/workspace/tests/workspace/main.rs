@@ -2,6 +2,7 @@
 
 mod actions;
 mod connections;
+mod databases;
 mod editing;
 mod environments;
 mod kept;
@@ -10,6 +11,8 @@ mod kept;
 mod loopback;
 mod opening;
 mod provenance;
+#[path = "../../../world/tests/world/servers.rs"]
+mod servers;
 mod store;
 mod store_size;
 mod support;
