@@ -161,9 +161,11 @@ windowTest('Ctrl+/ comments a line of HTML, in a mode file or its own', { files:
   await app.editor.waitForText('<!-- <p>一</p> -->');
 });
 
+const ONLY_HINTS = SHOP.replace('name="stock"', 'name="stock" role="user"');
+
 windowTest(
   'F8 passes over hints to an error, which is offered its fix and nothing else',
-  { files: { 'modes.xml': SHOP.replace('</sqls>', '</sqls》') } },
+  { files: { 'modes.xml': ONLY_HINTS.replace('</sqls>', '</sqls》') } },
   async (app) => {
     await app.find('.cm-lintRange-info');
     await app.editor.placeAfter('<modes>');
@@ -171,6 +173,6 @@ windowTest(
     await app.find('[role^=menuitem]');
     assert.doesNotMatch(await app.text('[role^=menuitem]'), /Allow/);
     await app.press('Enter');
-    await app.editor.waitForText(SHOP);
+    await app.editor.waitForText(ONLY_HINTS);
   },
 );
