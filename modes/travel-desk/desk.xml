@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- 出行问询台：路由器每一轮都重新选择模式。三个模式共用 common 里的工具；glossary.xml 里的模式被当作工具调用。 -->
+<!-- 出行问询台：路由每一轮都重新选择模式。三个模式共用 common 里的工具；glossary.xml 里的模式被当作工具调用。 -->
 <modes>
   <routerMode name="desk">
     <route>flights</route>

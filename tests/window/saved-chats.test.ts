@@ -18,7 +18,7 @@ async function send(app: App, message: string) {
 }
 
 windowTest(
-  'a double click on Save as a scenario writes one file',
+  'a double click on Save as a test writes one file',
   { files: { 'modes.xml': modes('Be brief.'), 'studio.toml': SETTINGS } },
   async (app) => {
     await app.showPane('timeline');

@@ -200,7 +200,8 @@
     font-size: var(--text-sm);
   }
   .isCurrent {
-    background: var(--bg-paused);
+    /* Opaque, or it would turn brown over a selected row. */
+    background: linear-gradient(var(--bg-paused), var(--bg-paused)) var(--bg);
     box-shadow: inset 3px 0 var(--warning);
   }
   .fold {

@@ -49,7 +49,7 @@
   }
 </script>
 
-<Dialog title={t('存为用例', 'Save as a scenario')} width={640} onclose={() => close()} data-testid="save-dialog">
+<Dialog title={t('存为用例', 'Save as a test')} width={640} onclose={() => close()} data-testid="save-dialog">
   {#if review.leftOut.length > 0}
     <Banner tone="warning" data-testid="left-out">
       <strong>

@@ -86,7 +86,7 @@ register.action({
 });
 register.action({
   id: 'tests.saveScenario',
-  title: () => t('存为用例', 'Save as a scenario'),
+  title: () => t('存为用例', 'Save as a test'),
   icon: Save,
   enabled: () => chat.runId !== null && !chat.busy,
   run: () => chat.runId !== null && saveChat(chat.runId),
