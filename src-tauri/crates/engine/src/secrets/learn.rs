@@ -31,6 +31,18 @@ struct Filled {
     place: String,
 }
 
+impl Places {
+    /// Whether a text is a placeholder that had no value, and so went out as it was written.
+    pub(super) fn is_unfilled(&self, text: &str) -> bool {
+        let Some(placeholder) = text.strip_prefix('@') else { return false };
+        self.filled.iter().any(|filled| same_name(&filled.placeholder, without_modifier(placeholder)))
+    }
+}
+
+fn without_modifier(placeholder: &str) -> &str {
+    Modifier::split(placeholder).map_or(placeholder, |(base, _)| base)
+}
+
 fn place_name(owner: &str, name: &str) -> String {
     format!("{owner}/{name}")
 }
@@ -45,8 +57,8 @@ impl Secrets {
             match written.placeholder() {
                 Some(placeholder) if Builtin::find(placeholder, Names::RunOn).is_some() => continue,
                 Some(placeholder) => {
-                    let base = Modifier::split(placeholder).map_or(placeholder, |(base, _)| base);
-                    places.filled.push(Filled { placeholder: base.into(), place: written.name.clone() });
+                    let placeholder = without_modifier(placeholder).into();
+                    places.filled.push(Filled { placeholder, place: written.name.clone() });
                 }
                 None => secrets.add_with_parts(&name, &written.value),
             }

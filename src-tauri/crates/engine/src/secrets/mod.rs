@@ -16,7 +16,7 @@ pub use stream::MaskedStream;
 pub use texts::Texts;
 
 use mask::{Mask, splice};
-use mode_syntax::{Fault, is_starred_out, msg};
+use mode_syntax::{Fault, is_starred_out, looks_generated, msg};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
@@ -56,19 +56,33 @@ struct Known {
     mask: Mask,
     value: String,
     escaped: Option<spelling::Escaped>,
-    /// The digests and cuts of the value that were put back for their masks, and so must be masked again. Every copy
-    /// of the `Secrets` shares them, since one part restores a text and another shows it.
-    restored_forms: Mutex<Vec<Arc<Known>>>,
+    /// The value in other letter cases, and its digests and cuts that were put back for their masks, and so must be
+    /// masked again. Every copy of the `Secrets` shares them, since one part restores a text and another shows it.
+    forms: Mutex<Vec<Arc<Known>>>,
 }
 
 impl Known {
     fn new(mask: Mask, value: &str) -> Arc<Self> {
         let escaped = spelling::Escaped::of(value);
-        Arc::new(Self { mask, value: value.into(), escaped, restored_forms: Mutex::default() })
+        Arc::new(Self { mask, value: value.into(), escaped, forms: Mutex::default() })
     }
 
-    fn restored_forms(&self) -> MutexGuard<'_, Vec<Arc<Known>>> {
-        self.restored_forms.lock().unwrap_or_else(PoisonError::into_inner)
+    /// A database gives a GUID back in capitals, and a server may do so with any token that ignores letter case.
+    fn in_any_letter_case(mask: Mask, value: &str) -> Arc<Self> {
+        let known = Self::new(mask, value);
+        if known.mask.steps.is_empty() && looks_generated(value) {
+            for form in spelling::LETTER_CASES.map(|case| known.mask.clone().then(case)) {
+                let spelt = form.spell(value);
+                if spelt != value {
+                    known.forms().push(Self::new(form, &spelt));
+                }
+            }
+        }
+        known
+    }
+
+    fn forms(&self) -> MutexGuard<'_, Vec<Arc<Known>>> {
+        self.forms.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The text that a mask of this credential stands for.
@@ -76,7 +90,7 @@ impl Known {
         if let Some(modifier) = mask.steps.first().filter(|step| !spelling::is_escape(step)) {
             let form = self.mask.clone().then(modifier);
             let value = form.spell(&self.value);
-            let mut forms = self.restored_forms();
+            let mut forms = self.forms();
             if value.chars().count() >= SHORTEST && forms.iter().all(|known| known.mask != form) {
                 forms.push(Self::new(form, &value));
             }
@@ -134,10 +148,11 @@ impl Secrets {
     fn add_as(&mut self, mask: Mask, value: &str) {
         let value = value.trim();
         let is_latest = self.latest(&mask).is_some_and(|known| known.value == value);
-        if is_latest || value.chars().count() < SHORTEST || Mask::whole(value).is_some() {
+        let is_no_value = Mask::whole(value).is_some() || self.places.is_unfilled(value);
+        if is_latest || is_no_value || value.chars().count() < SHORTEST {
             return;
         }
-        self.push(Known::new(mask, value));
+        self.push(Known::in_any_letter_case(mask, value));
     }
 
     fn push(&mut self, new: Arc<Known>) {
@@ -180,7 +195,7 @@ impl Secrets {
     fn sought(&self) -> Vec<Arc<Known>> {
         let mut sought = self.known.clone();
         for known in &self.known {
-            sought.extend(known.restored_forms().iter().cloned());
+            sought.extend(known.forms().iter().cloned());
         }
         sought
     }
@@ -194,7 +209,7 @@ impl Secrets {
         if hits.is_empty() {
             return hits;
         }
-        hits.sort_by_key(|hit| (hit.place.start, Reverse(hit.place.end), hit.known.rank()));
+        hits.sort_by_key(|hit| (hit.place.start, Reverse(hit.place.end), hit.known.mask.steps.len(), hit.known.rank()));
         let masks = Mask::all_in(text);
         let is_within_mask = |place: &Range<usize>| {
             let next = masks.partition_point(|(masked, _)| masked.end < place.end);

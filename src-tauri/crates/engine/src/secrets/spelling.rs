@@ -7,12 +7,13 @@ use serde_json::Value;
 use std::fmt::Write;
 
 const ESCAPES: [&str; 6] = ["url", "form", "json", "slash", "html", "csv"];
+pub(super) const LETTER_CASES: [&str; 2] = ["upper", "lower"];
 
 pub(super) fn is_escape(step: &str) -> bool {
     ESCAPES.contains(&step)
 }
 
-/// An escape, or a placeholder's modifier. Any other step leaves the text as it is.
+/// An escape, a letter case, or a placeholder's modifier. Any other step leaves the text as it is.
 pub(super) fn apply(step: &str, text: &str) -> String {
     match step {
         "url" => percent_encode(text),
@@ -24,6 +25,8 @@ pub(super) fn apply(step: &str, text: &str) -> String {
         "slash" => text.replace('/', "\\/"),
         "html" => html_escape::encode_quoted_attribute(text).into(),
         "csv" => text.replace('"', "\"\""),
+        "upper" => text.to_ascii_uppercase(),
+        "lower" => text.to_ascii_lowercase(),
         modifier => modified(text, modifier).unwrap_or_else(|| text.into()),
     }
 }

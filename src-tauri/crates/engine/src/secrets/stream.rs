@@ -6,19 +6,25 @@ use super::{Known, Secrets};
 #[derive(Default)]
 pub struct MaskedStream {
     held: String,
+    /// The same as it may be shown, in case nothing follows.
+    held_hidden: String,
 }
 
 impl MaskedStream {
     /// What can be passed on now. `hide` is `Secrets::mask` or `Secrets::blot_out`.
     pub fn push(&mut self, secrets: &Secrets, hide: fn(&Secrets, &str) -> String, piece: &str) -> String {
-        let mut text = hide(secrets, &(std::mem::take(&mut self.held) + piece));
-        self.held = text.split_off(secrets.length_before_unfinished(&text));
-        text
+        // Nothing is hidden before it is whole: half of a credential gets a mask too, and the rest would then pass.
+        let mut text = std::mem::take(&mut self.held) + piece;
+        let unfinished = secrets.length_before_unfinished(&text);
+        let overlapping = secrets.hits(&text).into_iter().find(|hit| hit.place.contains(&unfinished));
+        self.held = text.split_off(overlapping.map_or(unfinished, |hit| hit.place.start));
+        self.held_hidden = hide(secrets, &self.held);
+        hide(secrets, &text)
     }
 
     /// What was held back, once nothing more will come.
     pub fn finish(&mut self) -> String {
-        std::mem::take(&mut self.held)
+        std::mem::take(self).held_hidden
     }
 }
 

@@ -79,6 +79,15 @@ async fn a_credential_reaches_the_world_but_not_the_trace() {
 }
 
 #[tokio::test]
+async fn a_placeholder_with_no_value_is_not_taken_for_the_credential() {
+    let api = r#"<tool name="a" url="https://h.example/?access_token=@ticket">
+        <headers><header name="Authorization" value="Bearer @login"/></headers></tool>"#;
+    let trace = json!(Bench::new(Reference, &calling(api)).turn(&["ok"]).await).to_string();
+    assert!(trace.contains("@login has no value") && trace.contains("@ticket has no value"), "{trace}");
+    assert!(!trace.contains("[secret:"), "{trace}");
+}
+
+#[tokio::test]
 async fn a_credential_written_in_a_url_a_body_or_a_command_is_masked_in_the_trace_and_the_source() {
     for api in [
         r#"<tool name="a" url="https://h.example/" method="post"><body>{"city": "Oslo", "appKey": "s3cret"}</body></tool>"#,

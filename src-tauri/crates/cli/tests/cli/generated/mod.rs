@@ -78,6 +78,7 @@ struct Flow {
     parameter: &'static str,
     value: String,
     profile: ProfileId,
+    streams: bool,
 }
 
 /// The value has a run of letters and digits that no escape changes, by which it is found in any spelling.
@@ -85,8 +86,8 @@ fn flows(parameters: &[&'static str]) -> impl Strategy<Value = Flow> + use<> {
     let sites = prop::sample::subsequence(SITES.to_vec(), 1..=SITES.len()).prop_shuffle();
     let parameter = prop::sample::select(parameters.to_vec());
     let profile = prop::sample::select(ProfileId::ALL.to_vec());
-    (sites, parameter, "V4lue[a-z0-9]{10}([+/=&][a-z]{2})?", profile)
-        .prop_map(|(sites, parameter, value, profile)| Flow { sites, parameter, value, profile })
+    (sites, parameter, "V4lue[a-z0-9]{10}([+/=&][a-z]{2})?([a-z]{15}Ending)?", profile, any::<bool>())
+        .prop_map(|(sites, parameter, value, profile, streams)| Flow { sites, parameter, value, profile, streams })
 }
 
 fn seeded(cases: u32) -> ProptestConfig {
@@ -110,9 +111,10 @@ impl Flow {
             self.sites.iter().map(|site| site.declares).filter(|text| text.starts_with(tag)).collect()
         };
         let (apis, tools, sqls) = (declared("<api"), declared("<tool"), declared("<sql"));
+        let streams = self.streams;
         let xml = format!(
             r#"<modes><mode name="m">
-  <step name="s" stream="false"><prompts><prompt name="rules" role="system">Be brief.</prompt>{prompts}</prompts></step>
+  <step name="s" stream="{streams}"><prompts><prompt name="rules" role="system">Be brief.</prompt>{prompts}</prompts></step>
   <apis>{apis}</apis><tools>{tools}</tools><sqls>{sqls}</sqls>
   <ui><complete><![CDATA[<a href="done.jsp?t=@V">Done</a>]]></complete></ui>
 </mode></modes>"#
@@ -176,12 +178,13 @@ fn model_echo(seen: &Seen, number: u32) -> Play {
         Some((value, _)) => json!([{ "tool": "chosen", "args": { "q": value } }]).to_string(),
         None => format!("Reply {number} to {asked}"),
     };
-    let choice = json!({ "message": { "role": "assistant", "content": said }, "finish_reason": "stop" });
-    match request["stream"] == true {
-        true => Play::ok(format!(
-            "data: {}\n\n",
-            json!({ "choices": [{ "delta": choice["message"], "finish_reason": "stop" }] })
-        )),
-        false => Play::ok(json!({ "choices": [choice] }).to_string()),
+    if request["stream"] != true {
+        let choice = json!({ "message": { "role": "assistant", "content": said }, "finish_reason": "stop" });
+        return Play::ok(json!({ "choices": [choice] }).to_string());
     }
+    // A model sends a few characters at a time, so a credential never arrives whole.
+    let characters: Vec<char> = said.chars().collect();
+    let pieces = characters.chunks(4).map(|piece| json!({ "delta": { "content": String::from_iter(piece) } }));
+    let choices = pieces.chain([json!({ "delta": {}, "finish_reason": "stop" })]);
+    Play::ok(choices.map(|choice| format!("data: {}\n\n", json!({ "choices": [choice] }))).collect::<String>())
 }

@@ -29,7 +29,7 @@ async fn keep_in_every_way(flow: &Flow, sandbox: &Sandbox, server: &Server, outp
     }
 
     let distinctive = &flow.value[..15];
-    for secret in [distinctive, WRITTEN] {
+    for secret in [distinctive, "Ending", WRITTEN] {
         if let Some(path) = files_holding(sandbox, secret).first() {
             let text = String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
             let at = text.find(secret).unwrap();
@@ -66,6 +66,7 @@ fn the_same_search_finds_a_value_that_is_no_credential() {
         parameter: "key",
         value: "V4lue0123456789".into(),
         profile: ProfileId::Reference,
+        streams: false,
     };
     block_on(async {
         let (sandbox, server) = (flow.sandbox(), echoing_server().await);
@@ -77,5 +78,31 @@ fn the_same_search_finds_a_value_that_is_no_credential() {
 
         let other = sandbox.run(&["run", ".", "--replay=run.json", "--param=key=another"]);
         assert!(other.status == 1 && other.stderr.contains("Not as recorded"), "{other:?}");
+    });
+}
+
+#[test]
+fn a_basic_password_is_masked_as_it_was_sent_and_as_the_endpoint_decoded_it() {
+    /// Of `user:` and the written credential.
+    const BASE64: &str = "dXNlcjpXcjF0dGVuMG5seTRGaWxl";
+    block_on(async {
+        let echo =
+            |seen: &Seen| Play::ok(json!({ "got": seen.header("authorization"), "decoded": WRITTEN }).to_string());
+        let server = Server::responding(echo).await;
+        let address = format!("{}/e", server.url);
+        let in_header =
+            format!(r#"url="{address}"><headers><header name="Authorization" value="Basic {BASE64}"/></headers>"#);
+        let in_address = format!(r#"url="{}">"#, address.replace("://", &format!("://user:{WRITTEN}@")));
+        for api in [in_header, in_address] {
+            let step = r#"<step name="s"><prompts><prompt name="p" api="a"/></prompts></step>"#;
+            let xml = format!(r#"<modes><mode name="m">{step}<apis><api name="a" {api}</api></apis></mode></modes>"#);
+            let sandbox = Sandbox::with_files(&[("modes.xml", &xml), ("studio.toml", "replies = [{ text = 'ok' }]")]);
+            let finished = sandbox.run(&["run", ".", "-p", "hi", "--trust", "--verbose", "--record=run.json"]);
+            assert!(finished.stdout.contains(r#"{"got":"Basic [secret:"#), "{finished:?}");
+            sandbox.write("printed.txt", finished.stdout);
+            for secret in [WRITTEN, BASE64] {
+                assert_eq!(files_holding(&sandbox, secret), [] as [PathBuf; 0], "{secret} of {api}");
+            }
+        }
     });
 }

@@ -177,6 +177,13 @@ async fn a_key_that_the_server_echoes_is_masked() {
 }
 
 #[tokio::test]
+async fn a_key_that_is_echoed_a_character_at_a_time_is_masked_to_its_end() {
+    let pieces: String = KEY.chars().map(|character| text(&character.to_string())).collect();
+    let (reply, heard, _) = exchange("openai", true, vec![Play::ok(pieces + &whole_stream("!"))]).await;
+    assert_eq!((&*reply.text, &*heard.answer), ("***!", "***!"));
+}
+
+#[tokio::test]
 async fn a_response_past_the_limit_is_refused() {
     let comment = format!(":{}\n", "x".repeat(1 << 20));
     let (reply, ..) = exchange("openai", true, vec![Play::chunks(vec![&comment; 129])]).await;
