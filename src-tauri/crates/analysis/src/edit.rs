@@ -89,6 +89,13 @@ pub(crate) fn indent_of(element: Element<'_>) -> &str {
     indent_at(element.document(), element.span().start).unwrap_or_default()
 }
 
+/// That of the line on which an element begins, whatever stands before the element.
+fn indent_of_line(element: Element<'_>) -> &str {
+    let before = &element.document().text()[..element.span().start as usize];
+    let line = before.rsplit('\n').next().unwrap_or(before);
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
 /// One level of indentation, as the file has it.
 pub(crate) fn indent_unit(document: &Document) -> &str {
     let first_child = document.root().and_then(|root| root.children().next());
@@ -103,7 +110,7 @@ pub(crate) fn indented(document: &Document, indent: &str, lines: &str) -> String
 
 /// Adds lines after an element's last child, opening the element up if it closes itself.
 pub(crate) fn append_child(parent: Element<'_>, lines: &str) -> Edit {
-    let (document, indent) = (parent.document(), indent_of(parent));
+    let (document, indent) = (parent.document(), indent_of_line(parent));
     let block = indented(document, &format!("{indent}{}", indent_unit(document)), lines);
     if parent.is_closed() && parent.end_tag().is_none() {
         let end = parent.span().end;

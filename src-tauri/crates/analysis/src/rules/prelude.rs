@@ -8,6 +8,7 @@ pub(crate) use crate::index::Place;
 pub(crate) use crate::schema::{Symbol, Value};
 pub(crate) use crate::site::{Site, SiteKind, Use};
 pub(crate) use crate::suggest::{is_respelling, nearest};
+use crate::tool_names::mentions;
 pub(crate) use crate::{Fix, RequestTime};
 pub(crate) use mode_syntax::{
     Api, Attr, Attribute, Builtin, Consequence, Difference, Element, Method, Mode, Msg, Names, ParamCheck, ParamType,
@@ -38,6 +39,17 @@ pub(crate) fn may_say<'d>(mut prompts: impl Iterator<Item = Prompt<'d>>, mut tes
 
 pub(crate) fn prompts_of(mode: Element<'_>) -> impl Iterator<Item = Prompt<'_>> {
     mode.find_all(Tag::Prompt).map(Prompt)
+}
+
+/// The tools that a step's checks tell the model of: by a usage line, or by name in a prompt.
+pub(crate) fn offered_tools<'a>(cx: &Context<'a>, mode: Mode<'a>, step: Step<'a>) -> Vec<Api<'a>> {
+    let told: Vec<_> = step.prompts().filter(|it| cx.file.speaks_of_tools(**it)).map(|it| it.text()).collect();
+    let is_offered = |api: &Api<'_>| {
+        let name = api.name();
+        let is_mentioned = || told.iter().any(|text| mentions(text.as_str(), &name).next().is_some());
+        !name.is_empty() && (!api.text().is_empty() || is_mentioned())
+    };
+    mode.apis().into_iter().filter(is_offered).collect()
 }
 
 /// The attribute by which a prompt takes its text from a query or an API.

@@ -202,3 +202,15 @@ fn a_template_needs_no_rewrite_to_be_deployed() {
         assert!(found.iter().all(|found| !found.breaks_chat() || found.request.is_some()), "{found:?}");
     }
 }
+
+#[test]
+fn a_form_is_indented_under_an_api_that_shares_its_line() {
+    let api = r#"<modes>
+  <mode name="m">
+    <apis><api name="a" url="/a" parameters="q=@prompt"/></apis>
+  </mode>
+</modes>"#;
+    let fixed = with_all_fixed(&library(api), "message-in-address");
+    assert!(fixed.text().contains(">\n      <form>\n        <field"), "{}", fixed.text());
+    assert!(fixed.text().contains("</form>\n    </api></apis>"), "{}", fixed.text());
+}

@@ -12,6 +12,7 @@ mod predictions;
 mod preview;
 mod released;
 mod runs;
+mod saved_values;
 mod settings_file;
 mod suites;
 mod support;

@@ -1,5 +1,4 @@
 use crate::rules::prelude::*;
-use crate::tool_names::mentions;
 
 pub static RULE: Rule = Rule {
     name: "tool-check-repeats",
@@ -46,19 +45,13 @@ fn flag_span(check: Prompt<'_>) -> Span {
 
 /// The tools that the model is told of, and that may change something.
 fn writers<'a>(cx: &Context<'a>, mode: Mode<'a>, step: Step<'a>) -> Vec<Api<'a>> {
-    let told: Vec<_> = step.prompts().filter(|it| cx.file.speaks_of_tools(**it)).map(|it| it.text()).collect();
-    let is_offered = |api: &Api<'_>| {
-        let name = api.name();
-        let is_mentioned = || told.iter().any(|text| mentions(text.as_str(), &name).next().is_some());
-        !name.is_empty() && (!api.text().is_empty() || is_mentioned())
-    };
     let looks_like_writer = |api: &Api<'_>| {
         let writing = [Attr::Command, Attr::PostSubmitSqlRef, Attr::PostSubmitApiRef];
         let mut words = [Attr::Name, Attr::Description, Attr::Url].into_iter().filter_map(|attr| api.value(attr));
         writing.iter().any(|&attr| api.tool_attribute(attr).is_some()) || words.any(|text| WRITING.occur_in(&text))
     };
     // The method says little, since teams search by POST and create by GET. It decides only if nothing else does.
-    let (likely, others): (Vec<_>, Vec<_>) = mode.apis().into_iter().filter(is_offered).partition(looks_like_writer);
+    let (likely, others): (Vec<_>, Vec<_>) = offered_tools(cx, mode, step).into_iter().partition(looks_like_writer);
     match likely.is_empty() {
         true => others.into_iter().filter(|api| api.method() != Method::Get).collect(),
         false => likely,
