@@ -174,7 +174,8 @@ fn describe(batch: &Batch, verbose: bool) -> String {
         let _ = writeln!(text, "{WARNING}{}{WARNING:#} {}", lang().pick("注意：", "note:"), inert(say(notice)));
     }
     let style = if tally.all_passed() { GOOD } else { ERROR };
-    let is_scripted = batch.attempts.iter().flat_map(|attempt| &attempt.scores).any(|score| score.scripted);
+    let is_scripted =
+        batch.attempts.iter().flat_map(|attempt| &attempt.scores).any(|score| score.scripted && score.value.is_some());
     let _ = writeln!(
         text,
         "{BOLD}{}{BOLD:#}: {style}{}{style:#} {DIM}({}{}, {:.2} s){DIM:#}",

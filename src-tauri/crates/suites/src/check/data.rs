@@ -4,7 +4,9 @@ use super::{About, Checker, listed};
 use crate::format::{Count, Expect, PromptExpect, TextExpect, WrittenExpect};
 use crate::{observed, trace};
 use mode_engine::{Effect, EventId, Output};
-use mode_syntax::{Fault, Msg, msg, same_name};
+use mode_syntax::{Fault, Msg, Tag, msg, same_name};
+
+const CALLABLE: [Tag; 4] = [Tag::Api, Tag::Tool, Tag::Sql, Tag::Action];
 
 impl Checker<'_> {
     pub(super) fn data(&mut self, expect: &Expect) {
@@ -19,6 +21,13 @@ impl Checker<'_> {
                 [msg!("对 {name} 的调用次数", "Calls of {name}"), msg!("发给 {name} 的请求", "The request to {name}")];
             let before = self.misses.len();
             self.several("requests", names, (request.number, &request.text), calls.collect());
+            if self.misses.len() == before && !self.is_callable(name) {
+                let message = msg!(
+                    "对 {name} 的期望永远不会失败：没有叫这个名字的接口、工具、查询或动作。请改正名字，或删掉这条期望",
+                    "The expectation of {name} could never fail: no API, tool, query or action has that name. Correct the name, or remove it"
+                );
+                self.miss(About("requests", None), message);
+            }
             let declared = request.declaration.as_deref().zip(observed::declaration(turn, name));
             if self.misses.len() == before && declared.is_some_and(|(then, now)| then != now) {
                 let event = self.last_event(|event| same_name(&event.name, name));
@@ -60,6 +69,12 @@ impl Checker<'_> {
             let texts: Vec<_> = found.iter().map(|(_, text)| text.trim_end()).collect();
             self.text(about, &|| subject.clone(), expect, &texts.join("\n"));
         }
+    }
+
+    fn is_callable(&self, name: &str) -> bool {
+        let mut elements = self.stage.workspace().project().files.iter().flat_map(|file| file.document.elements());
+        self.turn.events.iter().any(|event| event.effect().is_some() && same_name(&event.name, name))
+            || elements.any(|element| CALLABLE.contains(&element.tag()) && same_name(&element.name(), name))
     }
 
     fn prompt(&mut self, expect: &PromptExpect) {

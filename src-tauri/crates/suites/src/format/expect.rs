@@ -185,7 +185,10 @@ pub struct Criterion {
 
 impl Expect {
     pub(crate) fn is_empty(&self) -> bool {
-        *self == Self::default() || *self == Self { reply: Some(ReplyExpect::default()), ..Self::default() }
+        // What is merely allowed is not checked.
+        let (allowed_repeats, allowed_findings) = (self.allowed_repeats.clone(), self.allowed_findings.clone());
+        let reply = self.reply.as_ref().map(|_| ReplyExpect::default());
+        *self == Self { allowed_repeats, allowed_findings, reply, ..Self::default() }
     }
 
     /// Whether it says what the reply must say, rather than only what it must not, or how it must come about.

@@ -26,6 +26,9 @@ const CASE_KEYS: [&str; 14] = [
     "pass_rate",
 ];
 
+/// What people put between the items of a list. A comma is as likely to be a part of one phrase.
+const LIST_MARKS: [char; 4] = ['、', '；', ';', '|'];
+
 /// A file of cases as it is written, before its columns are given a meaning.
 pub struct Table {
     file: String,
@@ -127,7 +130,24 @@ impl Table {
             let headings = unused.iter().map(|(heading, _)| heading.as_str()).collect::<Vec<_>>().join(", ");
             notices.push(msg!("{file}：这些列没有用到：{headings}", "{file}: these columns are not used: {headings}"));
         }
+        notices.extend(self.notice_of_lists(map));
         notices
+    }
+
+    /// No reply holds `退款、赔偿` as one text, so a list of unwanted words on one line would always pass.
+    fn notice_of_lists(&self, map: &ColumnMap) -> Option<Msg> {
+        let columns = self.columns(map);
+        let is_list = |line: &str| line.trim().trim_matches(LIST_MARKS).contains(LIST_MARKS);
+        let mut lists = self.rows().filter_map(|(line, cells)| {
+            let unwanted = cells.iter().filter(|(index, _)| columns[*index] == Some(Column::NotContains));
+            Some((line, unwanted.flat_map(|(_, cell)| cell.lines()).find(|value| is_list(value))?))
+        });
+        let ((line, list), file) = (lists.next()?, &self.file);
+        let count = lists.count() + 1;
+        Some(msg!(
+            "{file}：{count} 个用例只在回复含有整段文字时才失败，例如第 {line} 行的“{list}”。如果那是几个词，请在单元格里每行写一个",
+            "{file}: {count} cases fail only if the reply has a whole text such as \"{list}\" on line {line}. If that is several words, put one on each line of the cell"
+        ))
     }
 
     /// Each case with its line. An unknown column is refused: it may be an expectation, which would pass unchecked.

@@ -60,7 +60,7 @@ async fn a_case_stopped_between_its_repeats_has_not_run_and_is_no_error() {
 #[tokio::test]
 async fn the_summary_says_how_many_cases_had_nothing_to_check() {
     let set = "message,scripted_reply,contains\nOne,yes,yes\nTwo,yes,\nThree,yes,\nFour,,\n";
-    let empty = "message = 'Hi'\nreplies = [{ text = 'ok' }]\n[expect]";
+    let empty = "message = 'Hi'\nreplies = [{ text = 'ok' }]\n[expect]\nallowed_findings = ['repaired-json']";
     let lab = Lab::with_files(&[("modes.xml", PLAIN), ("scenarios/a.csv", set), ("scenarios/b.toml", empty)]);
     let batch = lab.test().await;
     assert_eq!(batch.tally().summary().en, "4 passed (3 only ran, with nothing to check), 1 failed");

@@ -159,3 +159,16 @@ async fn a_judge_passes_fails_or_leaves_undecided() {
     assert_eq!(outcomes, [(Status::Passed, Some(4.0)), (Status::Failed, Some(2.0)), undecided, undecided]);
     assert_eq!(problems(&batch)[0], "The scripted judge scored relevance 2, under 4: Vague.");
 }
+
+#[tokio::test]
+async fn no_calls_of_a_misspelt_name_is_no_pass() {
+    let lab = Lab::with_example("travel");
+    let case = |name: &str| format!("[[cases]]\nexpect.requests = [{{ name = '{name}', count = 0 }}]\n");
+    lab.write("scenarios/all.toml", format!("{HANGZHOU}\n{}{}", case("Tickets"), case("ticket")));
+    let batch = lab.test().await;
+    assert_eq!(
+        batch.attempts.iter().map(|attempt| attempt.status).collect::<Vec<_>>(),
+        [Status::Passed, Status::Failed]
+    );
+    assert!(problems(&batch)[0].starts_with("The expectation of ticket could never fail"));
+}

@@ -173,3 +173,13 @@ async fn a_file_that_looks_like_cases_and_is_not_read_is_refused_by_name() {
     ];
     assert_eq!(lab(&others).test().await.tally().passed, 2);
 }
+
+#[tokio::test]
+async fn unwanted_words_that_are_listed_on_one_line_are_pointed_out() {
+    let listed = run("问题,不包含\nHi,sorry;\nHi,巴黎、杭州\nHi,Paris|Hangzhou\n").await;
+    assert!(
+        notices(&listed).contains(r#"2 cases fail only if the reply has a whole text such as "巴黎、杭州" on line 3"#)
+    );
+    let apart = run("问题,不包含,包含\nHi,\"巴黎\n杭州\",\nHi,,杭州、两日\n").await;
+    assert_eq!((statuses(&apart), notices(&apart)), (vec![Status::Failed; 2], String::new()));
+}
