@@ -213,6 +213,8 @@ fn rows_that_cannot_prove_anything_are_refused_with_the_cause() {
     let without_column = |at: usize| Vec::from_iter(rows.iter().map(|row| [&row[..at], &row[at + 1..]].concat()));
     let exports = [
         (csv(&rows[1..]), "Include column headers"),
+        (csv(&rows[..1]), "has no rows"),
+        ("[]".into(), "has no rows"),
         (csv(&each_cell(&rows, |cell| cell.replace('\n', "  "))), "Retain CR/LF"),
         (csv(&each_cell(&rows, |cell| cell.chars().take(256).collect())), "cut short after 256 characters"),
         (csv(&without_column(11)), "AIM_PROMPT_NAME is missing"),

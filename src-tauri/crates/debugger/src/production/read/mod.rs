@@ -44,6 +44,13 @@ pub fn refuse_workbook(path: &Path) -> Result<(), Fault> {
 /// Every chat is checked here, but its turns are only read when they are asked for.
 pub fn exported_chats(text: &str) -> Result<Vec<ExportedChat>, Fault> {
     let mut rows = rows::read(text)?;
+    if rows.is_empty() {
+        return Err(fault!(
+            "not-messages",
+            "导出的文件里没有数据行。请确认查询条件里的 AI_ID，再导出一次",
+            "The export has no rows. Check the AI_ID in the query, and export again"
+        ));
+    }
     for column in ["AIM_ROLE", "AIM_MSG"] {
         if rows.iter().all(|row| row.text(column).is_none()) {
             return Err(rows::no_column(column));
