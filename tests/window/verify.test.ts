@@ -27,4 +27,11 @@ windowTest("production's rows point at a changed word, and verify once it is men
   await app.click(id('import-rows'));
   await app.showPane('timeline');
   await app.waitForText(id('timeline'), /price/);
+
+  await app.showPane('files');
+  await app.clickText('modes.xml', '[data-pane=files]');
+  await app.editor.select('Use <room>');
+  await app.editor.type('Pick');
+  await app.action('runs.playAgain');
+  await app.waitForText(id('comparison'), /^Original\s+Today's wording[^]*Use <room>[^]*Pick/);
 });

@@ -76,6 +76,14 @@
         <Input bind:value={values[name]} type={question.isSecret ? 'password' : 'text'} data-parameter={name} />
       </Field>
     {/each}
+    {#if !question.isSecret}
+      <p class="muted">
+        {t(
+          '令牌、密码等密钥不会存入 studio.toml，只用于本次对话。',
+          'A credential, such as a token, is never kept in studio.toml. It is used in this chat only.',
+        )}
+      </p>
+    {/if}
   {:else if way === 'live' && question.kind === 'query'}
     <p>{t('这条查询会发给：', 'This query goes to:')}</p>
     <p class="mono">{question.liveCall}</p>

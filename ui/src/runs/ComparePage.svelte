@@ -5,11 +5,11 @@
   import { EmptyState } from '../kit';
   import Comparison from './Comparison.svelte';
 
-  const { left, right }: { left: string; right: string } = $props();
+  const { left, right, isPlayedAgain }: { left: string; right: string; isPlayedAgain: boolean } = $props();
 </script>
 
 {#await compareTwoRuns(left, right) then view}
-  {#key view}<Comparison {view} />{/key}
+  {#key view}<Comparison {isPlayedAgain} {view} />{/key}
 {:catch error}
   <EmptyState icon={CircleAlert} title={describe(error)} />
 {/await}

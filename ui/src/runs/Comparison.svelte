@@ -7,7 +7,7 @@
   import { Badge, Banner, Bar, Checkbox, EmptyState, Icon, Split, VirtualList } from '../kit';
   import PairView from './PairView.svelte';
 
-  const { view }: { view: ComparisonView } = $props();
+  const { view, isPlayedAgain }: { view: ComparisonView; isPlayedAgain: boolean } = $props();
   const { left, right, comparison } = $derived(view);
   let showsSame = $state(false);
 
@@ -28,9 +28,10 @@
   const isRequest = (pair: EventPair) => pair.left !== null && pair.right !== null && rowOf(pair)?.kind === 'model';
   let chosen = $state.raw(untrack(() => differing.findLast(isRequest) ?? differing[0]));
 
-  const names = $derived<[string, string]>(
-    left.profile === right.profile ? ['A', 'B'] : [profileName(left.profile), profileName(right.profile)],
-  );
+  const names = $derived.by((): [string, string] => {
+    if (isPlayedAgain) return [t('原来', 'Original'), t('现在的措辞', "Today's wording")];
+    return left.profile === right.profile ? ['A', 'B'] : [profileName(left.profile), profileName(right.profile)];
+  });
   const borrowed = $derived(left.borrowed + right.borrowed);
 </script>
 

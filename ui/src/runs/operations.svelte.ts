@@ -7,13 +7,14 @@ import { ask, openDialog, toast } from '../kit';
 /** Ticks when runs are added or deleted other than by chatting. */
 export const stored = $state({ revision: 0 });
 
-export function compareRuns(left: string, right: string) {
+/** `isPlayedAgain`: the right run is the left one on today's wording. */
+export function compareRuns(left: string, right: string, isPlayedAgain = false) {
   openPage({
     id: 'compare',
     title: () => t('对比', 'Comparison'),
     icon: GitCompareArrows,
     load: () => import('./ComparePage.svelte'),
-    props: { left, right },
+    props: { left, right, isPlayedAgain },
     isWide: true,
   });
 }
@@ -24,7 +25,7 @@ export async function compareProfiles(id: string) {
 }
 
 export async function playAgain(id: string) {
-  compareRuns(id, await api.playAgain(id));
+  compareRuns(id, await api.playAgain(id), true);
   stored.revision += 1;
 }
 
