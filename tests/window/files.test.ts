@@ -170,7 +170,7 @@ windowTest(
   async (app) => {
     await app.click('[data-node="old/notes.txt"]');
     await app.editor.waitForText('hello');
-    await app.press('Ctrl-Shift-F6', 'ArrowLeft', 'Shift-Enter');
+    await app.press('ArrowLeft', 'Shift-Enter');
     await app.clickText('Rename…');
     await app.type('dialog input', 'older\n');
     await app.find('[data-editor="older/notes.txt"]');

@@ -41,6 +41,7 @@
     <StatusIcon status={attempt.status} />
     {#if numbered}<span>#{attempt.repeat + 1}</span>{/if}
     {#if !attempt.live && attempt.length !== null}<Badge tone="standIn">{t('模拟回复', 'Scripted')}</Badge>{/if}
+    {#if attempt.kept > 0}<Badge>{t('沿用已付费的回答', 'Paid before')}</Badge>{/if}
     <span class="grow ellipsis">
       {attempt.tokensEstimated ? '≈' : ''}{attempt.tokens} tokens · {duration(attempt.elapsedMs)}
       {#if attempt.cost !== null}· {t('费用', 'cost')} {attempt.cost.toFixed(5)}{/if}

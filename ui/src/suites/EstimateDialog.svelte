@@ -5,33 +5,32 @@
 
   interface Props {
     estimate: LiveEstimate;
-    resume: boolean;
     close: (confirmed?: boolean) => unknown;
   }
 
-  const { estimate, resume, close }: Props = $props();
-  const about = (count: number) => (count > 0 ? `≈ ${count.toLocaleString()}` : '0');
+  const { estimate, close }: Props = $props();
+  const rows = $derived.by(() => {
+    const counts: [string, number][] = [
+      [t('模型调用', 'Model calls'), estimate.modelCalls],
+      [t('评审调用', 'Judge calls'), estimate.judgeCalls],
+      [t('接口和命令', 'Endpoints and commands'), estimate.endpointCalls],
+      [t('输入 token', 'Prompt tokens'), estimate.promptTokens + estimate.judgeTokens],
+      [t('输出 token', 'Tokens of answers'), estimate.completionTokens],
+      [t('费用', 'Cost'), estimate.cost ?? 0],
+      [t('已付费，不再调用', 'Paid for, and not asked again'), estimate.keptAnswers],
+    ];
+    const about = (count: number) => `≈ ${count.toLocaleString(undefined, { maximumSignificantDigits: 3 })}`;
+    return counts.filter(([, count]) => count > 0).map(([label, count]): [string, string] => [label, about(count)]);
+  });
 </script>
 
 <Dialog title={t('这次运行会发出真实调用', 'This run makes live calls')} onclose={() => close()} data-testid="estimate">
-  <KeyValue
-    rows={[
-      [t('模型调用', 'Model calls'), about(estimate.modelCalls)],
-      [t('模型的输入 token', 'Their prompt tokens'), about(estimate.promptTokens)],
-      [t('评审调用', 'Judge calls'), about(estimate.judgeCalls)],
-      [t('评审的输入 token', 'The judge’s prompt tokens'), about(estimate.judgeTokens)],
-      [t('接口和命令', 'Endpoints and commands'), about(estimate.endpointCalls)],
-    ]}
-  />
+  <KeyValue {rows} />
   <p class="muted">
     {t(
-      '按模拟数据演练估计。模型若调用更多工具，次数会更多。',
-      'Estimated by a rehearsal on stand-ins. A model that calls more tools makes more.',
+      '按组装好的请求估计。模型若调用更多工具，次数会更多。',
+      'Estimated from the assembled requests. A model that calls more tools makes more.',
     )}
-    {#if resume}{t(
-        '这是全部用例的数字；已有结果的不会重跑，只缺评分的只重新评审。',
-        'These figures are for all cases; those with a result are skipped, and a lost verdict costs only its own call.',
-      )}{/if}
   </p>
   {#each estimate.cautions as caution, index (index)}<Banner tone="warning">{say(caution)}</Banner>{/each}
   {#if estimate.endpointCalls > 0}

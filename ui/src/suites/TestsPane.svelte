@@ -8,6 +8,7 @@
   import { Badge, Banner, Bar, Button, EmptyState, Input, type MenuItem, showMenu, Split, Tabs } from '../kit';
   import { acceptChanges, chooseOptions, exportReport } from './authoring';
   import CaseDetails from './CaseDetails.svelte';
+  import { paidAnswerItems } from './paid';
   import Progress from './Progress.svelte';
   import ResultGrid from './ResultGrid.svelte';
   import { isComparison, suites } from './suites.svelte';
@@ -70,6 +71,7 @@
   }
 
   const moreItems = (id: number): MenuItem[] => [
+    ...(shown ? paidAnswerItems(shown) : []),
     { label: t('导出 HTML 报告…', 'Export an HTML report…'), run: () => exportReport(id) },
     { label: t('导出 JUnit 报告…', 'Export a JUnit report…'), run: () => exportReport(id, { junit: true }) },
     'separator',

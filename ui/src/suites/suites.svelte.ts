@@ -76,8 +76,9 @@ class Suites {
     return this.#start({ subject, choices: { ...this.choices, ...choices }, updateSnapshots, toolbar: null }, null);
   }
 
-  async again(batch: number, { resume }: { resume: boolean }) {
-    await this.#start(await batchRequest(batch, null), resume ? batch : null);
+  async again(batch: number, { resume, askAgain = false }: { resume: boolean; askAgain?: boolean }) {
+    const request = await batchRequest(batch, null);
+    await this.#start(resume ? request : { ...request, askAgain }, resume ? batch : null);
   }
 
   /** Runs some of the cases on show as they ran then. If that cannot be done, it says why, and offers today's options. */
@@ -118,7 +119,7 @@ class Suites {
     const unlisten = onSuiteProgress((progress) => root === this.#root && this.#advance(progress));
     this.busy = true;
     try {
-      if (!(await confirmLive(request, resume !== null))) return;
+      if (!(await confirmLive(request, resume))) return;
       const id = await runSuite(request, resume);
       unlisten();
       this.batches = await listBatches();
@@ -154,9 +155,9 @@ interface Updating {
   updateSnapshots?: boolean;
 }
 
-async function confirmLive(request: SuiteRequest, resume: boolean) {
-  const estimate = await estimateSuite(request);
-  return !estimate || openDialog((await import('./EstimateDialog.svelte')).default, { estimate, resume });
+async function confirmLive(request: SuiteRequest, resume: number | null) {
+  const estimate = await estimateSuite(request, resume);
+  return !estimate || openDialog((await import('./EstimateDialog.svelte')).default, { estimate });
 }
 
 export const suites = new Suites();

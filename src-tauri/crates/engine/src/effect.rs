@@ -1,10 +1,12 @@
 //! What the engine asks of the outside, and what comes back.
 
+use crate::secrets::by_name;
 use crate::text::Traced;
 use indexmap::IndexMap;
 use mode_sql::{Dialect, Rows, SqlValue, Type};
 use mode_syntax::{Fault, Msg, Role, Span};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
@@ -110,6 +112,18 @@ pub struct ModelRequest {
     pub keeps_think_block: bool,
     #[serde(default)]
     pub delivery: Delivery,
+}
+
+impl ModelRequest {
+    /// A text that two masked requests share exactly when the same answer serves both, whoever asks and wherever their
+    /// words came from. Its digest is written to users' files, so it must never change.
+    pub fn identity(&self) -> String {
+        let Self { stream, temperature, top_p, json_object, thinking, thinking_budget, enable_search, .. } = self;
+        let sent = json!([stream, temperature, top_p, json_object, thinking, thinking_budget, enable_search]);
+        let read = json!([self.text_format, self.keeps_think_block, self.delivery == Delivery::Lost]);
+        let message = |message: &Message| json!([message.role.name(), by_name(&message.text.to_string())]);
+        json!([sent, read, Vec::from_iter(self.messages.iter().map(message))]).to_string()
+    }
 }
 
 /// What the page gets of a visible step's answer.

@@ -125,7 +125,8 @@ impl Accepting<'_> {
 
     /// Rewrites its snapshots, and gives the expectations that are to change.
     async fn case(&mut self, case: &Case) -> Vec<Revision> {
-        let player = Player { plan: self.plan, patterns: &self.patterns, side: &self.side, case, shared: None };
+        let player =
+            Player { plan: self.plan, patterns: &self.patterns, side: &self.side, case, shared: None, asking: None };
         let misses = player.rehearse(&mut Pass::with(Snapshots::Compare)).await;
         if !misses.iter().any(|miss| miss.acceptable) {
             return Vec::new();
@@ -199,7 +200,7 @@ impl Batch {
         let patterns = Patterns::default();
         for attempt in &mut self.attempts {
             let Some(case) = affected.get(&*attempt.case) else { continue };
-            let player = Player { plan, patterns: &patterns, side: &plan.sides[0], case, shared: None };
+            let player = Player { plan, patterns: &patterns, side: &plan.sides[0], case, shared: None, asking: None };
             let place = Attempt { order: attempt.order, repeat: attempt.repeat, ..Attempt::default() };
             let played = [player.play(place).await];
             history::forget(store, self.info.id, std::slice::from_ref(attempt))?;

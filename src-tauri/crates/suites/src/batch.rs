@@ -3,6 +3,7 @@
 use crate::check::Patterns;
 use crate::history;
 use crate::outcome::{Attempt, CaseResult};
+use crate::paid::PaidAnswers;
 use crate::plan::{Plan, Side};
 use crate::play::Player;
 use crate::tally::Tally;
@@ -160,7 +161,8 @@ impl Batch {
             let shared = plan.is_comparison().then(Arc::<SharedAnswers>::default);
             (0..plan.repeat).map(move |repeat| (order, repeat, case, shared.clone()))
         });
-        let (patterns, done, unjudged) = (&patterns, &done, &unjudged);
+        let paid = PaidAnswers::of(plan, store, Some(self.info.id));
+        let (patterns, done, unjudged, paid) = (&patterns, &done, &unjudged, &paid);
         let mut rounds = futures_util::stream::iter(rounds)
             .map(|(order, repeat, case, shared)| async move {
                 let mut sides: Vec<_> = (0..).zip(&plan.sides).collect();
@@ -169,7 +171,8 @@ impl Batch {
                 sides.retain(|&(number, _)| !done.contains(&(order, repeat, number)));
                 let mut played = Vec::with_capacity(sides.len());
                 for (number, side) in sides {
-                    let player = Player { plan, patterns, side, case, shared: shared.as_deref() };
+                    let asking = Some(&paid.asking(repeat));
+                    let player = Player { plan, patterns, side, case, shared: shared.as_deref(), asking };
                     let earlier = unjudged.get(&(order, repeat, number));
                     // A trace that has been deleted leaves no reply to judge.
                     let stored = earlier.and_then(|attempt| store.run(attempt.run.as_ref()?).ok());
@@ -209,6 +212,7 @@ impl Batch {
                 }
                 report(&self.attempts[before..]);
             }
+            paid.check()?;
             tokio::task::yield_now().await;
         }
         self.attempts.extend(std::mem::take(&mut self.unjudged).into_values());

@@ -15,7 +15,7 @@ use std::path::Path;
 /// Of a workspace's tests, and of its comparisons. Older ones go, with their traces.
 pub const KEPT_BATCHES: u32 = 30;
 
-fn root_of(plan: &Plan) -> String {
+pub(crate) fn root_of(plan: &Plan) -> String {
     plan.sides[0].workspace.root().display().to_string()
 }
 
@@ -66,7 +66,7 @@ pub(crate) fn finish(store: &Store, info: &BatchInfo) -> Result<(), Fault> {
 }
 
 /// The latest batch of this very plan, on files that have not changed since.
-pub(crate) fn latest_of(store: &Store, plan: &Plan) -> Result<Option<u32>, Fault> {
+pub fn latest_of(store: &Store, plan: &Plan) -> Result<Option<u32>, Fault> {
     let sql = "SELECT max(id) FROM batches WHERE workspace = ?1 AND stamp = ?2";
     let values = (root_of(plan), stamp(plan));
     store.read(|db| db.query_row(sql, values, |row| row.get(0)))

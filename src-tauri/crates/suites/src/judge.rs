@@ -2,6 +2,7 @@
 
 use crate::format::Criterion;
 use crate::outcome::{Score, excerpt};
+use crate::paid::{Asking, Reply};
 use crate::trace;
 use crate::verdict::{SCALE, Verdict, read_verdict};
 use crate::world::Layers;
@@ -70,6 +71,7 @@ pub(crate) fn validate(criterion: &Criterion) -> Result<(), Fault> {
 pub(crate) struct Judge<'a> {
     /// With none, a scripted reply of the kind `judge` answers.
     pub provider: Option<&'a Provider>,
+    pub asking: Option<&'a Asking<'a>>,
     pub stand_ins: Layers<'a>,
     /// The chat so far, with its credentials restored. The last reply is scored.
     pub turns: &'a [TurnRecord],
@@ -90,35 +92,34 @@ impl Judge<'_> {
     async fn verdict(&self, criterion: &Criterion) -> Result<Verdict, Fault> {
         let reference = self.reference.map(|reference| self.secrets.restore(reference));
         let Question { request, shown } = Question::of(criterion, self.turns, reference.as_deref())?;
+        let shown = self.secrets.mask(&shown);
         let mut reply = match self.provider {
-            Some(provider) => {
-                self.secrets.require_values(&request)?;
-                provider.complete_with(&request, &mut ()).await
-            }
-            None => self.scripted_reply(&request)?,
+            Some(provider) => self.ask(provider, &request, &shown).await?,
+            None => self.scripted_reply(request)?,
         };
         // Its reason may quote what it was shown.
         self.secrets.mask_all(&mut reply);
         match reply.failure {
             Some(fault) => Err(fault),
-            None => read_verdict(&reply.text, &self.secrets.mask(&shown)),
+            None => read_verdict(&reply.text, &shown),
         }
     }
 
-    fn scripted_reply(&self, request: &ModelRequest) -> Result<ModelReply, Fault> {
-        let turn = answered(self.turns)?;
-        let key = EffectKey { turn: self.turns.len() as u32, step: String::new(), name: String::new(), occurrence: 0 };
-        let call = Call {
-            key: &key,
-            effect: &Effect::Model(request.clone()),
-            event: 0,
-            loc: None,
-            mode: turn.outcome.mode.as_deref().unwrap_or_default(),
-            message: &turn.input.message,
-            now: &ZonedDateTime::default(),
-            secrets: self.secrets,
+    /// A verdict that cannot be read is not stored, so that resuming asks for it again.
+    async fn ask(&self, provider: &Provider, request: &ModelRequest, shown: &str) -> Result<ModelReply, Fault> {
+        let live = async {
+            self.secrets.require_values(request)?;
+            Ok(provider.complete_with(request, &mut ()).await)
         };
-        self.stand_ins.reply(&call).unwrap_or_else(|| {
+        let Some(asking) = self.asking else { return live.await };
+        let is_readable = |reply: &ModelReply| read_verdict(&reply.text, shown).is_ok();
+        let (Reply::Paid(reply) | Reply::Reused(reply)) =
+            asking.ask(provider, request, self.secrets, live, is_readable).await?;
+        Ok(reply)
+    }
+
+    fn scripted_reply(&self, request: ModelRequest) -> Result<ModelReply, Fault> {
+        with_call(request, self.turns, self.secrets, |call| self.stand_ins.reply(call))?.unwrap_or_else(|| {
             Err(fault!(
                 "no-judge",
                 "没有可用的评审模型。请连接模型，或提供 kind = \"judge\" 的模拟回复，或取消评分",
@@ -126,6 +127,27 @@ impl Judge<'_> {
             ))
         })
     }
+}
+
+/// Hands over a judge's request as the call by which a stand-in knows it.
+pub(crate) fn with_call<T>(
+    request: ModelRequest,
+    turns: &[TurnRecord],
+    secrets: &Secrets,
+    work: impl FnOnce(&Call<'_>) -> T,
+) -> Result<T, Fault> {
+    let turn = answered(turns)?;
+    let key = EffectKey { turn: turns.len() as u32, step: String::new(), name: String::new(), occurrence: 0 };
+    Ok(work(&Call {
+        key: &key,
+        effect: &Effect::Model(request),
+        event: 0,
+        loc: None,
+        mode: turn.outcome.mode.as_deref().unwrap_or_default(),
+        message: &turn.input.message,
+        now: &ZonedDateTime::default(),
+        secrets,
+    }))
 }
 
 fn answered(turns: &[TurnRecord]) -> Result<&TurnRecord, Fault> {
@@ -170,15 +192,19 @@ impl Question {
         // The task comes last, where a long record does not bury it and text planted there has not the last word.
         let task = format!("{record}\n\n{}\n{VERDICT_FORM}", rubric(criterion).unwrap_or_default());
         let message = |role, text: String| Message { role, text: Traced::new(text, Origin::Wording) };
-        let request = ModelRequest {
-            purpose: Purpose::Judge,
-            name: criterion.metric.clone(),
-            messages: vec![message(Role::System, ROLE.into()), message(Role::User, task)],
-            temperature: Some(0.0),
-            json_object: true,
-            ..ModelRequest::default()
-        };
-        Ok(Self { request, shown })
+        let messages = vec![message(Role::System, ROLE.into()), message(Role::User, task)];
+        Ok(Self { request: ModelRequest { messages, ..blank_request(criterion) }, shown })
+    }
+}
+
+/// A judge's request, less its messages.
+pub(crate) fn blank_request(criterion: &Criterion) -> ModelRequest {
+    ModelRequest {
+        purpose: Purpose::Judge,
+        name: criterion.metric.clone(),
+        temperature: Some(0.0),
+        json_object: true,
+        ..ModelRequest::default()
     }
 }
 

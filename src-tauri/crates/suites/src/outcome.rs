@@ -100,6 +100,8 @@ pub struct Attempt {
     pub scores: Vec<Score>,
     /// A real model answered, and no stand-in or recording.
     pub live: bool,
+    /// How many of the model's and the judge's answers had been paid for before, and were used again.
+    pub kept: u32,
     /// Its case expects nothing, so it passes if its turns do not fail.
     pub checks_nothing: bool,
     /// It failed because no stand-in or recording could answer one of its calls.

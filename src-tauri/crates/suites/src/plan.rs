@@ -43,6 +43,8 @@ pub struct Plan {
     pub pass_rate: f64,
     pub concurrency: usize,
     pub update_snapshots: bool,
+    /// The answers that earlier batches paid for are not used.
+    pub ask_again: bool,
 }
 
 impl Plan {
@@ -56,6 +58,7 @@ impl Plan {
             pass_rate: 1.0,
             concurrency: DEFAULT_CONCURRENCY,
             update_snapshots: false,
+            ask_again: false,
             cases,
             judge,
         }

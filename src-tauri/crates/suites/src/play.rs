@@ -7,6 +7,7 @@ use crate::edits::Editor;
 use crate::format::Expect;
 use crate::judge::{DEFAULT_PASS_MARK, Judge};
 use crate::outcome::{Attempt, JUDGE, Miss, REFERENCE, Score, Status, excerpt};
+use crate::paid::Asking;
 use crate::plan::{Plan, Side};
 use crate::trace;
 use crate::world::CaseWorld;
@@ -32,6 +33,8 @@ pub(crate) struct Player<'a> {
     pub side: &'a Side,
     pub case: &'a Case,
     pub shared: Option<&'a SharedAnswers>,
+    /// With none, each call to a model is made.
+    pub asking: Option<&'a Asking<'a>>,
 }
 
 /// What one play of a case does besides holding it to its expectations.
@@ -72,6 +75,8 @@ impl Player<'_> {
         let kept = if is_read { LONG_EXCERPT } else { SHORT_EXCERPT };
         // A recording checks every request.
         let is_replayed = case.recording.is_some() && self.side.options.provider.is_none();
+        let reused = self.asking.map(Asking::reused).unwrap_or_default();
+        let elapsed_ms: f64 = run.turns.iter().filter_map(|turn| turn.events.first()?.elapsed_ms).sum();
         let attempt = Attempt {
             case: case.id.clone(),
             file: case.file.to_string(),
@@ -82,7 +87,8 @@ impl Player<'_> {
             reply: excerpt(reply.unwrap_or_default(), kept),
             reply_event: last.and_then(|turn| turn.outcome.reply_event),
             length: reply.map(|reply| secrets.restore(reply).chars().count() as u32),
-            elapsed_ms: run.turns.iter().filter_map(|turn| turn.events.first()?.elapsed_ms).sum(),
+            elapsed_ms: elapsed_ms + reused.elapsed_ms,
+            kept: reused.answers,
             tokens: spent.tokens.try_into().unwrap_or(u32::MAX),
             tokens_estimated: spent.estimated,
             cost: spent.cost,
@@ -98,6 +104,7 @@ impl Player<'_> {
     pub async fn judge_again(&self, mut attempt: Attempt, run: &Run) -> Attempt {
         attempt.misses.retain(|miss| miss.expectation != JUDGE);
         self.judge(run, &mut attempt).await;
+        attempt.kept += self.asking.map_or(0, |asking| asking.reused().answers);
         attempt.conclude();
         attempt
     }
@@ -165,7 +172,8 @@ impl Player<'_> {
                 if number > 1 && turn.deployment != case.turns[number - 2].deployment {
                     stage = side.stage_from(case, turn, run)?;
                 }
-                let world = CaseWorld { stage: &stage, turn, stand_ins: side.layers(case), sharing: sharing.as_ref() };
+                let (stand_ins, sharing) = (side.layers(case), sharing.as_ref());
+                let world = CaseWorld { stage: &stage, turn, stand_ins, sharing, asking: self.asking };
                 run.play(&stage, &world, input, &mut editor, pending()).await?;
             }
             let record = &run.turns[number - 1];
@@ -231,6 +239,7 @@ impl Player<'_> {
         for (turn, criterion) in criteria {
             let judge = Judge {
                 provider: self.plan.judge.as_ref(),
+                asking: self.asking,
                 stand_ins: self.side.layers(self.case),
                 turns: &restored.turns[..turn],
                 secrets: &secrets,

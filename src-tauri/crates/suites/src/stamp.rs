@@ -18,7 +18,8 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 pub(crate) fn stamp(plan: &Plan) -> Vec<u8> {
-    let Plan { cases: _, sides, judge, criteria, repeat, pass_rate, update_snapshots, concurrency: _ } = plan;
+    let Plan { cases: _, sides, judge, criteria, repeat, pass_rate, update_snapshots, concurrency: _, ask_again: _ } =
+        plan;
     let mut stamp = Stamp(Sha256::new());
     stamp.add(env!("CARGO_PKG_VERSION"));
     stamp.add((judge.as_ref().map(Provider::connection), criteria, repeat, pass_rate, update_snapshots));

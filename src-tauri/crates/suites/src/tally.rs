@@ -18,6 +18,8 @@ pub struct Tally {
     pub errors: u32,
     /// The suite was stopped before they were decided.
     pub not_run: u32,
+    /// How many answers had been paid for before, and were used again.
+    pub kept_answers: u32,
 }
 
 impl Tally {
@@ -42,6 +44,7 @@ impl Tally {
             Status::Error => self.errors += 1,
         }
         self.only_ran += u32::from(case.only_ran());
+        self.kept_answers += case.attempts.iter().map(|attempt| attempt.kept).sum::<u32>();
     }
 
     pub fn all_passed(self) -> bool {
@@ -49,7 +52,7 @@ impl Tally {
     }
 
     pub fn summary(self) -> Msg {
-        let Self { passed, only_ran, failed, errors, not_run } = self;
+        let Self { passed, only_ran, failed, errors, not_run, kept_answers } = self;
         let mut summary = match only_ran {
             0 => msg!("{passed} 个通过", "{passed} passed"),
             _ => msg!(
@@ -61,6 +64,10 @@ impl Tally {
             (failed, msg!("，{failed} 个失败", ", {failed} failed")),
             (errors, msg!("，{errors} 个出错（未能判定）", ", {errors} erred (undecided)")),
             (not_run, msg!("，{not_run} 个未运行", ", {not_run} not run")),
+            (
+                kept_answers,
+                msg!("；沿用了 {kept_answers} 个已付费的回答", "; {kept_answers} paid answers were used again"),
+            ),
         ];
         for (_, part) in others.iter().filter(|(count, _)| *count > 0) {
             summary.zh += &part.zh;

@@ -1,12 +1,14 @@
 //! The `World` of a case: its pinned clock, its own stand-ins, and the data that the sides of an A/B share.
 
 use crate::case::CaseTurn;
+use crate::paid::{Asking, Reply};
 use async_trait::async_trait;
 use jiff::ZonedDateTime;
-use mode_engine::{Answer, Answerer, Call, Effect, Host, ModelReply, Output, World};
+use mode_engine::{Answer, Answerer, Call, Effect, Host, ModelReply, ModelRequest, Output, World};
 use mode_syntax::Fault;
 use mode_workspace::replay::Sharing;
 use mode_workspace::{Stage, Workspace};
+use mode_world::provider::Provider;
 use mode_world::stand_ins::StandIns;
 use uuid::Uuid;
 
@@ -29,6 +31,30 @@ pub(crate) struct CaseWorld<'a> {
     pub turn: &'a CaseTurn,
     pub stand_ins: Layers<'a>,
     pub sharing: Option<&'a Sharing<'a>>,
+    pub asking: Option<&'a Asking<'a>>,
+}
+
+impl CaseWorld<'_> {
+    async fn ask_once(
+        &self,
+        asking: &Asking<'_>,
+        provider: &Provider,
+        request: &ModelRequest,
+        call: &Call<'_>,
+        host: &mut dyn Host,
+    ) -> Result<Answer, Fault> {
+        let live = async {
+            call.secrets.require_values(request)?;
+            Ok(provider.complete(request, host).await)
+        };
+        Ok(match asking.ask(provider, request, call.secrets, live, |_| true).await? {
+            Reply::Paid(reply) => Answer::new(Output::Model(reply), Answerer::Live),
+            Reply::Reused(reply) => {
+                let answer = Answer::new(Output::Model(call.secrets.restored(&reply)), Answerer::Live);
+                self.stage.deliver(call, Answer { replayed: true, ..answer }, host).await
+            }
+        })
+    }
 }
 
 #[async_trait]
@@ -46,6 +72,11 @@ impl World for CaseWorld<'_> {
             && let Some(scripted) = self.stand_ins.reply(call)
         {
             return scripted.map_or_else(Answer::missing, |reply| Answer::new(Output::Model(reply), Answerer::StandIn));
+        }
+        if let (Effect::Model(request), Some(provider)) = (call.effect, &self.stage.options().provider)
+            && let Some(asking) = self.asking
+        {
+            return self.ask_once(asking, provider, request, call, host).await.unwrap_or_else(Answer::missing);
         }
         match self.sharing {
             Some(sharing) => sharing.perform(self.stage, call, host).await,

@@ -111,7 +111,7 @@ impl Settings {
             apis: std::mem::take(&mut settings.apis),
             queries: std::mem::take(&mut settings.queries),
             actions: std::mem::take(&mut settings.actions),
-            kept: std::mem::take(&mut settings.kept),
+            kept: std::mem::take(&mut settings.kept).into(),
         };
         Ok((settings, stand_ins))
     }

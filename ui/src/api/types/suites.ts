@@ -102,6 +102,10 @@ reason: Msg,
 /** A stand-in gave it, not a model. */
 scripted: boolean, };
 
+export type KeptOffline = { files: Array<string>, summary: Msg, 
+/** The cases that go another way offline, each with the cause. */
+notices: Array<Msg>, };
+
 export type LeftOutTurn = { 
 /** From 1. */
 turn: number, message: string, reason: Msg, };
@@ -109,10 +113,16 @@ turn: number, message: string, reason: Msg, };
 export type LiveEstimate = { modelCalls: number, judgeCalls: number, 
 /** Of real endpoints and commands. */
 endpointCalls: number, 
+/** The calls that are not made, since their answers have been paid for. */
+keptAnswers: number, 
 /** In the model calls' requests. */
 promptTokens: number, 
 /** In the judge calls' requests. */
 judgeTokens: number, 
+/** In the answers of both. */
+completionTokens: number, 
+/** Absent unless every connection that is called has prices. */
+cost: number | null, 
 /** Why the real figures may be much higher. */
 cautions: Array<Msg>, };
 
@@ -153,6 +163,8 @@ export type SuiteProgress = { info: TestBatchInfo, done: number, total: number, 
 rows: Array<TestRow>, };
 
 export type SuiteRequest = { subject: SuiteSubject, choices: SuiteChoices, updateSnapshots: boolean, 
+/** The answers that earlier runs paid for are not used. */
+askAgain?: boolean, 
 /** Unless given, what the toolbar has now. A batch keeps it, and so is resumed or rerun as it first ran. */
 toolbar: SuiteToolbar | null, };
 
@@ -185,6 +197,8 @@ tokensEstimated: boolean, cost: number | null,
 citationCoverage: number | null, scores: Array<JudgeScore>, 
 /** A real model answered, and no stand-in or recording. */
 live: boolean, 
+/** How many of the model's and the judge's answers had been paid for before, and were used again. */
+kept: number, 
 /** Its case expects nothing, so it passes if its turns do not fail. */
 checksNothing: boolean, 
 /** It failed because no stand-in or recording could answer one of its calls. */
@@ -235,7 +249,9 @@ export type TestTally = { passed: number,
 /** How many of those that passed had nothing to check. */
 onlyRan: number, failed: number, errors: number, 
 /** The suite was stopped before they were decided. */
-notRun: number, };
+notRun: number, 
+/** How many answers had been paid for before, and were used again. */
+keptAnswers: number, };
 
 /** How one column differs from the workspace as it is. */
 export type Variant = { label?: string | null, 

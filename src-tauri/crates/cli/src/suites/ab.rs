@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
         return Err(fault!("no-cases", "没有符合筛选条件的用例", "No case fits the filters"));
     }
     let batch = block_on(async {
-        flags.announce([(title.as_str(), &plan)]).await?;
+        flags.announce([(title.as_str(), &plan)], &store).await?;
         Ok(if flags.dry_run { None } else { Some(flags.run(&title, &plan, &store).await?) })
     })?;
     let Some(batch) = batch else { return Ok(ExitCode::SUCCESS) };

@@ -7,7 +7,7 @@ use crate::output::{inert, lang, print_notice, say};
 use crate::signals::interrupted;
 use crate::stage_flags::StageFlags;
 use indicatif::{ProgressBar, ProgressStyle};
-use mode_suites::{Attempt, Batch, DEFAULT_CONCURRENCY, Plan, Selection, Status};
+use mode_suites::{Attempt, Batch, DEFAULT_CONCURRENCY, Plan, Selection, Status, history};
 use mode_syntax::{Fault, fault, msg};
 use mode_workspace::connections::{self, ModelFlags};
 use mode_workspace::{StageOptions, Store, Workspace};
@@ -30,6 +30,9 @@ struct SuiteFlags {
     /// Keeps the results of the last such run, and runs what it left out or what erred. A lost verdict is asked for alone
     #[arg(long)]
     resume: bool,
+    /// Asks the model anew, even where an earlier run has paid for the answer to the same request
+    #[arg(long)]
+    ask_again: bool,
     /// Prints how many live calls would be made, and makes none
     #[arg(long)]
     dry_run: bool,
@@ -87,14 +90,16 @@ impl SuiteFlags {
             }
             (_, answering) => connections::from_flags(store, &flags)?.or(answering),
         };
-        let plan = Plan { judge, repeat: self.repeat.unwrap_or(plan.repeat), concurrency: self.concurrency, ..plan };
+        let repeat = self.repeat.unwrap_or(plan.repeat);
+        let plan = Plan { judge, repeat, concurrency: self.concurrency, ask_again: self.ask_again, ..plan };
         plan.validate().map(|()| plan)
     }
 
     /// Says what the plans will cost before any of them runs.
-    async fn announce(&self, plans: impl IntoIterator<Item = (&str, &Plan)>) -> Result<(), Fault> {
+    async fn announce(&self, plans: impl IntoIterator<Item = (&str, &Plan)>, store: &Store) -> Result<(), Fault> {
         for (title, plan) in plans {
-            let estimate = plan.estimate().await?;
+            let resumed = if self.resume { history::latest_of(store, plan)? } else { None };
+            let estimate = plan.estimate(store, resumed).await?;
             let (title, cases) = (inert(title), plan.cases.len());
             let line = msg!("{title}（{cases} 个用例）", "{title} ({cases} cases)").because(&estimate.summary());
             match (self.dry_run, self.json) {
@@ -151,6 +156,12 @@ impl SuiteFlags {
             print_notice(&msg!(
                 "已中断。结果已保留，可用 --resume 继续",
                 "Interrupted. The results are kept: go on with --resume"
+            ));
+        }
+        if batch.attempts.iter().any(|attempt| attempt.kept > 0) {
+            print_notice(&msg!(
+                "{title}：请求相同时沿用了已付费的回答。要重新问模型，请加上 --ask-again",
+                "{title}: answers that were paid for before were used for the same requests. To ask the model anew, give --ask-again"
             ));
         }
         result.map(|()| batch)

@@ -5,7 +5,8 @@ use crate::output::{BOLD, DIM, ERROR, GOOD, WARNING, inert, lang, print, print_j
 use crate::stage_flags::block_on;
 use mode_suites::report::{TestJson, junit, test_html};
 use mode_suites::{
-    Acceptance, Batch, Case, CaseResult, Plan, SCENARIOS_FOLDER, Selection, Shard, Status, Suite, Tally, history,
+    Acceptance, Batch, Case, CaseResult, KeptOffline, Plan, SCENARIOS_FOLDER, Selection, Shard, Status, Suite, Tally,
+    history,
 };
 use mode_syntax::{Fault, Msg, fault, msg};
 use mode_workspace::{Store, Workspace, find_workspaces, write_atomically};
@@ -36,6 +37,9 @@ pub struct Args {
     /// First rewrites what the failing cases expect to what they now do on stand-ins, and then runs the cases
     #[arg(long)]
     accept: bool,
+    /// Writes the live answers into the workspace, so that the cases then run offline on them
+    #[arg(long)]
+    keep_answers: bool,
     /// Writes a JUnit report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -53,7 +57,7 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
     }
     let plans = plans(&args, &store)?;
     let mut batches = block_on(async {
-        args.suite.announce(plans.iter().map(|(title, plan)| (title.as_str(), plan))).await?;
+        args.suite.announce(plans.iter().map(|(title, plan)| (title.as_str(), plan)), &store).await?;
         let mut batches = Vec::new();
         for (title, plan) in plans.iter().filter(|_| !args.suite.dry_run) {
             let batch = batches.push_mut(args.suite.run(title, plan, &store).await?);
@@ -62,6 +66,10 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
             }
             if batch.attempts.len() < plan.attempts() {
                 break;
+            }
+            if args.keep_answers {
+                let KeptOffline { summary, notices, .. } = plan.keep_answers(batch, 0, &store).await?;
+                std::iter::once(&summary).chain(&notices).for_each(print_notice);
             }
         }
         Ok(batches)

@@ -83,7 +83,7 @@ impl Session {
             let turns: Vec<PlannedTurn> = turns.collect::<Result<_, _>>()?;
             // Broken settings must refuse the fork before the turn that it replaces is given up.
             turns.iter().try_for_each(|turn| turn.stage(None).map(drop))?;
-            let policy = Policy::Fork(Fork { goes_live: is_live, ..fork });
+            let policy = Policy::Fork(Box::new(Fork { goes_live: is_live, ..fork }));
             let replayed = Replayed { turns: run.turns[..=index].to_vec(), policy };
             state.discards_turn = is_in_place;
             Plan { base: Some(base), turns, replayed: Some(replayed), is_live }

@@ -269,7 +269,7 @@ impl Session {
             }
             Reply::Reuse => {
                 let misfit = question.misfit.filter(|misfit| misfit.reuse.is_some()).ok_or_else(no_question)?;
-                let stand_ins = StandIns { kept: vec![misfit.reused], ..StandIns::default() };
+                let stand_ins = StandIns { kept: vec![misfit.reused].into(), ..StandIns::default() };
                 return self.keep_and_go_on(setup, &stand_ins, question.event).await;
             }
             Reply::Live { always, keeps } => {

@@ -76,8 +76,11 @@ impl ScanCache {
     }
 }
 
+/// Its name, and what it is read as.
+type FileToScan = (String, Role);
+
 /// The files that count by their place alone, and apart from them the sheets.
-fn first_files(workspace: &Workspace) -> (VecDeque<(String, Role)>, Vec<(String, Role)>) {
+fn first_files(workspace: &Workspace) -> (VecDeque<FileToScan>, Vec<FileToScan>) {
     let mut files = VecDeque::from([(SETTINGS_FILE.to_owned(), Role::Settings)]);
     let is_toml = |file: &String| ending(file) == "toml";
     let stand_ins = files_under(workspace, STAND_INS_FOLDER).into_iter().filter(is_toml);

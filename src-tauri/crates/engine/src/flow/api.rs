@@ -52,7 +52,9 @@ impl<'a> Turn<'a> {
             );
             self.record(Finding::new("api-failed", message, loc.clone()));
         }
-        if status != 200 && !(!self.profile.has(Difference::ApiStatus) && (200..300).contains(&status)) {
+        let is_success =
+            if self.profile.has(Difference::ApiStatus) { status == 200 } else { (200..300).contains(&status) };
+        if !is_success {
             return failure_text(status);
         }
         if is_login_page(&response) {

@@ -4,8 +4,8 @@ use super::views::{SuiteListing, TestResults};
 use crate::{Studio, commands};
 use mode_suites::grid::{AbReport, GridEdit};
 use mode_suites::{
-    Acceptance, Attempt, BatchInfo, ColumnMap, Estimate, Handling, Handlings, Review, SHEET_ENDINGS, SheetPreview,
-    Status, history, report,
+    Acceptance, Attempt, BatchInfo, ColumnMap, Estimate, Handling, Handlings, KeptOffline, Review, SHEET_ENDINGS,
+    SheetPreview, Status, history, report,
 };
 use mode_syntax::{Fault, Loc, Span};
 use mode_workspace::write_atomically;
@@ -77,10 +77,24 @@ commands!(
     }
 
     /// Nothing if the run would make no live call.
-    async fn estimate_suite(studio: &Arc<Studio>, request: SuiteRequest) -> Result<Option<Estimate>, Fault> {
+    async fn estimate_suite(
+        studio: &Arc<Studio>,
+        request: SuiteRequest,
+        resume: Option<u32>,
+    ) -> Result<Option<Estimate>, Fault> {
         let plan = request.plan(&*studio.workspace()?, studio.store())?;
-        let estimate = plan.estimate().await?;
-        Ok((estimate.is_live() || plan.has_live_model()).then_some(estimate))
+        let estimate = plan.estimate(studio.store(), resume).await?;
+        let is_paid_for = !estimate.is_live() && estimate.kept_answers > 0;
+        Ok((estimate.is_live() || plan.has_live_model() && !is_paid_for).then_some(estimate))
+    }
+
+    /// Writes the live answers of one column into the workspace, so that its cases run offline on them.
+    async fn keep_live_answers(studio: &Arc<Studio>, batch: u32, column: u32) -> Result<KeptOffline, Fault> {
+        let batch = history::load(studio.store(), batch)?;
+        let plan = SuiteRequest::of(batch.info.clone())?.plan(&*studio.workspace()?, studio.store())?;
+        let kept = plan.keep_answers(&batch, column, studio.store()).await;
+        studio.refresh();
+        kept
     }
 
     /// Lasts until the batch ends or is stopped, and gives its id.

@@ -35,6 +35,10 @@ pub struct SuiteRequest {
     subject: SuiteSubject,
     choices: SuiteChoices,
     update_snapshots: bool,
+    /// The answers that earlier runs paid for are not used.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    ask_again: bool,
     /// Unless given, what the toolbar has now. A batch keeps it, and so is resumed or rerun as it first ran.
     #[serde(default)]
     toolbar: Option<Toolbar>,
@@ -66,7 +70,7 @@ impl SuiteRequest {
     }
 
     pub(super) fn with_subject(self, subject: SuiteSubject) -> Self {
-        Self { subject, update_snapshots: false, ..self }
+        Self { subject, update_snapshots: false, ask_again: false, ..self }
     }
 
     pub(super) fn with_toolbar(self, workspace: &Workspace, store: &Store) -> Result<Self, Fault> {
@@ -118,6 +122,6 @@ impl SuiteRequest {
                 "There are no cases to run. Save a chat as a scenario, or import a golden set"
             ));
         }
-        Ok(Plan { pass_rate, concurrency, update_snapshots: self.update_snapshots, ..plan })
+        Ok(Plan { pass_rate, concurrency, update_snapshots: self.update_snapshots, ask_again: self.ask_again, ..plan })
     }
 }

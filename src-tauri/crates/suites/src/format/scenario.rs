@@ -142,7 +142,7 @@ impl Scenario {
             apis: take(&mut self.apis),
             queries: take(&mut self.queries),
             actions: take(&mut self.actions),
-            kept: take(&mut self.kept),
+            kept: take(&mut self.kept).into(),
         }
     }
 }

@@ -17,6 +17,7 @@ pub struct TestJson<'b> {
     failed: u32,
     errors: u32,
     not_run: u32,
+    kept_answers: u32,
     notices: Vec<&'b str>,
     cases: Cases<'b>,
 }
@@ -26,10 +27,21 @@ struct Cases<'b>(&'b [Batch], Lang);
 impl<'b> TestJson<'b> {
     pub fn of(batches: &'b [Batch], lang: Lang) -> Self {
         let tally = Tally::of(batches);
-        let Tally { passed, only_ran, failed, errors, not_run } = tally;
+        let Tally { passed, only_ran, failed, errors, not_run, kept_answers } = tally;
         let notices = batches.iter().flat_map(|batch| &batch.info.notices).map(|notice| notice.get(lang)).collect();
         let cases = Cases(batches, lang);
-        Self { version: 1, ok: tally.all_passed(), passed, only_ran, failed, errors, not_run, notices, cases }
+        Self {
+            version: 1,
+            ok: tally.all_passed(),
+            passed,
+            only_ran,
+            failed,
+            errors,
+            not_run,
+            kept_answers,
+            notices,
+            cases,
+        }
     }
 }
 

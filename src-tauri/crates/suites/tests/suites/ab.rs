@@ -86,7 +86,8 @@ async fn the_judge_cannot_tell_the_sides_apart() {
     assert_eq!(asked, [r#""loop" "Be brief.""#, r#""newer" "Be chatty.""#]);
     let judged: Vec<_> = judge.seen().into_iter().map(|seen| seen.body).collect();
     // Faithfulness is to what each side's model was given, and that is all that differs.
-    assert_eq!([judged[0].replace("brief", "chatty"), judged[1].clone()], judged[2..]);
+    // So the two questions about relevance are one, and are asked once.
+    assert_eq!([judged[0].replace("brief", "chatty")], judged[2..]);
     assert!(judged[0].contains("Hello") && !metric(&report, "faithfulness").scripted);
 }
 
@@ -101,7 +102,7 @@ async fn both_sides_and_all_repeats_get_the_same_data_but_see_their_own_chat() {
     let options = StageOptions { trust: Trust::All, host_base: Some(server.url.clone()), ..StageOptions::default() };
     let spec = "repeat = 2\njudge = []\na.replies = [{ text = 'alpha' }]\nb.replies = [{ text = 'beta' }]";
     let plan = Plan { concurrency: 2, ..plan(&lab, &lab.workspace(), spec, options).unwrap() };
-    assert_eq!(plan.estimate().await.unwrap().endpoint_calls, 1);
+    assert_eq!(plan.estimate(&lab.store, None).await.unwrap().endpoint_calls, 1);
     let batch = lab.run(&plan).await;
     let prompts =
         sent(&lab, &batch, |request| request.messages.iter().map(|message| message.text.to_string()).collect());
@@ -172,12 +173,12 @@ async fn missing_results_are_said_before_any_verdict() {
 
 #[tokio::test]
 async fn lost_verdicts_are_asked_for_again_without_any_other_call() {
-    let set = "message = 'Hi'\nexpect.judge = [{ metric = 'relevance' }]\n[[cases]]\n[[cases]]";
+    let set = "expect.judge = [{ metric = 'relevance' }]\ncases = [{ message = 'Hi' }, { message = 'Ho' }]";
     let lab = Lab::with_files(&[("modes.xml", PLAIN), ("scenarios/set.toml", set)]);
     let verdict = |score: u32| says(&format!("{{\"score\": {score}}}"));
     let limit = || Play::status(429, "").header("Retry-After", "3600");
     let first = [limit(), verdict(5), verdict(5), verdict(5), verdict(5), limit(), verdict(5), verdict(5)];
-    let model = Server::playing(vec![says("Hello"); 4]).await;
+    let model = Server::playing(["Hello", "Good day", "Welcome", "Come in"].map(says)).await;
     let judge = Server::playing(first.into_iter().chain([verdict(2), verdict(3)])).await;
     let plan = plan(&lab, &lab.workspace(), "b.model = 'newer'", live(&model)).unwrap();
     let plan = Plan { judge: Provider::new(connection(&judge), None).ok(), ..plan };

@@ -11,6 +11,7 @@ mod judging;
 #[path = "../../../world/tests/world/loopback.rs"]
 #[allow(dead_code)]
 mod loopback;
+mod paying;
 mod resuming;
 mod running;
 mod saved_chats;

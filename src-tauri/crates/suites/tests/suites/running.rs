@@ -100,13 +100,18 @@ async fn no_more_cases_run_at_once_than_allowed() {
 #[tokio::test]
 async fn the_estimate_counts_live_calls_and_makes_none() {
     let (lab, server) = (Lab::with_example("travel"), Server::playing([]).await);
-    let case = "[[cases]]\nmessage = '北京2日亲子游，一家三口，2027年5月1日出发'\n";
-    lab.write("scenarios/a.toml", format!("expect.judge = [{{ metric = 'relevance' }}]\n{}", case.repeat(40)));
-    assert!(!lab.plan(StageOptions::default()).unwrap().estimate().await.unwrap().is_live());
+    // A scripted reply fits whatever the spaces around the message, and the model is sent them.
+    let case =
+        |spaces| format!("[[cases]]\nmessage = '北京2日亲子游，一家三口，2027年5月1日出发{}'\n", " ".repeat(spaces));
+    lab.write(
+        "scenarios/a.toml",
+        format!("expect.judge = [{{ metric = 'relevance' }}]\n{}", String::from_iter((0..40).map(case))),
+    );
+    assert!(!lab.plan(StageOptions::default()).unwrap().estimate(&lab.store, None).await.unwrap().is_live());
 
     let host_base = Some(server.url.clone());
     let options = StageOptions { trust: Trust::All, prefer_live: true, host_base, ..live(&server) };
-    let estimate = Plan { repeat: 2, ..lab.plan(options).unwrap() }.estimate().await.unwrap();
+    let estimate = Plan { repeat: 2, ..lab.plan(options).unwrap() }.estimate(&lab.store, None).await.unwrap();
     // Parameters, the hidden step, the tool check and the plan; notices, weather and tickets.
     assert_eq!(estimate, Estimate { model_calls: 320, judge_calls: 80, endpoint_calls: 240, ..estimate.clone() });
     assert!(server.seen().is_empty());
@@ -123,11 +128,11 @@ async fn the_estimate_is_of_whole_turns_though_a_scripted_reply_would_end_them_a
         "[[replies]]\nkind = 'params'\ntext = '{{}}'\n[[apis]]\nname = 'services'\nbody = '{}'",
         "tour ".repeat(8000)
     );
-    let set = "mode = 'r'\nmessage = 'Three days'\nexpect.judge = [{ metric = 'faithfulness' }]\n[[cases]]\n[[cases]]";
+    let set = "mode = 'r'\nexpect.judge = [{ metric = 'faithfulness' }]\ncases = [{ message = 'Three days' }, { message = '3 days' }]";
     let lab = Lab::with_files(&[("modes.xml", GATED), ("studio.toml", &settings), ("scenarios/a.toml", set)]);
     let server = Server::responding(|_| says(r#"{"mode": "m", "days": 3, "score": 5, "reason": "Sound."}"#)).await;
     let plan = lab.plan(live(&server)).unwrap();
-    let estimate = plan.estimate().await.unwrap();
+    let estimate = plan.estimate(&lab.store, None).await.unwrap();
 
     lab.run(&plan).await;
     let tokens = |seen: Seen| {
@@ -140,7 +145,8 @@ async fn the_estimate_is_of_whole_turns_though_a_scripted_reply_would_end_them_a
     assert!(sent > 40_000 && estimated.abs_diff(sent) < sent / 100, "{estimated} for {sent}");
 
     lab.write("studio.toml", "");
-    let cautions = lab.plan(live(&server)).unwrap().estimate().await.unwrap().cautions;
+    let anew = Plan { ask_again: true, ..lab.plan(live(&server)).unwrap() };
+    let cautions = anew.estimate(&lab.store, None).await.unwrap().cautions;
     assert!(cautions[0].en.contains("fail midway") && cautions[0].en.contains("services"), "{cautions:?}");
 }
 

@@ -35,7 +35,7 @@ pub enum Policy {
     /// Each request must be the recorded one, and gets its answer. The first that is not fails the turn.
     Strict,
     /// As recorded up to an event, and from there on with a change.
-    Fork(Fork),
+    Fork(Box<Fork>),
     /// The same chat under another profile or wording. Stand-ins answer as they are today. The model's, endpoints' and
     /// commands' answers are borrowed where the message and the arguments are the same. The rest are holes.
     Approximate,

@@ -39,7 +39,7 @@ impl Stage {
 
     /// Why an answer that was kept for this query, endpoint, action or step does not answer the call.
     pub fn misfit(&self, call: &Call<'_>) -> Option<Misfit> {
-        Misfit::among(self.layers().into_iter().flat_map(|layer| &layer.kept), &Asked::of(call))
+        Misfit::among(self.layers().into_iter().flat_map(|layer| layer.kept.iter()), &Asked::of(call))
     }
 
     /// Adds that reason to the fault of a call that nothing answered.

@@ -73,3 +73,32 @@ CREATE TRIGGER erase_batch AFTER DELETE ON batches
 BEGIN
     INSERT INTO erasures (rebuild) VALUES (0);
 END;
+
+-- What a model answered in a test run. `question` is a digest of the connection, the request and the repeat's number.
+CREATE TABLE paid_answers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    question BLOB NOT NULL,
+    -- These tell an estimate what to expect of the next answers. The provider's own counts may be missing.
+    workspace TEXT NOT NULL,
+    model TEXT NOT NULL,
+    asker TEXT NOT NULL,
+    estimated_tokens INTEGER NOT NULL,
+    prompt_tokens INTEGER,
+    completion_tokens INTEGER,
+    elapsed_ms REAL NOT NULL,
+    reply TEXT NOT NULL
+);
+CREATE INDEX paid_answers_by_question ON paid_answers (question);
+
+CREATE TABLE batch_answers (
+    batch INTEGER NOT NULL REFERENCES batches ON DELETE CASCADE,
+    answer INTEGER NOT NULL,
+    PRIMARY KEY (batch, answer)
+) WITHOUT ROWID;
+CREATE INDEX batch_answers_by_answer ON batch_answers (answer);
+
+CREATE TRIGGER drop_unused_answer AFTER DELETE ON batch_answers
+WHEN NOT EXISTS (SELECT 1 FROM batch_answers WHERE answer = OLD.answer)
+BEGIN
+    DELETE FROM paid_answers WHERE id = OLD.answer;
+END;

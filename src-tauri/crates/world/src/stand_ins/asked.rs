@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 const LONGEST_QUOTED: usize = 200;
 const QUOTED_BEGINNING: usize = 40;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum AskedKind {
     #[default]
@@ -23,7 +23,7 @@ pub enum AskedKind {
 }
 
 /// All that an answer depends on. A credential is in it by name only.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Asked {
     pub kind: AskedKind,
@@ -34,7 +34,8 @@ pub struct Asked {
     /// The mode file that declares it.
     pub file: Option<String>,
     pub mode: Option<String>,
-    /// A digest of the query's text, the API's request or the command as written, or of the action's class.
+    /// A digest of the query's text, the API's request or the command as written, of the action's class, or of
+    /// the whole request to the model.
     pub declaration: Option<String>,
     pub step: Option<String>,
     /// The turn of the chat, from 1.
@@ -84,6 +85,7 @@ impl Asked {
             Effect::Model(request) => {
                 asked.name.clone_from(&request.name);
                 asked.purpose = Some(request.purpose);
+                asked.declaration = Some(digest(&request.identity()));
                 asked.message = Some(quoted(message));
                 match request.purpose {
                     // No mode has been chosen yet, and the step is that of the turn before.

@@ -2,6 +2,7 @@
 
 use super::asked::{Asked, AskedKind};
 use super::kept::{KeptAnswer, Scope};
+use super::kept_index::KeptAnswers;
 use mode_syntax::{Msg, msg, same_name};
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -88,7 +89,11 @@ impl KeptAnswer {
                 AskedKind::Query => msg!("保存之后查询改过了", "the query has been edited since"),
                 AskedKind::Command => msg!("保存之后命令改过了", "the command has been edited since"),
                 AskedKind::Action => msg!("保存之后动作的类改过了", "the action's class has changed since"),
-                AskedKind::Api | AskedKind::Model => msg!("保存之后请求改过了", "the request has been edited since"),
+                AskedKind::Api => msg!("保存之后请求改过了", "the request has been edited since"),
+                AskedKind::Model => msg!(
+                    "保存之后提示词或其中的数据变了。请用真实模型再运行，并重新保存回答",
+                    "the prompt, or the data in it, has changed since. Run it live, and keep its answers again"
+                ),
             }
         } else if differences.values {
             other_value(own, asked)
@@ -115,12 +120,13 @@ fn other_value(then: &Asked, now: &Asked) -> Msg {
 }
 
 /// Of those that fit, the one that was kept for the most similar question, and then the newest.
-pub(super) fn fitting<'k>(kept: &'k [KeptAnswer], asked: &Asked) -> Option<&'k KeptAnswer> {
+pub(super) fn fitting<'k>(kept: &'k KeptAnswers, asked: &Asked) -> Option<&'k KeptAnswer> {
     let nearness = |kept: &&KeptAnswer| {
         let strictly = kept.differences(asked, Scope::Exact);
-        (std::cmp::Reverse((strictly, kept.scope)), kept.asked.has_same_place(asked))
+        let knows_declaration = kept.asked.declaration.is_some();
+        (std::cmp::Reverse((strictly, kept.scope)), kept.asked.has_same_place(asked), knows_declaration)
     };
-    kept.iter().filter(|kept| kept.fits(asked, kept.scope)).max_by_key(nearness)
+    kept.candidates(asked).filter(|kept| kept.fits(asked, kept.scope)).max_by_key(nearness)
 }
 
 impl Misfit {
@@ -141,7 +147,8 @@ impl Misfit {
             }
             Differences { file: true, declaration: true, .. } | Differences { values: true, .. } => None,
             _ => {
-                reused.asked = asked.clone();
+                let declaration = nearest.asked.declaration.as_ref().and(asked.declaration.clone());
+                reused.asked = Asked { declaration, ..asked.clone() };
                 Some(Reuse::HereToo)
             }
         };

@@ -111,7 +111,14 @@ pub struct AnswerFile {
 }
 
 impl KeptAnswer {
+    /// A reply that is kept in this way survives edits to the prompt.
     pub(super) fn new(asked: Asked, output: &Output) -> Result<Self, Fault> {
+        let declaration = asked.declaration.clone().filter(|_| asked.kind != AskedKind::Model);
+        Self::exactly(Asked { declaration, ..asked }, output)
+    }
+
+    /// A reply that is kept in this way answers only the very request that it was given to.
+    pub fn exactly(asked: Asked, output: &Output) -> Result<Self, Fault> {
         let mut kept = Self { asked, ..Self::default() };
         match output {
             Output::Model(reply) if reply.failure.is_none() => kept.text = Some(reply.text.clone()),

@@ -3,6 +3,7 @@
 mod asked;
 mod fit;
 mod kept;
+mod kept_index;
 mod replies;
 mod reply_index;
 mod responses;
@@ -10,6 +11,7 @@ mod responses;
 pub use asked::{Asked, AskedKind};
 pub use fit::{Misfit, Reuse};
 pub use kept::{ANSWERS_FOLDER, AnswerFile, KeptAnswer, Scope, nothing_to_keep, one_row_a_line};
+pub use kept_index::KeptAnswers;
 pub use replies::{ScriptedReply, play_reply};
 pub use reply_index::Replies;
 pub use responses::{ApiStandIn, QueryStandIn};
@@ -40,8 +42,8 @@ pub struct StandIns {
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub actions: IndexMap<String, ActionStandIn>,
     /// Answers that the studio kept, each with the question that it was given to.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub kept: Vec<KeptAnswer>,
+    #[serde(skip_serializing_if = "KeptAnswers::is_empty")]
+    pub kept: KeptAnswers,
 }
 
 /// The stand-in that answers a call.
@@ -60,7 +62,7 @@ impl StandIns {
     ///
     /// `Asked::of` describes a call that is running, and `Asked::recorded` one in a stored turn.
     pub fn keeping(asked: Asked, output: &Output) -> Result<Self, Fault> {
-        Ok(Self { kept: vec![KeptAnswer::new(asked, output)?], ..Self::default() })
+        Ok(Self { kept: vec![KeptAnswer::new(asked, output)?].into(), ..Self::default() })
     }
 
     pub fn is_empty(&self) -> bool {

@@ -169,7 +169,8 @@ impl Lineup<'_> {
         let is_named_by_us = (0..self.ours.len()).any(|other| self.has_name(other, theirs));
         let is_named_by_them = (0..self.theirs.len()).any(|other| self.has_name(ours, other));
         let was_said = self.theirs[theirs].row.is_some_and(|row| row.prompt.is_none());
-        !is_named_by_us && !is_named_by_them && !(was_said && self.ours[ours].prompt.is_some())
+        let is_of_another_kind = was_said && self.ours[ours].prompt.is_some();
+        !(is_named_by_us || is_named_by_them || is_of_another_kind)
     }
 
     /// A prompt that is all data would fit any message, so with open parts the names must allow it too.
@@ -230,7 +231,7 @@ impl Lineup<'_> {
             };
             may_be && lineup.has_role(ours, theirs) && is_between_neighbours(in_order, ours, theirs)
         };
-        let tests: [&dyn Fn(&Self, usize, usize) -> bool; 3] = [&Self::has_name, &Self::has_text, &in_same_place];
+        let tests = [&Self::has_name as &dyn Fn(&Self, usize, usize) -> bool, &Self::has_text, &in_same_place];
         for test in tests {
             for ours in 0..self.ours.len() {
                 if self.partners[ours].is_none() {
