@@ -2,8 +2,8 @@
 
 RUN_PACKAGES := build-essential pkg-config libwebkit2gtk-4.1-dev librsvg2-dev fonts-noto-cjk fonts-noto-color-emoji
 TEST_PACKAGES := webkit2gtk-driver xvfb xdotool procps python3 default-jdk-headless libjsoup-java neovim \
-	postgresql mariadb-server-core mariadb-client-core openssl libssl-dev
-BENCH_PACKAGES := libxml2-utils time iproute2
+	postgresql mariadb-server-core mariadb-client openssl libssl-dev
+BENCH_PACKAGES := libxml2-utils time iproute2 sqlite3
 NODE_MODULES := node_modules/.package-lock.json
 
 .PHONY: run test test-rust test-window test-model lint format bindings bench deb run-tools test-tools
@@ -52,6 +52,7 @@ bench: $(NODE_MODULES)
 	cargo build --release --locked --workspace --bins --examples
 	python3 bench/check/run.py target/release/modectl
 	target/release/examples/bench-tags
+	python3 bench/data/run.py target/release/modectl
 	python3 bench/suite/run.py target/release/modectl $(if $(PROMPTFOO),--promptfoo $(PROMPTFOO))
 	npx tsx bench/window/run.ts target/release/mode-studio target/release/examples/bare-window
 	npx tsx bench/debugger/run.ts target/release/mode-studio

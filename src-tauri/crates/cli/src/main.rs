@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod data;
 mod extract;
 mod fmt;
 mod import;
@@ -47,6 +48,7 @@ enum Command {
     Run(run::Args),
     Test(suites::test::Args),
     Ab(suites::ab::Args),
+    Data(data::Args),
     Extract(extract::Args),
     Import(import::Args),
     Verify(verify::Args),
@@ -69,6 +71,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Test(args) => suites::test::run(args),
         Command::Ab(args) => suites::ab::run(args),
+        Command::Data(args) => data::run(args),
         Command::Extract(args) => extract::run(args),
         Command::Import(args) => import::run(args),
         Command::Verify(args) => verify::run(args),

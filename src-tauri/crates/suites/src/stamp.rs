@@ -71,6 +71,7 @@ impl Stamp {
             now,
             uuid,
             pace: _,
+            query_memo: _,
         } = options;
         self.add((profile, provider.as_ref().map(Provider::connection), prefer_live, host_base, params));
         self.add((stand_ins, recorded_model, is_recorded_request, now.as_ref().map(ToString::to_string), uuid));

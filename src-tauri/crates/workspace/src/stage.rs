@@ -126,6 +126,7 @@ impl Stage {
         let open = || {
             let sample = self.options.sample.clone().map_or_else(|| self.workspace.sample_data(), Ok)?;
             let database = RunDatabase::new(sample, secrets.restored(&self.snapshot));
+            let database = database.with_memo(self.options.query_memo.clone());
             Ok(if self.options.now.is_some() { database } else { database.with_running_clock() })
         };
         self.database.get_or_init(open).as_ref().map_err(Fault::clone)
@@ -141,7 +142,19 @@ impl Stage {
 
     /// Answers from stand-ins and sample data alone, whatever else the options allow.
     pub async fn perform_offline(&self, call: &Call<'_>, host: &mut dyn Host) -> Answer {
-        self.answer(call, &self.options.offline(), host).await.unwrap_or_else(Answer::missing)
+        self.perform_with(call, &self.options.offline(), host).await
+    }
+
+    async fn perform_with(&self, call: &Call<'_>, options: &StageOptions, host: &mut dyn Host) -> Answer {
+        let answer = self.answer(call, options, host).await.unwrap_or_else(Answer::missing);
+        let is_from_sample = matches!(answer.by, Answerer::SampleData | Answerer::Nobody);
+        if let (Effect::Sql(_), true, Some(Ok(database))) = (call.effect, is_from_sample, self.database.get())
+            && let Some(fault) = database.sample_faults().first()
+        {
+            let doubt = mode_syntax::msg!("示例数据可能缺少表或行", "The sample data may lack tables or rows");
+            host.finding(mode_engine::Finding::new("sample-incomplete", doubt.because(&fault.message), None));
+        }
+        answer
     }
 
     /// Hands over an answer that is already known. A reply that was to be streamed arrives as one does.
@@ -213,6 +226,6 @@ impl World for Stage {
 
     /// A stand-in that cannot be read is a missing one, never a failure that the turn would pass on to the model.
     async fn perform(&self, call: &Call<'_>, host: &mut dyn Host) -> Answer {
-        self.answer(call, &self.options, host).await.unwrap_or_else(Answer::missing)
+        self.perform_with(call, &self.options, host).await
     }
 }

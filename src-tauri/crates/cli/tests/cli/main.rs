@@ -1,5 +1,6 @@
 //! Tests of modectl.
 
+mod data;
 mod deploy;
 mod extract;
 mod fmt;

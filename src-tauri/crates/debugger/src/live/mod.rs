@@ -159,7 +159,9 @@ pub async fn live_prompt(
         |turn: &TurnRecord| turn.input.mode == target.mode || turn.outcome.mode.as_ref() == Some(&target.mode);
     let source = query.run.filter(|run| !run.id.is_empty() && run.turns.first().is_none_or(is_ours));
     let turns = source.map_or(&[][..], |run| &run.turns);
-    let dry_run = DryRun { workspace, options: StageOptions { pace: None, ..options.offline() }, recorded: turns };
+    // The turn may be played three times below.
+    let options = StageOptions { pace: None, query_memo: Some(Default::default()), ..options.offline() };
+    let dry_run = DryRun { workspace, options, recorded: turns };
     let mut before = match source {
         Some(run) if query.is_later_turn => run.clone(),
         Some(run) => run.rewound(0),

@@ -44,6 +44,8 @@ pub(super) enum Nature {
     Bits,
     /// A time that is written with its offset from UTC.
     Zoned,
+    /// PostgreSQL's `money`, which is written as `$1,234.50`.
+    Money,
 }
 
 /// Its type and expressions are in the script's dialect.
@@ -224,6 +226,7 @@ impl Draft<'_> {
         column.declared = match self.types.get(&base.to_ascii_lowercase()) {
             _ if is_array || is("set citext") || is("bit varbit") && is_postgres => "text".into(),
             _ if is("bit") && width > 1 => "bigint".into(),
+            _ if is("money") && is_postgres => "numeric(19, 2)".into(),
             Some(meant) => meant.clone(),
             // Only what decides the type is kept, since the parser knows few of the other words.
             None if Type::declared(&base) == Type::Any && !is(BINARY_TYPES) && !is("datetimeoffset timetz") => {
@@ -241,11 +244,13 @@ impl Draft<'_> {
             () if is(BINARY_TYPES) && !(is_postgres && is("point polygon")) => Nature::Binary,
             () if is("bit") && self.dialect == Dialect::MySql => Nature::Bits,
             () if is("timestamptz") || rest.has("with") => Nature::Zoned,
+            () if is("money") && is_postgres => Nature::Money,
             () => Nature::Plain,
         };
         if column.nature == Nature::Zoned {
             self.passed_over.insert("WITH TIME ZONE");
         }
+        self.passed_over.extend(is("citext").then_some("CITEXT"));
         if is("serial smallserial bigserial") {
             column.declared = if is("bigserial") { "bigint" } else { "int" }.into();
             column.sequence = Some(format!("{}_{}_seq", self.table.name, column.name).to_ascii_lowercase());

@@ -277,6 +277,8 @@ impl Reading<'_> {
                 }
                 None => {}
             }
+        } else if target.nature == Nature::Money && text.rfind(',') < text.rfind('.') {
+            text.retain(|c| !",$¥￥£".contains(c));
         } else if target.nature == Nature::Zoned
             && let Some(length) = without_offset(&text).map(str::len)
         {

@@ -37,6 +37,9 @@ pub(super) fn read_statement(lexer: &mut Lexer, statement: &mut Statement) -> En
     loop {
         match lexer.peek(0).kind {
             Kind::Eof if depth > 0 => return cut_short(lexer, line),
+            // A rule may have several statements in its parentheses.
+            Kind::End
+                if depth > 0 && lexer.dialect == Dialect::PostgreSql && statement.words().first(4).has("rule") => {}
             Kind::End | Kind::Go | Kind::Command | Kind::Eof => return Ending::Whole,
             Kind::Sign(b'(') => depth += 1,
             Kind::Sign(b')') => depth -= 1,

@@ -131,7 +131,9 @@ impl Reading<'_> {
             ("DROP", "TRIGGER" | "RULE") => self.forget_reactions(rest),
             ("CREATE", "TYPE" | "DOMAIN") if self.create_type(rest)? => return Ok(()),
             ("CREATE", "RULE") if self.dialect() == Dialect::PostgreSql => self.note_program(true, rest)?,
-            ("CREATE" | "ALTER", _) if words.is(at, PROGRAM_WORDS) && !rest.has("owner") => {
+            ("CREATE" | "ALTER", _)
+                if words.is(at, PROGRAM_WORDS) && (verb == "CREATE" || self.dialect() == Dialect::SqlServer) =>
+            {
                 self.note_program(object == "TRIGGER", rest)?;
             }
             ("ALTER", "SEQUENCE") => self.restart_sequence(rest)?,

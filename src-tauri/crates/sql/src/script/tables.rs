@@ -76,7 +76,14 @@ impl Reading<'_> {
             return if is_optional { Ok(()) } else { Err(taken) };
         }
         self.written.insert(key);
-        if rest.has("select") {
+        let engine = rest.behind("engine").map(|engine| engine.first(2));
+        if whole.is(1, "foreign external") || engine.is_some_and(|engine| engine.has("federated mrg_myisam merge")) {
+            return Err(fault!(
+                "sql-elsewhere",
+                "它的行不在脚本里，而在别处",
+                "Its rows are kept elsewhere, and are not in the script"
+            ));
+        } else if rest.has("select") {
             return self.translated(whole, &Branch::Taken);
         }
         let is_temporary = whole.first(3).has("temporary temp") || name.starts_with('#');

@@ -9,7 +9,7 @@ use mode_engine::secrets::Secrets;
 use mode_engine::{Answerer, Call, Deployment, Effect, TurnRecord};
 use mode_sql::Dialect;
 use mode_syntax::{Fault, ProfileId};
-use mode_world::database::SampleData;
+use mode_world::database::{QueryMemo, SampleData};
 use mode_world::http::Login;
 use mode_world::provider::Provider;
 use mode_world::server::Server;
@@ -39,6 +39,8 @@ pub struct StageOptions {
     pub secrets: Secrets,
     /// In place of the workspace's sample data.
     pub sample: Option<SampleData>,
+    /// For stages that play the same turn one after another.
+    pub query_memo: Option<QueryMemo>,
     /// Tried before the workspace's own.
     pub stand_ins: Arc<StandIns>,
     /// The values of `@ai_provider` and `@ai_model`, when a recording answers in their place.

@@ -3,6 +3,7 @@
 mod catalogue;
 mod cells;
 mod loading;
+mod memo;
 mod released;
 mod restore;
 mod run;
@@ -18,6 +19,7 @@ mod tracking;
 mod writes;
 
 pub use catalogue::{Catalogue, PassedOver, SampleTable};
+pub use memo::QueryMemo;
 pub use run::RunDatabase;
 pub use sample::SampleData;
 pub use sheet::{Record, Sheet, read_cells, read_rows};

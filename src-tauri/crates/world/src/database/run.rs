@@ -1,6 +1,7 @@
 //! One chat's database: the sample data, and the chat's writes laid over it.
 
 use super::catalogue::{Catalogue, TABLE_FAILED};
+use super::memo::{QueryMemo, Question};
 use super::restore::SAMPLE_CHANGED;
 use super::sample::{Clock, SampleData, time_of};
 use super::sqlite::{Sqlite, plain_fault};
@@ -29,6 +30,7 @@ pub struct RunDatabase {
     time_limit: Duration,
     clock: Clock,
     stop: Stop,
+    memo: Option<QueryMemo>,
     /// Opened by the first query, and locked while one runs.
     open: Arc<Mutex<Option<Open>>>,
     /// Never locked for long, so that a stopped turn need not wait for its query.
@@ -53,6 +55,7 @@ impl RunDatabase {
             time_limit: QUERY_TIME_LIMIT,
             clock: Clock::Pinned,
             stop: Stop::default(),
+            memo: None,
             open: Arc::default(),
             writes: Arc::new(Mutex::new(Arc::new(writes.unwrap_or_default()))),
         }
@@ -65,6 +68,10 @@ impl RunDatabase {
     /// For turns that follow the wall clock: sample data that was loaded a moment ago will do.
     pub fn with_running_clock(self) -> Self {
         Self { clock: Clock::Running, ..self }
+    }
+
+    pub fn with_memo(self, memo: Option<QueryMemo>) -> Self {
+        Self { memo, ..self }
     }
 
     /// Does `work` off the async threads. Dropping the future stops it, and undoes what it had not finished writing.
@@ -83,6 +90,23 @@ impl RunDatabase {
 
     /// A query that fails leaves no trace of its writes.
     pub fn query(&self, request: &SqlRequest, chat: &Chat, now: &ZonedDateTime) -> Output {
+        let Some(memo) = &self.memo else { return self.query_afresh(request, chat, now) };
+        let question = Question::new(request, self.writes.lock().clone());
+        memo.recall(&question).unwrap_or_else(|| {
+            let output = self.query_afresh(request, chat, now);
+            if question.writes == *self.writes.lock() {
+                memo.keep(question, &output);
+            }
+            output
+        })
+    }
+
+    /// What of the sample's files was not run, and may have changed any table. Empty until a query has opened the sample.
+    pub fn sample_faults(&self) -> Vec<Fault> {
+        self.open.try_lock().and_then(|open| Some(open.as_ref()?.catalogue.faults.clone())).unwrap_or_default()
+    }
+
+    fn query_afresh(&self, request: &SqlRequest, chat: &Chat, now: &ZonedDateTime) -> Output {
         let mut open = match self.opened(now) {
             Ok(open) => open,
             Err(fault) => return Output::Missing(fault),

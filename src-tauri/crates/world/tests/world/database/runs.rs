@@ -113,3 +113,17 @@ fn no_query_or_script_reaches_a_file() {
         select * from pragma_database_list => missing…",
     );
 }
+
+#[test]
+fn plays_that_share_a_memo_run_a_slow_query_once_and_repeat_their_writes() {
+    let (sample, memo) = (trips(SqlServer), mode_world::database::QueryMemo::default());
+    let play = || RunDatabase::new(sample.clone(), None).with_memo(Some(memo.clone()));
+    let count = "select count(*) from TRIP";
+    assert!(answer(&play().with_time_limit(Duration::ZERO), SqlServer, count).starts_with("sql-timeout"));
+    assert!(answer(&play(), SqlServer, count).starts_with("sql-timeout"), "it was not run again");
+    for _ in 0..2 {
+        let run = play();
+        assert_eq!(answer(&run, SqlServer, "delete from TRIP where ID = 1"), "");
+        assert_eq!(answer(&run, SqlServer, count), "2");
+    }
+}

@@ -244,6 +244,7 @@ ALTER TABLE ONLY public.t ADD CONSTRAINT t_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY public.t ADD CONSTRAINT t_note UNIQUE ("Note");
 CREATE INDEX i ON public.t USING gist (fulltext);
 CREATE TRIGGER touch BEFORE UPDATE ON public.t FOR EACH ROW EXECUTE FUNCTION public.f();
+CREATE RULE r AS ON DELETE TO public.t DO ( DELETE FROM public.t; DELETE FROM public.sale_1; );
 INSERT INTO public.t (id, u) VALUES (1, NULL) ON CONFLICT DO NOTHING;"#;
     check(
         &sound(script.replace('→', "\t"), PostgreSql),

@@ -1,0 +1,58 @@
+//! `modectl data`, and what a run says of sample data that did not all load.
+
+use crate::support::Sandbox;
+use serde_json::json;
+
+const MODES: &str = r#"<modes><mode name="m"><step name="s"><prompts>
+    <prompt name="p" role="user" sqlRef="q" dataType="json" showInChat="true"/></prompts></step>
+    <sqls><sql name="q">SELECT NAME FROM CITY</sql></sqls></mode></modes>"#;
+const SCRIPT: &str = "USE Desk\nCREATE TABLE CITY (NAME nvarchar(9))\nINSERT CITY VALUES (N'杭州')\nGO\n";
+
+fn with_script(script: &str) -> Sandbox {
+    let settings = "data = ['a.sql']\n[[replies]]\ntext = 'ok'";
+    Sandbox::with_files(&[("modes.xml", MODES), ("studio.toml", settings), ("a.sql", script)])
+}
+
+#[test]
+fn it_lists_what_loaded_what_was_passed_over_and_what_failed() {
+    let sound = with_script(SCRIPT).run(&["data"]);
+    let listed =
+        "Tables and views loaded: 1\n  CITY  rows: 1, a.sql\nPassed over, since it changes no rows\n  a.sql:1  USE\n";
+    assert_eq!((sound.status, sound.stdout.as_str()), (0, listed));
+
+    let sandbox = with_script(&format!("{SCRIPT}CREATE TABLE BAD (N int)\nINSERT BAD VALUES ('x')\nEXEC fill"));
+    let shown = sandbox.run(&["data"]);
+    assert_eq!(shown.status, 1);
+    assert!(shown.stdout.contains("a.sql: SQL line 6: Cannot convert") && shown.stdout.contains("line 7: EXEC fill"));
+    let report = sandbox.run(&["data", "--json"]).json();
+    let table = |name: &str| report["tables"].as_array().unwrap().iter().find(|table| table["name"] == name).unwrap();
+    assert_eq!(
+        (&table("CITY")["columns"], &table("BAD")["error"]["code"]),
+        (&json!(["NAME"]), &json!("sql-conversion"))
+    );
+
+    let turn = sandbox.run(&["run", ".", "--prompt", "hi", "--json"]).json();
+    assert_eq!(turn["shown"][0]["text"], r#"[{"NAME":"杭州"}]"#);
+    let findings = turn["findings"].to_string();
+    assert!(findings.contains("sample-incomplete") && findings.contains("EXEC fill"), "{findings}");
+}
+
+#[test]
+fn only_an_edit_to_the_data_loads_it_again() {
+    let sandbox = with_script(SCRIPT);
+    let run = || {
+        let turn = sandbox.run(&["run", ".", "--prompt", "hi", "--json"]).json();
+        let mut files = sandbox.all_files();
+        files.retain(|path| {
+            path.starts_with(sandbox.store().join("cache")) && path.extension().is_some_and(|it| it == "db")
+        });
+        assert_eq!(files.len(), 1);
+        (turn["shown"][0]["text"].to_string(), files[0].metadata().unwrap().modified().unwrap())
+    };
+    let first = run();
+    sandbox.replace("studio.toml", "'ok'", "'fine'");
+    sandbox.replace("modes.xml", "SELECT", "select");
+    assert_eq!(run(), first);
+    sandbox.replace("a.sql", "杭州", "苏州");
+    assert!(run().0.contains("苏州"));
+}
