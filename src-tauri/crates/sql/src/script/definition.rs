@@ -128,7 +128,7 @@ impl Draft<'_> {
             self.passed_over.insert("CHECK");
         } else if item.is(0, "fulltext spatial period exclude not") {
             self.passed_over.insert(if item.is(0, "fulltext spatial") {
-                "FULLTEXT or SPATIAL INDEX"
+                "FULLTEXT / SPATIAL INDEX"
             } else {
                 "CONSTRAINT"
             });
@@ -147,7 +147,7 @@ impl Draft<'_> {
         };
         match parts.items().map(column).collect() {
             Some(columns) => self.add_index(name, columns, is_unique),
-            None => drop(self.passed_over.insert("INDEX ON an expression")),
+            None => drop(self.passed_over.insert("INDEX (f(…))")),
         }
     }
 
@@ -289,7 +289,7 @@ impl Draft<'_> {
         } else if item.eat("generated always as") || item.eat("as") {
             let end =
                 item.position(|at| item.is(at, "persisted stored virtual") || at > 0 && item.is(at, OPTION_WORDS));
-            column.computed = Some(self.expression(item.first(end.unwrap_or(item.len())))?);
+            column.computed = Some(item.first(end.unwrap_or(item.len())).sql()?.into());
             *item = item.after(end.unwrap_or(item.len()));
         } else if item.eat("references") {
             self.add_index(name, vec![column.name.clone()], false);
@@ -299,7 +299,7 @@ impl Draft<'_> {
                 item.bare_name().or_else(|fault| text_at(*item, 0).inspect(|_| item.advance()).ok_or(fault))?;
             column.counts_case =
                 collation.to_ascii_lowercase().split('_').any(|part| ["bin", "bin2", "cs"].contains(&part));
-            self.passed_over.extend(column.counts_case.then_some("a case-sensitive COLLATE"));
+            self.passed_over.extend(column.counts_case.then_some("COLLATE …_bin / …_CS"));
         } else if item.eat("check") {
             item.eat("not for replication");
             item.group().ok_or_else(|| item.unexpected())?;
@@ -348,18 +348,9 @@ impl Draft<'_> {
             Some(Literal::Null) => None,
             Some(Literal::Int(number)) => Some(number.to_string()),
             Some(_) => Some(plain.sql()?.into()),
-            None => Some(self.expression(value)?),
+            None => Some(value.sql()?.into()),
         };
         Ok(())
-    }
-
-    /// Without the name of a character set that MySQL puts before each text.
-    fn expression(&self, words: Words) -> Result<String, Fault> {
-        let sql = words.sql()?;
-        Ok(match self.dialect {
-            Dialect::MySql => sql.replace("_utf8mb4'", "'").replace("_utf8mb3'", "'"),
-            _ => sql.into(),
-        })
     }
 }
 

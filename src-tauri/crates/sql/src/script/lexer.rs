@@ -228,6 +228,11 @@ impl<'a> Lexer<'a> {
                 at + 2
             }
             b'd' | b'D' if is_mysql && matches!(self.previous, Kind::End | Kind::Go) => self.delimiter_line_end(at)?,
+            // `_utf8mb4'…'` names the character set that the text has anyway.
+            b'_' if is_mysql && self.has_at(at, b"_utf8") => {
+                let end = self.end_of(at, is_word_byte);
+                self.has_at(end, b"'").then_some(end)?
+            }
             // Files that were joined have a BOM in the middle, and Chinese text brings its wide space.
             0xEF if self.has_at(at, "\u{feff}".as_bytes()) => at + 3,
             0xE3 if self.has_at(at, "\u{3000}".as_bytes()) => at + 3,

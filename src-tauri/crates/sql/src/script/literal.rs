@@ -41,7 +41,7 @@ pub(super) fn literal(words: Words<'_>, dialect: Dialect) -> Option<Literal<'_>>
                 "b" if dialect == Dialect::MySql => {
                     i64::from_str_radix(std::str::from_utf8(&bytes).ok()?, 2).ok().map(Literal::Int)
                 }
-                "n" | "b" | "_utf8" | "_utf8mb3" | "_utf8mb4" => Some(Literal::Text(bytes)),
+                "n" | "b" => Some(Literal::Text(bytes)),
                 "_binary" => Some(Literal::Bytes(bytes.into())),
                 "x" => from_hex(&bytes).map(Literal::Bytes),
                 _ => None,
@@ -164,10 +164,16 @@ pub(super) fn stored_moment(bytes: &[u8], type_name: &str) -> Option<String> {
     let moment = |year: i16, days: i64, time: SignedDuration| -> Option<DateTime> {
         date(year, 1, 1).at(0, 0, 0, 0).checked_add(SignedDuration::from_hours(days * 24) + time).ok()
     };
-    // The first byte says how many digits of a second the others count.
-    let scaled = |bytes: &[u8]| {
-        let unit = 10_i64.pow(9_u32.checked_sub(bytes[0].into())?);
-        Some(SignedDuration::from_nanos(little(&bytes[1..]).checked_mul(unit)?))
+    // The first byte says how many digits of a second the next ones count, and so how many of those there are.
+    let scaled = || {
+        let length = match *bytes.first()? {
+            0..=2 => 3,
+            3..=4 => 4,
+            5..=7 => 5,
+            _ => return None,
+        };
+        let nanoseconds = little(bytes.get(1..=length)?).checked_mul(10_i64.pow(9 - u32::from(bytes[0])))?;
+        Some((SignedDuration::from_nanos(nanoseconds), &bytes[length + 1..]))
     };
     Some(match (type_name.to_ascii_lowercase().as_str(), bytes.len()) {
         ("datetime", 8) => {
@@ -179,10 +185,11 @@ pub(super) fn stored_moment(bytes: &[u8], type_name: &str) -> Option<String> {
             datetime_text(moment(1900, big(&bytes[..2]), SignedDuration::from_mins(big(&bytes[2..])))?)
         }
         ("date", 3 | 4) => date_text(moment(1, little(&bytes[..3]), SignedDuration::ZERO)?),
-        ("datetime2", length @ 7..=9) => {
-            moment(1, little(&bytes[length - 3..]), scaled(&bytes[..length - 3])?)?.to_string()
+        ("datetime2", _) => {
+            let (time, day) = scaled()?;
+            moment(1, little(day.get(..3)?), time)?.to_string()
         }
-        ("time", 4..=8) => moment(1900, 0, scaled(&bytes[..bytes.len().min(6)])?)?.time().to_string(),
+        ("time", _) => moment(1900, 0, scaled()?.0)?.time().to_string(),
         _ => return None,
     })
 }

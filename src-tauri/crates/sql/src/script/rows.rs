@@ -14,7 +14,7 @@ use crate::functions::unsupported;
 use crate::run::{Column, cast};
 use crate::translate::{missing_table, quoted};
 use crate::{Dialect, SqlValue, Type};
-use mode_syntax::{Fault, fault};
+use mode_syntax::{Fault, Msg, fault, msg};
 use std::rc::Rc;
 
 /// How the rows of one statement get into their table. Management Studio repeats the same head for every row.
@@ -35,6 +35,13 @@ struct Target {
     is_computed: bool,
     /// SQLite's SQL that makes the column's value of a bound one.
     conversion: String,
+}
+
+impl Target {
+    fn named_in(&self, fault: Fault) -> Fault {
+        let (name, Msg { zh, en }) = (&self.column.name, fault.message);
+        Fault { message: msg!("{zh}（{name} 列）", "{en} (column {name})"), ..fault }
+    }
 }
 
 impl Plan {
@@ -102,7 +109,7 @@ impl Reading<'_> {
             lexer.skip();
         }
         let mut tail = Statement::default();
-        if !is_at_end(lexer) && (self.dialect() != Dialect::SqlServer || lexer.next_is(0, "on option")) {
+        if !is_at_end(lexer) && !lexer.next_is(0, "with throw enable disable") {
             read_statement(lexer, &mut tail);
         }
         // Where a `;` or a `)` is missing, the next statements have been taken for a part of this one.
@@ -126,7 +133,7 @@ impl Reading<'_> {
             true => {
                 unsupported(if tail.has("duplicate") { "ON DUPLICATE KEY UPDATE" } else { "ON CONFLICT DO UPDATE" })
             }
-            false => fault!("sql-duplicate", "这一行的键与前面的一行重复", "This row has the key of an earlier row"),
+            false => taken_key(),
         })
     }
 
@@ -190,7 +197,7 @@ impl Reading<'_> {
         for (target, cell) in plan.targets_of(cells.len())?.into_iter().zip(cells) {
             let is_default = cell.len() == 1 && cell.is(0, "default");
             if !target.is_computed && !is_default {
-                values.push(self.cell(cell, target)?);
+                values.push(self.cell(cell, target).map_err(|fault| target.named_in(fault))?);
                 given.push(target);
             }
         }
@@ -258,6 +265,10 @@ impl Reading<'_> {
             _ => {}
         }
         let mut text = String::from_utf8(bytes).map_err(|_| not_text())?;
+        // A query of MySQL's takes any text for a number, but a column does not.
+        if kind.is_number() && dialect == Dialect::MySql && !text.is_empty() && text.trim().parse::<f64>().is_err() {
+            cast(text.as_str().into(), "float", Dialect::PostgreSql)?;
+        }
         if is_converted_here(kind) {
             return match (text.parse::<i64>(), kind) {
                 (Ok(number), _) => Ok(number.into()),
@@ -336,11 +347,14 @@ impl Reading<'_> {
                 cell = &cell[at + 1 + unescape(&cell[at + 1..], Dialect::PostgreSql, &mut bytes)..];
             }
             bytes.extend_from_slice(cell);
-            values.push(self.text_cell(bytes, target)?);
+            values.push(self.text_cell(bytes, target).map_err(|fault| target.named_in(fault))?);
         }
-        let taken = || fault!("sql-duplicate", "这一行的键与前面的一行重复", "This row has the key of an earlier row");
-        self.store(plan, &targets, &values)?.then_some(()).ok_or_else(taken)
+        self.store(plan, &targets, &values)?.then_some(()).ok_or_else(taken_key)
     }
+}
+
+fn taken_key() -> Fault {
+    fault!("sql-duplicate", "这一行的键与前面的一行重复", "This row has the key of an earlier row")
 }
 
 /// Whole numbers are most of the values, and need no call from SQLite.

@@ -11,7 +11,7 @@ const OPENING_WORDS: &str = "insert set select update delete create alter drop d
     backup restore reconfigure save break continue open close deallocate";
 /// What `CREATE`, `ALTER` and `DROP` can be about.
 const OBJECT_WORDS: &str = "table view index proc procedure function trigger event rule type domain database schema \
-    sequence user role login synonym extension aggregate statistics policy publication server catalog assembly";
+    sequence user role login synonym extension aggregate statistics policy publication server catalog assembly privileges";
 pub(super) const PROGRAM_WORDS: &str = "proc procedure function trigger event";
 
 /// The place of the word that says what a `CREATE`, `ALTER` or `DROP` is about. `DEFINER` and its like come before it.
@@ -58,7 +58,7 @@ pub(super) fn read_statement(lexer: &mut Lexer, statement: &mut Statement) -> En
                     cases += 1;
                 } else if cases > 0 {
                     cases -= i32::from(lexer.next_is(0, "end"));
-                } else if begins_another(lexer, words) {
+                } else if begins_another(lexer, words) || lacks_semicolon(lexer, words) {
                     return Ending::Whole;
                 }
             }
@@ -98,6 +98,20 @@ fn read_program(lexer: &mut Lexer, statement: &mut Statement) {
         }
         lexer.take_into(statement);
     }
+}
+
+/// The client of MySQL needs no `;` after `USE`, and people forget others. A write must not pass for a part of what
+/// comes before it, which may be passed over.
+fn lacks_semicolon(lexer: &mut Lexer, so_far: Words) -> bool {
+    if lexer.dialect == Dialect::SqlServer || !lexer.next_is(0, "insert replace update delete create drop alter set") {
+        return false;
+    }
+    let is_opening = lexer.next_is(0, "insert") && lexer.next_is(1, "into")
+        || lexer.next_is(0, "delete") && lexer.next_is(1, "from")
+        || lexer.next_is(0, "create") && lexer.next_is(1, "table");
+    let is_brief = so_far.is(0, "use") || so_far.is(0, "set drop unlock begin commit") && !lexer.next_is(0, "set");
+    let holds_statements = so_far.is(0, "with explain prepare show") || so_far.first(4).has("rule");
+    is_brief && !so_far.is_sign(so_far.len() - 1, b'.') || is_opening && !holds_statements
 }
 
 /// Whether the next word opens another T-SQL statement, and does not belong to the one that has been read so far.

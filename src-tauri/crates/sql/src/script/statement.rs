@@ -82,7 +82,12 @@ impl Reading<'_> {
             _ => return Err(words.unexpected()),
         }
         self.report.is_for_server |= words.is(0, "set use lock");
-        self.pass_over(if verb == "UPDATE" { "UPDATE STATISTICS" } else { &verb });
+        self.pass_over(match verb.as_str() {
+            "UPDATE" => "UPDATE STATISTICS",
+            // The user should see this one: a `timestamp` is then written in that zone.
+            "SET" if words.is(1, "time_zone") => "SET TIME_ZONE",
+            _ => &verb,
+        });
         Ok(())
     }
 

@@ -9,12 +9,12 @@ use super::words::Words;
 use crate::functions::unsupported;
 use crate::parse::parse;
 use crate::translate::quoted;
-use crate::{Dialect, SqlValue};
+use crate::{Dialect, SqlValue, table_definition};
 use mode_syntax::{Fault, fault};
 use std::collections::BTreeSet;
 
-/// A table has this name while its rows move to the one that takes its place.
-const FORMER: &str = "former table";
+/// A table's rows wait here while it is made anew.
+const FORMER: &str = "former rows";
 
 /// What reading a definition has found besides the table.
 pub(super) struct Notes(BTreeSet<&'static str>, Vec<Reaction>);
@@ -215,15 +215,13 @@ impl Reading<'_> {
                 sources.push(source);
             }
         }
-        // The rows keep their order only if they are not read through an index.
-        let indexes = "SELECT name FROM pragma_index_list(?1) WHERE origin = 'c'";
-        for index in self.database.select(indexes, &[table.name.as_str().into()])?.concat() {
-            self.sqlite_step(&format!("DROP INDEX {}", quoted(&index.to_string())))?;
-        }
         table.next_identity = table.next_identity.or(self.last_identity(table).map(|last| last.saturating_add(1)));
-        // Views then keep the name that they have for it.
-        self.sqlite_step("PRAGMA legacy_alter_table = ON")?;
-        self.sqlite_step(&format!("ALTER TABLE {} RENAME TO {}", quoted(&table.name), quoted(FORMER)))?;
+        // Renaming the table instead would make SQLite read the whole schema again, and would double the file.
+        let stored = self.database.columns(&table.name)?.unwrap_or_default();
+        self.sqlite_step(&table_definition(FORMER, true, &stored))?;
+        let old = quoted(&table.name);
+        self.sqlite_step(&format!("INSERT INTO {} SELECT * FROM {old} NOT INDEXED", quoted(FORMER)))?;
+        self.sqlite_step(&format!("DROP TABLE {old}"))?;
         let (name, former) = (self.own_quoted(&table.name), self.own_quoted(FORMER));
         let moving = format!("INSERT INTO {name} ({}) SELECT {} FROM {former}", targets.join(", "), sources.join(", "));
         let moved = self.make(table).and_then(|()| self.run_sql(&moving).map(drop));

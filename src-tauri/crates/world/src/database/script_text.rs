@@ -110,7 +110,9 @@ fn encoding_of(file: &mut File) -> io::Result<(&'static Encoding, usize)> {
         _ => {}
     }
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(2000)]);
-    let declares_utf8 = ["SET NAMES utf8", "SET NAMES binary"].iter().any(|setting| head.contains(setting));
+    let declares_utf8 = ["SET NAMES utf8", "SET NAMES binary", "character_set_client = utf8"]
+        .iter()
+        .any(|setting| head.contains(setting));
     // A script is UTF-8 unless some line of it is not, and that line may be far down.
     let mut may_have_blobs = false;
     loop {

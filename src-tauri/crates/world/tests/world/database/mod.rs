@@ -1,5 +1,6 @@
 mod cache;
 mod dialects;
+mod real_dumps;
 mod runs;
 mod samples;
 mod script_faults;

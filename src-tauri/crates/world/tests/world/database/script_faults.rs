@@ -38,6 +38,8 @@ fn a_statement_that_is_not_run_fails_the_table_that_it_would_change() {
         (SqlServer, "exec sp_rename 'dbo.T.B', 'C', 'COLUMN'", 3, "sp_rename"),
         (SqlServer, "create table sales.T (A int)", 3, "does not tell databases or schemas apart"),
         (SqlServer, "insert T values (2, 1)\ncreate unique index U on T (B)", 4, "UNIQUE"),
+        (SqlServer, "insert T values (2, 0) (3, 0)", 3, "is not expected"),
+        (MySql, "insert into T values (2, 'n/a');", 3, "(column B)"),
         (MySql, "load data infile 'x' into table T;", 3, "LOAD"),
         (MySql, "insert into T values (1, 5) on duplicate key update B = 5;", 3, "ON DUPLICATE KEY"),
         (MySql, "create trigger tr after insert on GOOD for each row begin delete from T; end;", 4, "sets off tr"),

@@ -88,6 +88,26 @@ GO",
 }
 
 #[test]
+fn times_as_sql_server_stores_them() {
+    let script = "create table T (A time, B time(0), C datetime2(7), D datetime2(0))
+        insert T values (cast(0x0700E03495640000 as Time), cast(0x00A08C0000000000 as Time),
+            cast(0x0700E0349564B14A0B as DateTime2), cast(0x00A08C00B14A0B0000 as DateTime2))";
+    check(&sound(script, SqlServer), "select * from T => 12:00:00|10:00:00|2027-02-06 12:00:00|2027-02-06 10:00:00");
+}
+
+#[test]
+fn a_missing_semicolon_hides_no_write() {
+    let script = "use desk
+        create table t (a varchar(9)) engine = innodb
+        insert into t values ('a');
+        set names utf8
+        update t set a = concat(a, _utf8'b');
+        grant all on t to guest
+        insert into t values (_utf8mb4'c');";
+    check(&sound(script, MySql), "select * from t => ab; c");
+}
+
+#[test]
 fn navicat_and_powerdesigner_for_sql_server() {
     let navicat =
         "IF EXISTS (SELECT * FROM sys.all_objects WHERE object_id = OBJECT_ID(N'[dbo].[U]') AND type IN ('U'))
