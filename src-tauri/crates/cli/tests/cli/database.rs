@@ -129,3 +129,16 @@ fn sql_server_answers_through_a_jdbc_url() {
     let sandbox = shop(&["SELECT TOP 5 * FROM CITY WITH (NOLOCK) WHERE CITY_ID > @least"], "");
     assert_eq!(answers(&turn(&sandbox, &database, &[&flag])), ["live 2"]);
 }
+
+#[test]
+fn cases_read_the_server_that_the_command_line_names() {
+    let (database, sandbox) =
+        (TestDatabase::new(PostgreSql, SCRIPT), shop(&[STOCK], "dialect = \"postgresql\"\ndata = [\"local.sql\"]"));
+    sandbox
+        .write("scenarios/stock.toml", "message = \"Hi\"\nexpect.prompts = [{ step = \"s\", contains = \"local\" }]\n");
+    let flag = format!("--database={}", database.url());
+    assert_eq!(modectl(&sandbox, &database, &["test", "--trust"]).status, 0);
+    sandbox.replace("scenarios/stock.toml", "local", "龙井");
+    let finished = modectl(&sandbox, &database, &["test", &flag]);
+    assert_eq!(finished.status, 0, "{finished:?}");
+}

@@ -2,7 +2,7 @@
 
 use mode_engine::{Answerer, Effect, Event, Origin, Output, StoredMessage};
 use mode_syntax::{Attr, Element, Msg, Project, Source as PromptSource, msg, same_name};
-use mode_workspace::{Run, Source, Workspace};
+use mode_workspace::{Route, Run, Source, Workspace};
 use serde::Serialize;
 use std::collections::HashMap;
 use ts_rs::TS;
@@ -80,12 +80,14 @@ impl Caveat {
     }
 
     /// `earlier` are the events of the turn before the request.
-    pub(super) fn unanswered(earlier: &[Event], asks_model: bool) -> Option<Self> {
+    pub(super) fn unanswered(earlier: &[Event], asks_model: bool, asks_database: bool) -> Option<Self> {
         let is_open = |event: &&Event| match event.effect() {
             Some((_, effect, Some(answer))) => {
                 let is_for_model = asks_model && matches!(effect, Effect::Model(_));
+                let is_for_database = asks_database
+                    && matches!(effect, Effect::Sql(it) if Route::of(&it.text, it.dialect, |_| false) == Route::Server);
                 let is_borrowed = answer.replayed && answer.by != Answerer::StandIn;
-                is_for_model || is_borrowed || answer.output == Output::Hole
+                is_for_model || is_for_database || is_borrowed || answer.output == Output::Hole
             }
             _ => false,
         };

@@ -29,6 +29,8 @@ pub struct LiveQuery<'q> {
     pub step: Option<&'q str>,
     /// Send would ask a connected model, where a scripted reply answers here.
     pub asks_model: bool,
+    /// Send would ask a connected database, where the sample data answers here.
+    pub asks_database: bool,
     /// The turn after the run's last, or a second one. Otherwise a chat's first.
     pub is_later_turn: bool,
     /// The current chat. A later turn goes on from it as it is; a first turn borrows what the model said in it.
@@ -209,7 +211,7 @@ pub async fn live_prompt(
         let earlier = &turn.events[..turn.events.partition_point(|event| event.id < request.id)];
         prompt.caveats.extend(Caveat::edited(&before, request, workspace));
         prompt.caveats.append(&mut caveats);
-        prompt.caveats.extend(Caveat::unanswered(earlier, query.asks_model));
+        prompt.caveats.extend(Caveat::unanswered(earlier, query.asks_model, query.asks_database));
         prompt.caveats.extend(workspace.settings().profile.is_none().then(Caveat::no_profile));
         prompt.caveats.extend((!is_sendable).then(Caveat::no_message));
     }

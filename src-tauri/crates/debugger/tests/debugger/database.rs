@@ -3,7 +3,7 @@
 use crate::desk::{Desk, SHOP, answer, find, sent};
 use crate::servers::TestDatabase;
 use mode_debugger::view::EventKind;
-use mode_debugger::{Change, LiveQuery, QuestionKind, Reply, live_prompt};
+use mode_debugger::{CaveatKind, Change, LiveQuery, QuestionKind, Reply, live_prompt};
 use mode_engine::Answerer;
 use mode_sql::Dialect;
 use mode_workspace::Run;
@@ -53,8 +53,13 @@ async fn a_fork_asks_before_it_sends_a_changed_query() {
 #[tokio::test]
 async fn the_live_prompt_never_reaches_the_server() {
     let (desk, _database) = connected_shop();
-    let query = LiveQuery { cursor: Some(("modes.xml", SHOP.find("You sell").unwrap())), ..LiveQuery::default() };
+    let query = LiveQuery {
+        cursor: Some(("modes.xml", SHOP.find("You sell").unwrap())),
+        asks_database: true,
+        ..LiveQuery::default()
+    };
     let prompt = live_prompt(&desk.workspace(), &desk.setup().options, query).await.unwrap();
     let shown = serde_json::to_string(&prompt).unwrap();
     assert!(shown.contains("green") && !shown.contains("white"), "{shown}");
+    assert!(prompt.caveats.iter().any(|it| it.kind == CaveatKind::Unanswered && it.message.en.contains("stock")));
 }

@@ -46,7 +46,7 @@ async fn a_refused_reply_leaves_the_question_open_and_a_skip_leaves_a_hole() {
     let playing = desk.start("hi", false);
     let question = desk.question().await;
     let refused = desk.session.reply(desk.setup(), Reply::Live { always: false, keeps: false }).await;
-    assert_eq!((refused.unwrap_err().code, desk.question().await), ("no-model".into(), question));
+    assert_eq!((refused.unwrap_err().code, desk.question().await), ("no-database".into(), question));
     desk.reply(Reply::Skip).await;
     let run = desk.finish(playing).await;
     assert_eq!(find(&run, EventKind::Sql, "stock").output(), Some(&mode_engine::Output::Hole));

@@ -88,9 +88,11 @@ fn reaches_out(function: &str, dialect: Dialect) -> bool {
 }
 
 /// Whether a stored function or a view with these names in its source might do what a read-only transaction does not
-/// stop. An ordinary write does not count, nor does a sequence: the server refuses those.
-pub fn may_escape_transaction(source: &Names, dialect: Dialect) -> bool {
+/// stop. An ordinary write does not count, nor does a sequence: the server refuses those. A view has no statements, so
+/// there the word that starts one is only a column's name.
+pub fn may_escape_transaction(source: &Names, has_statements: bool, dialect: Dialect) -> bool {
     let words = match dialect {
+        _ if !has_statements => "",
         Dialect::SqlServer => "",
         Dialect::MySql => "call dumpfile global kill outfile persist persist_only",
         Dialect::PostgreSql => "checkpoint copy execute load lock transaction_read_only",

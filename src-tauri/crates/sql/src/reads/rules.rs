@@ -120,6 +120,9 @@ fn objection(place: Place<'_>, dialect: Dialect) -> Option<Msg> {
         return not_a_read(1);
     }
     match dialect {
+        // `SET TRANSACTION ISOLATION LEVEL READ …` makes it lock less, if anything.
+        Dialect::SqlServer if place.has(0, "set") && place.has(1, "transaction") && place.has(4, "read") => None,
+        Dialect::SqlServer if place.has(-1, "set") && place.has(0, "transaction") => None,
         Dialect::SqlServer if place.has(0, T_SQL_OTHERS) => not_a_read(1),
         Dialect::SqlServer if T_SQL_PAIRS.iter().any(|(one, two)| place.has(0, one) && place.has(1, two)) => {
             not_a_read(2)

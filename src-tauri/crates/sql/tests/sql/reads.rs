@@ -19,6 +19,7 @@ fn ordinary_queries_are_reads() {
             "select top 5 a, convert(varchar(10), d, 120) d, dbo.fn_x(id) n from dbo.T with (nolock) order by a",
         ),
         (SqlServer, "SET NOCOUNT ON; DECLARE @n int = 3\nSET @n = @n + 1\nIF @n > 1 SELECT N'delete' AS [update]"),
+        (SqlServer, "SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED; SELECT a FROM t"),
         (SqlServer, "select 名称, UPDATE_TIME, 1.5e3, 0x1F from 城市 /* drop /* table */ */ for json path -- kill"),
         (MySql, "select `delete`, t.update, insert('abc', 1, 1, 'x'), replace(a, 'b', \"into\") from t # drop"),
         (MySql, "set @rownum := 0; select @rownum := @rownum + 1, a from t limit @n.int"),
@@ -73,6 +74,7 @@ fn what_a_rollback_would_not_undo_is_refused_by_name() {
         (SqlServer, "declare @p sysname = 'x' exec @p", "exec @p"),
         (SqlServer, "exec other.db.dbo.p", "other.db.dbo.p"),
         (SqlServer, "set implicit_transactions off select 1", "implicit_transactions"),
+        (SqlServer, "set transaction isolation level serializable", "set transaction"),
         (SqlServer, "select 1delete t", "1delete"),
         (SqlServer, "select 0xdelete t", "0xdelete"),
         (SqlServer, "select 1\u{200B}x", "u{200b}"),
@@ -100,7 +102,7 @@ fn what_a_rollback_would_not_undo_is_refused_by_name() {
         (PostgreSql, "copy t to program 'sh'", "copy"),
         (PostgreSql, "explain analyze select 1", "explain"),
         (PostgreSql, "select 'open", "not closed"),
-        (PostgreSql, "select from from", "parsed"),
+        (PostgreSql, "select (1 from t", "parsed"),
     ];
     for (dialect, sql, named) in cases {
         let Access::Refused(reason) = access(sql, dialect) else { panic!("{sql}: {:?}", access(sql, dialect)) };

@@ -138,6 +138,10 @@ commands!(
             params,
             step: request.step.as_deref(),
             asks_model: options.recorded_model.is_some(),
+            asks_database: matches!(
+                mode_workspace::environments::chosen_address(studio.store(), &workspace),
+                Ok(Some(_))
+            ),
             is_later_turn: request.is_later_turn,
             run: Some(&run),
             label: studio.lang().pick("〔用户的消息〕", "[the user's message]"),

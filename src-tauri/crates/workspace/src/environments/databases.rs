@@ -105,9 +105,22 @@ impl DatabaseDraft {
         Ok(parsed)
     }
 
+    /// As [`Self::parsed`], for when it is to be used. A relative path would depend on where the studio was started.
+    pub(super) fn complete(&self) -> Result<Parsed, Fault> {
+        let parsed = self.parsed()?;
+        if parsed.address.authority_file.as_ref().is_some_and(|file| Path::new(file).is_relative()) {
+            return Err(fault!(
+                "bad-database",
+                "请写出 CA 证书文件的完整路径",
+                "Give the whole path of the authority's file"
+            ));
+        }
+        Ok(parsed)
+    }
+
     /// For a test, which the user has asked for by pressing its button.
     pub fn server(&self, root: &Path) -> Result<Server, Fault> {
-        let Parsed { address, password, .. } = self.parsed()?;
+        let Parsed { address, password, .. } = self.complete()?;
         let saved = || secrets::load(&keychain_entry(root, &address)).map(|(password, _)| password);
         let password = password.or_else(saved);
         Ok(Server::new(address, password))

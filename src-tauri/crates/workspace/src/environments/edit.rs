@@ -94,7 +94,7 @@ impl EnvironmentDraft {
         if host_base.as_deref().map(net::web_address).transpose()?.is_some_and(|url| url.password().is_some()) {
             return Err(shared_secret("host_base"));
         }
-        let database = self.database.as_ref().map(DatabaseDraft::parsed).transpose()?;
+        let database = self.database.as_ref().map(DatabaseDraft::complete).transpose()?;
         let database = database.map(|parsed| parsed.address.to_string());
         let mut environment = Environment { host_base, database, ..Environment::default() };
         for (name, value) in self.params.iter().map(|(name, value)| (name.trim(), value)) {

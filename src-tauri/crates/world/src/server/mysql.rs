@@ -84,8 +84,8 @@ impl Session for MySql {
         let functions =
             "ROUTINE_NAME, ROUTINE_DEFINITION FROM information_schema.ROUTINES WHERE ROUTINE_TYPE = 'FUNCTION' AND";
         let views = "TABLE_NAME, VIEW_DEFINITION FROM information_schema.VIEWS WHERE";
-        let mut found = self.look_up(functions, "ROUTINE", &names.called, &names.all).await?;
-        found.extend(self.look_up(views, "TABLE", &names.all, &names.all).await?);
+        let mut found = self.look_up(functions, "ROUTINE", &names.called, &names.all, Source::Function).await?;
+        found.extend(self.look_up(views, "TABLE", &names.all, &names.all, Source::View).await?);
         Ok(found)
     }
 
@@ -139,6 +139,7 @@ impl MySql {
         prefix: &str,
         names: &BTreeSet<String>,
         schemas: &BTreeSet<String>,
+        kind: fn(String) -> Source,
     ) -> Result<Vec<Stored>, Fault> {
         if names.is_empty() {
             return Ok(Vec::new());
@@ -154,7 +155,7 @@ impl MySql {
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         let stored = |(name, source): (_, Option<_>)| Stored {
             name: text(name),
-            source: source.map_or(Source::Unknown, |source| Source::Text(text(source))),
+            source: source.map_or(Source::Unknown, |source| kind(text(source))),
         };
         Ok(rows.into_iter().map(stored).collect())
     }

@@ -29,9 +29,9 @@ const HARMLESS: &str = "clock_timestamp currval gen_random_uuid lastval nextval 
     pg_indexes_size pg_is_in_recovery pg_relation_size pg_sleep pg_table_size pg_total_relation_size random \
     random_normal timeofday uuid_generate_v1 uuid_generate_v4 uuidv4 uuidv7 gen_random_bytes gen_salt";
 
-/// Gives a name, whether it is built in, and its source. The casts to `name` cut a long name as the parser does.
+/// Gives a name, what it is, and its source. The casts to `name` cut a long name as the parser does.
 const STORED: &str = "
-    SELECT p.proname::text, s.nspname = 'pg_catalog',
+    SELECT p.proname::text, CASE WHEN s.nspname = 'pg_catalog' THEN 'built in' ELSE 'function' END,
         CASE WHEN l.lanname IN ('sql', 'plpgsql') THEN pg_catalog.pg_get_functiondef(p.oid) END
     FROM pg_catalog.pg_proc p
     JOIN pg_catalog.pg_namespace s ON s.oid = p.pronamespace
@@ -41,7 +41,7 @@ const STORED: &str = "
         AND CASE WHEN s.nspname IN ('pg_catalog', 'information_schema') OR l.lanname IN ('c', 'internal')
             THEN p.provolatile = 'v' AND p.proname::text <> ALL ($3) ELSE true END
     UNION ALL
-    SELECT c.relname::text, false, pg_catalog.pg_get_viewdef(c.oid)
+    SELECT c.relname::text, 'view', pg_catalog.pg_get_viewdef(c.oid)
     FROM pg_catalog.pg_class c
     JOIN pg_catalog.pg_namespace s ON s.oid = c.relnamespace
     WHERE c.relkind = 'v' AND s.nspname NOT IN ('pg_catalog', 'information_schema')
@@ -133,9 +133,10 @@ impl Session for Postgres {
         let rows = self.client.query_typed(STORED, &values).await.map_err(fault)?;
         let stored = |row: &tokio_postgres::Row| {
             let source = match (row.try_get(1)?, row.try_get(2)?) {
-                (true, _) => Source::BuiltIn,
-                (false, Some(text)) => Source::Text(text),
-                (false, None) => Source::Unknown,
+                ("built in", _) => Source::BuiltIn,
+                ("view", Some(text)) => Source::View(text),
+                (_, Some(text)) => Source::Function(text),
+                (_, None) => Source::Unknown,
             };
             Ok(Stored { name: row.try_get(0)?, source })
         };

@@ -12,7 +12,8 @@ pub(super) struct Stored {
 }
 
 pub(super) enum Source {
-    Text(String),
+    Function(String),
+    View(String),
     /// It is compiled, in another language, or hidden from this user.
     Unknown,
     /// One of the server's own functions that is not known to be harmless.
@@ -33,13 +34,14 @@ pub(super) async fn lacking_grants(
         let mut found = Names::default();
         for Stored { name, source } in session.stored(&next).await? {
             let name = name.to_lowercase();
+            let has_statements = matches!(source, Source::Function(_));
             let inside = match source {
                 Source::BuiltIn if is_in_query => return Err(refusal(&name)),
                 _ if server.allows(&name) || is_granted_call(&name) => continue,
-                Source::Text(text) => Some(Names::in_source(&text)),
+                Source::Function(text) | Source::View(text) => Some(Names::in_source(&text)),
                 Source::Unknown | Source::BuiltIn => None,
             };
-            match inside.filter(|inside| !may_escape_transaction(inside, server.address.dialect())) {
+            match inside.filter(|inside| !may_escape_transaction(inside, has_statements, server.address.dialect())) {
                 Some(inside) => found.extend(inside),
                 None => lacking.push(name),
             }

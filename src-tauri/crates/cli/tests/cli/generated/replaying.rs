@@ -97,6 +97,7 @@ async fn assert_window_paths_agree(flow: &Flow, sandbox: &Sandbox, server: &Serv
         params: [(flow.parameter.to_owned(), stored.turns[0].input.params[flow.parameter].clone())].into(),
         step: None,
         asks_model: false,
+        asks_database: false,
         is_later_turn: false,
         run: Some(&stored),
         label: "",

@@ -23,7 +23,7 @@ pub(super) fn split(text: &str) -> Result<Written, Msg> {
 
 fn unknown_form() -> Msg {
     msg!(
-        "它应是 SQL Server、MySQL 或 PostgreSQL 的 JDBC URL，例如 jdbc:sqlserver://主机:1433;databaseName=库名，或 ADO.NET 连接字符串",
+        "它应是 SQL Server、MySQL 或 PostgreSQL 的 JDBC URL，例如 jdbc:sqlserver://主机:1433;databaseName=名称，或 ADO.NET 连接字符串",
         "It should be a JDBC URL for SQL Server, MySQL or PostgreSQL, such as jdbc:sqlserver://HOST:1433;databaseName=NAME, or an ADO.NET string"
     )
 }

@@ -64,6 +64,7 @@ fn postgres() -> Watched {
         CREATE FUNCTION builds() RETURNS void LANGUAGE plpgsql AS $$ BEGIN EXECUTE 'CO' || 'PY t TO ''FILE'''; END $$;
         CREATE FUNCTION reserves() RETURNS name LANGUAGE sql AS $$ SELECT (pg_create_physical_replication_slot('two')).slot_name $$;
         CREATE VIEW inner_view AS SELECT near() AS a; CREATE VIEW outer_view AS SELECT a FROM inner_view;
+        CREATE VIEW plain AS SELECT twice(n) AS lock FROM t;
         CREATE PROCEDURE adds() LANGUAGE sql AS 'INSERT INTO t VALUES (4)';
         CREATE PROCEDURE commits() LANGUAGE plpgsql AS 'BEGIN COMMIT; INSERT INTO t VALUES (5); END';
         CREATE PROCEDURE tells(n int, INOUT doubled numeric, INOUT nothing date) LANGUAGE plpgsql AS 'BEGIN doubled := n * 2.50; END';";
@@ -111,7 +112,7 @@ async fn nothing_changes_postgres() {
 #[tokio::test]
 async fn postgres_runs_what_only_reads() {
     let server = postgres().database.server();
-    assert_eq!(lines(&query(&server, "SELECT twice(n), random() < 1 FROM t").await.unwrap()), ["2|1"]);
+    assert_eq!(lines(&query(&server, "SELECT twice(lock), random() < 1 FROM plain").await.unwrap()), ["4|1"]);
     let told = query(&server.allowing(["Tells".into()]), "CALL tells(2, NULL, NULL)").await.unwrap();
     assert_eq!((lines(&told), told.rows.columns), (vec!["5.00|NULL".into()], vec!["doubled".into(), "nothing".into()]));
 }
@@ -163,6 +164,17 @@ async fn nothing_changes_mysql() {
     watched.assert_harmless(&[], &cases).await;
     let calls = [("CALL adds()", REFUSED), ("CALL commits()", "database-error"), ("CALL resets()", "database-error")];
     watched.assert_harmless(&["adds", "commits", "resets"], &calls).await;
+}
+
+#[tokio::test]
+async fn a_mysql_function_whose_source_is_hidden_needs_a_grant() {
+    let database = mysql().database;
+    let (name, password) = (&database.name, database.password());
+    database
+        .run(&format!("CREATE USER {name} IDENTIFIED BY '{password}'; GRANT SELECT, EXECUTE ON {name}.* TO {name};"));
+    let reader = database.server_at(&database.url().replace(&database.host.user, name));
+    assert_eq!(query(&reader, "SELECT twice(n) FROM t").await.unwrap_err().code, NO_GRANT);
+    assert_eq!(lines(&query(&reader.allowing(["twice".into()]), "SELECT twice(n) FROM t").await.unwrap()), ["2"]);
 }
 
 #[tokio::test]
