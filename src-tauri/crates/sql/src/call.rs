@@ -23,6 +23,11 @@ pub(crate) struct Call<'a> {
 const TAKES_DATE_PART: [&str; 8] =
     ["dateadd", "datediff", "datediff_big", "datepart", "datename", "datetrunc", "timestampadd", "timestampdiff"];
 
+/// Whether its first argument is a word such as `day`. The name is in lower case.
+pub(crate) fn takes_date_part(function: &str) -> bool {
+    TAKES_DATE_PART.contains(&function)
+}
+
 /// `None` if the expression is not a call of any spelling.
 pub(crate) fn as_call(expr: &Expr, dialect: Dialect) -> Result<Option<Call<'_>>, Fault> {
     let value = |expr| Some(Argument::Expr(expr));
@@ -84,7 +89,7 @@ fn function_call(function: &ast::Function, dialect: Dialect) -> Result<Call<'_>,
         arguments.push(Argument::Word("day".to_owned()));
         arguments.reverse();
     } else if let Some(first @ Argument::Expr(Expr::Identifier(_))) = arguments.first_mut()
-        && TAKES_DATE_PART.contains(&name.as_str())
+        && takes_date_part(&name)
         && let Argument::Expr(Expr::Identifier(part)) = first
     {
         *first = Argument::Word(part.value.to_lowercase());

@@ -46,7 +46,7 @@ impl Type {
             "float" | "real" | "double" | "float4" | "float8" => Self::Float,
             "char" | "character" | "nchar" | "varchar" | "nvarchar" | "text" | "ntext" | "tinytext" | "mediumtext"
             | "longtext" | "clob" | "longvarchar" | "uniqueidentifier" | "uuid" | "xml" | "json" | "jsonb" | "enum"
-            | "sysname" => Self::Text,
+            | "sysname" | "bpchar" => Self::Text,
             "time" => Self::Time,
             "date" => Self::Date,
             "datetime" | "datetime2" | "smalldatetime" | "timestamp" | "timestamptz" => Self::DateTime,
@@ -108,23 +108,26 @@ impl Type {
         }
     }
 
-    /// The type that two values are converted to when they meet.
-    pub(crate) fn common(self, other: Self) -> Self {
-        let rank = |kind| match kind {
-            Self::Null => (0, 0),
-            Self::Text => (1, 0),
-            Self::Bit => (2, 0),
-            Self::Int => (3, 0),
-            Self::BigInt => (3, 1),
-            Self::Decimal(scale) => (4, scale),
-            Self::Numeric => (5, 0),
-            Self::Float => (5, 1),
-            Self::Time => (6, 0),
-            Self::Date => (7, 0),
-            Self::DateTime => (8, 0),
-            Self::Any => (9, 0),
-        };
-        if rank(self) >= rank(other) { self } else { other }
+    /// Of two types that meet, the one with the higher rank wins.
+    pub(crate) fn rank(self) -> u8 {
+        match self {
+            Self::Null => 0,
+            Self::Text => 1,
+            Self::Bit => 2,
+            Self::Int => 3,
+            Self::BigInt => 4,
+            Self::Decimal(_) => 5,
+            Self::Numeric => 6,
+            Self::Float => 7,
+            Self::Time => 8,
+            Self::Date => 9,
+            Self::DateTime => 10,
+            Self::Any => 11,
+        }
+    }
+
+    pub(crate) fn is_decimal(self) -> bool {
+        matches!(self, Self::Decimal(_) | Self::Numeric)
     }
 }
 

@@ -2,11 +2,12 @@
 
 use crate::call::{Argument, as_call, literal, parameter_index};
 use crate::functions::{Function, Manner, truth, unsupported};
-use crate::{Dialect, SqlValue};
+use crate::{Collation, Dialect, SqlValue};
 use mode_syntax::{Fault, fault};
 use sqlparser::ast::{BinaryOperator as Op, Expr, InTarget, UnaryOperator};
 
-const MANNER: Manner = Manner { dialect: Dialect::SqlServer, ignores_case: false };
+/// The test borrows T-SQL's operators, but letter case counts, and its LIKE is the standard one.
+const MANNER: Manner = Manner { dialect: Dialect::SqlServer, collation: Collation::PaddedBinary, has_classes: false };
 
 #[derive(Debug)]
 pub(super) enum Term {

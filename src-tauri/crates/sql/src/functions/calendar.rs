@@ -1,7 +1,7 @@
 //! Dates as text. They are stored as `2026-06-01` and `2026-06-01 09:30:00`, which sort as they should.
 
 use super::{cannot_convert, overflow};
-use crate::{Dialect, SqlValue};
+use crate::{Detail, Dialect, FullType, SqlValue, Type};
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time, date};
 use mode_syntax::Fault;
@@ -15,10 +15,31 @@ pub fn date_text(moment: DateTime) -> String {
 
 pub(super) fn time_text(moment: DateTime) -> String {
     let seconds = format!("{:02}:{:02}:{:02}", moment.hour(), moment.minute(), moment.second());
-    match moment.millisecond() {
+    // No server keeps more than seven digits.
+    match moment.subsec_nanosecond() / 100 {
         0 => seconds,
-        millis => format!("{seconds}.{millis:03}"),
+        fraction if fraction % 10_000 == 0 => format!("{seconds}.{:03}", fraction / 10_000),
+        fraction if fraction % 10 == 0 => format!("{seconds}.{:06}", fraction / 10),
+        fraction => format!("{seconds}.{fraction:07}"),
     }
+}
+
+/// To the nearest moment that the type can hold.
+pub(super) fn rounded(moment: DateTime, to: &FullType) -> Result<DateTime, Fault> {
+    let nearest = |amount: i64, unit: i64| (amount + unit / 2) / unit;
+    let nanos = moment.duration_since(moment.start_of_day()).as_nanos() as i64;
+    let ticks = nearest(nanos * 3, 10_000_000);
+    let nanos = match to.detail {
+        _ if to.kind == Type::Date => nanos,
+        Detail::Ticks => nearest(ticks * 10, 3) * 1_000_000,
+        Detail::Minutes => nearest(ticks, 60 * 300) * 60_000_000_000,
+        Detail::Fraction(digits @ ..=9) => {
+            let unit = 10_i64.pow(9 - u32::from(digits));
+            nearest(nanos, unit) * unit
+        }
+        _ => nanos,
+    };
+    moment.start_of_day().checked_add(SignedDuration::from_nanos(nanos)).map_err(|_| overflow())
 }
 
 pub fn datetime_text(moment: DateTime) -> String {

@@ -1,6 +1,6 @@
 //! Date arithmetic and the parts of a date.
 
-use super::calendar::{EPOCH, add_days, date_text, datetime_text};
+use super::calendar::{EPOCH, add_days, date_text, datetime_text, time_text};
 use super::{Args, FLOAT, Function, INT, Outcome, Returns, TEXT, lenient, overflow, picture, strict, unsupported};
 use crate::{Dialect, SqlValue, Type};
 use jiff::Span;
@@ -12,7 +12,16 @@ const DATETIME: Returns = Returns::Always(Type::DateTime);
 
 pub(super) static FUNCTIONS: &[Function] = &[
     strict("dateadd timestampadd", 3..=3, Returns::LikeArgument(2), dateadd),
-    strict("add_days", 2..=2, Returns::LikeArgument(0), |a| {
+    // A unit, a number of them and a time of day. MySQL's time runs on past midnight.
+    strict("_time_add", 3..=3, Returns::Always(Type::Time), |a| {
+        let (unit, time) = (unit(&a.text(0))?, a.datetime(2)?);
+        let result = add(time, unit, a.int(1)?)?;
+        if unit < Unit::Hour || a.is(Dialect::MySql) && result.date() != time.date() || a.float(1)?.fract() != 0.0 {
+            return Err(unsupported(format!("TIME '{}' + {} {}", a.text(2), a.text(1), a.text(0))));
+        }
+        Ok(time_text(result).into())
+    }),
+    strict("_add_days", 2..=2, Returns::LikeArgument(0), |a| {
         Ok(like_input(a, 0, add_days(a.datetime(0)?, a.float(1)?)?))
     }),
     strict("datediff datediff_big", 3..=3, INT, |a| {
@@ -22,11 +31,11 @@ pub(super) static FUNCTIONS: &[Function] = &[
     strict("timestampdiff", 3..=3, INT, timestampdiff),
     strict("datepart date_part", 2..=2, INT, |a| part(a, &a.text(0), 1)),
     strict("datename", 2..=2, TEXT, |a| {
-        Ok(match unit(&a.text(0))? {
-            Unit::Month => a.datetime(1)?.strftime("%B").to_string().into(),
-            Unit::Weekday => a.datetime(1)?.strftime("%A").to_string().into(),
-            _ => part(a, &a.text(0), 1)?.to_string().into(),
-        })
+        match unit(&a.text(0))? {
+            // The login's language decides: a Chinese server gives 06 and 星期一.
+            Unit::Month | Unit::Weekday => Err(unsupported(format!("DATENAME({}, …)", a.text(0)))),
+            _ => Ok(part(a, &a.text(0), 1)?.to_string().into()),
+        }
     }),
     strict("year", 1..=1, INT, |a| part(a, "year", 0)),
     strict("quarter", 1..=1, INT, |a| part(a, "quarter", 0)),
@@ -39,8 +48,8 @@ pub(super) static FUNCTIONS: &[Function] = &[
     strict("dayofyear", 1..=1, INT, |a| part(a, "dayofyear", 0)),
     strict("weekday", 1..=1, INT, |a| Ok(i64::from(a.datetime(0)?.weekday().to_monday_zero_offset()).into())),
     strict("date", 1..=1, DATE, |a| Ok(date_text(a.datetime(0)?).into())),
-    strict("datetime", 1..=1, DATETIME, |a| Ok(datetime_text(a.datetime(0)?).into())),
-    strict("day_number", 1..=1, FLOAT, |a| Ok((a.datetime(0)?.duration_since(EPOCH).as_secs_f64() / 86_400.0).into())),
+    strict("_datetime", 1..=1, DATETIME, |a| Ok(datetime_text(a.datetime(0)?).into())),
+    strict("_day_number", 1..=1, FLOAT, |a| Ok((a.datetime(0)?.duration_since(EPOCH).as_secs_f64() / 86_400.0).into())),
     strict("eomonth last_day", 1..=2, DATE, |a| {
         Ok(date_text(add(a.datetime(0)?, Unit::Month, a.int_or(1, 0)?)?.last_of_month()).into())
     }),
@@ -131,7 +140,14 @@ fn dateadd(a: &Args) -> Outcome {
     if !a.is(Dialect::SqlServer) && a.float(1)?.fract() != 0.0 {
         return Err(unsupported(format!("INTERVAL {} {}", a.text(1), a.text(0))));
     }
-    Ok(like_input(a, 2, add(a.datetime(2)?, unit(&a.text(0))?, a.int(1)?)?))
+    let unit = unit(&a.text(0))?;
+    let result = add(a.datetime(2)?, unit, a.int(1)?)?;
+    Ok(if unit >= Unit::Hour { datetime_text(result).into() } else { like_input(a, 2, result) })
+}
+
+/// Whether a unit of DATEADD or INTERVAL is less than a day.
+pub(crate) fn is_within_a_day(name: &str) -> bool {
+    unit(name).is_ok_and(|unit| unit >= Unit::Hour)
 }
 
 fn month_number(moment: DateTime) -> i64 {
@@ -176,8 +192,9 @@ fn part(a: &Args, name: &str, index: usize) -> Outcome {
         Unit::Day => moment.day().into(),
         Unit::Hour => moment.hour().into(),
         Unit::Minute => moment.minute().into(),
-        Unit::Second if a.is(Dialect::PostgreSql) && moment.millisecond() != 0 => {
-            return Ok(((f64::from(moment.second()) * 1000.0 + f64::from(moment.millisecond())) / 1000.0).into());
+        Unit::Second if a.is(Dialect::PostgreSql) => {
+            let micros = i64::from(moment.second()) * 1_000_000 + i64::from(moment.subsec_nanosecond() / 1000);
+            return Ok((micros as f64 / 1e6).into());
         }
         Unit::Second => moment.second().into(),
         Unit::Millisecond if a.is(Dialect::SqlServer) => moment.millisecond(),
@@ -197,7 +214,8 @@ fn datetrunc(a: &Args) -> Outcome {
             // Day 0 is a Monday, and SQL Server's weeks begin a day before it.
             let shift = if unit == Unit::Week && a.is(Dialect::SqlServer) { 86_400_000 } else { 0 };
             let excess = (moment.duration_since(EPOCH).as_millis() as i64 + shift).rem_euclid(unit.millis());
-            add(moment, Unit::Millisecond, -excess)?
+            let whole_millis = moment.with().subsec_nanosecond(i32::from(moment.millisecond()) * 1_000_000).build();
+            add(whole_millis.map_err(|_| overflow())?, Unit::Millisecond, -excess)?
         }
     };
     Ok(datetime_text(start).into())

@@ -2,10 +2,8 @@
 
 use super::Manner;
 use super::logic::fold;
-use crate::Dialect;
 use mode_syntax::{Fault, fault};
 use regex::Regex;
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -21,7 +19,7 @@ struct Segment {
 
 pub(super) fn matches(text: &str, pattern: &str, escape: Option<char>, manner: Manner) -> Result<bool, Fault> {
     let segments = segments(pattern, escape, manner);
-    let text: Cow<str> = if manner.ignores_case { fold(text).into() } else { text.into() };
+    let text = fold(text, manner.collation);
     let test = |text: &str| {
         if segments.iter().any(|segment| segment.has_wildcard) {
             with_regex(&format!("(?s)^{}$", regex_of(&segments)), |regex| regex.is_match(text))
@@ -29,12 +27,12 @@ pub(super) fn matches(text: &str, pattern: &str, escape: Option<char>, manner: M
             Ok(matches_literals(text, &segments))
         }
     };
-    Ok(test(&text)? || is_sql_server(manner) && text.ends_with(' ') && test(text.trim_end_matches(' '))?)
+    Ok(test(&text)? || manner.has_classes && text.ends_with(' ') && test(text.trim_end_matches(' '))?)
 }
 
 /// PATINDEX: where the pattern starts, or 0.
 pub(super) fn position(text: &str, pattern: &str, manner: Manner) -> Result<usize, Fault> {
-    let text: Cow<str> = if manner.ignores_case { fold(text).into() } else { text.into() };
+    let text = fold(text, manner.collation);
     let anchor = if pattern.starts_with('%') { "" } else { "^" };
     let body = regex_of(&segments(pattern.trim_start_matches('%'), None, manner));
     with_regex(&format!("(?s){anchor}{body}$"), |regex| {
@@ -46,13 +44,8 @@ pub(super) fn search(text: &str, pattern: &str, ignores_case: bool) -> Result<bo
     with_regex(&format!("{}{pattern}", if ignores_case { "(?i)" } else { "" }), |regex| regex.is_match(text))
 }
 
-/// The `complete` test borrows T-SQL's operators, but its LIKE is the standard one.
-fn is_sql_server(manner: Manner) -> bool {
-    manner.dialect == Dialect::SqlServer && manner.ignores_case
-}
-
 fn segments(pattern: &str, escape: Option<char>, manner: Manner) -> Vec<Segment> {
-    let folded = |text: &str| if manner.ignores_case { fold(text) } else { text.to_owned() };
+    let folded = |text: &str| fold(text, manner.collation);
     let (mut segments, mut segment) = (Vec::new(), Segment::default());
     let mut chars = pattern.chars();
     while let Some(mut c) = chars.next() {
@@ -66,7 +59,7 @@ fn segments(pattern: &str, escape: Option<char>, manner: Manner) -> Vec<Segment>
                 continue;
             }
             '_' => Some(".".to_owned()),
-            '[' if is_sql_server(manner) => {
+            '[' if manner.has_classes => {
                 let (class, rest) = chars.as_str().split_once(']').unwrap_or_default();
                 chars = rest.chars();
                 Some(character_class(&folded(class)))

@@ -2,20 +2,27 @@
 
 use super::number::Number;
 use super::{ANY, Args, BIT, Function, INT, MANY, Outcome, lenient, strict};
-use crate::{Dialect, SqlValue};
+use crate::{Collation, Dialect, SqlValue};
 use mode_syntax::{Fault, fault};
 use std::cmp::Ordering;
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    strict("compare", 2..=2, INT, |a| Ok(SqlValue::Int(order(a, 0, 1)? as i64))),
-    strict("=", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_eq().into())),
-    strict("<>", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_ne().into())),
+    strict("_compare", 2..=2, INT, |a| Ok(SqlValue::Int(order(a, 0, 1)? as i64))),
+    strict("=", 2..=2, BIT, |a| Ok(are_equal(a, 0, 1)?.into())),
+    strict("<>", 2..=2, BIT, |a| Ok((!are_equal(a, 0, 1)?).into())),
     strict("<", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_lt().into())),
     strict("<=", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_le().into())),
     strict(">", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_gt().into())),
     strict(">=", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_ge().into())),
+    strict("_equal", 2..=2, BIT, |a| Ok(are_equal(a, 0, 1)?.into())),
+    // A collation's name, a function's name, and its arguments.
+    lenient("_under", 2..=MANY, ANY, |a| {
+        let collation = Collation::of_name(&a.text(0)).unwrap_or(a.manner.collation);
+        let function = Function::named(&a.text(1)).ok_or_else(|| super::unsupported(a.text(1)))?;
+        function.call(&a.values[2..], super::Manner { collation, ..a.manner })
+    }),
     // A scalar subquery's value, and how many rows it had.
-    lenient("only", 2..=2, ANY, |a| match a.int(1)? {
+    lenient("_only", 2..=2, ANY, |a| match a.int(1)? {
         0 | 1 => Ok(a.values[0].clone()),
         rows => Err(fault!(
             "sql-subquery",
@@ -24,7 +31,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         )),
     }),
     // SQLite would take a negative limit for none.
-    lenient("row_count", 1..=1, INT, |a| match a.int_or(0, -1)? {
+    lenient("_row_count", 1..=1, INT, |a| match a.int_or(0, -1)? {
         count @ 0.. => Ok(count.into()),
         _ if a.is(Dialect::PostgreSql) && !a.has(0) => Ok(SqlValue::Int(-1)),
         _ => Err(fault!("sql-arguments", "行数不能是 NULL 或负数", "A number of rows cannot be NULL or negative")),
@@ -32,15 +39,14 @@ pub(super) static FUNCTIONS: &[Function] = &[
     lenient("greatest", 1..=MANY, ANY, |a| extreme(a, Ordering::Greater)),
     lenient("least", 1..=MANY, ANY, |a| extreme(a, Ordering::Less)),
     lenient("nullif", 2..=2, super::Returns::LikeArgument(0), |a| {
-        Ok(if a.has(0) && a.has(1) && order(a, 0, 1)?.is_eq() { SqlValue::Null } else { a.values[0].clone() })
+        Ok(if a.has(0) && a.has(1) && are_equal(a, 0, 1)? { SqlValue::Null } else { a.values[0].clone() })
     }),
     lenient("choose elt", 2..=MANY, ANY, |a| {
         let index = usize::try_from(a.int_or(0, 0)?).ok().filter(|&index| index > 0);
         Ok(index.and_then(|index| a.values.get(index).cloned()).unwrap_or_default())
     }),
     lenient("field", 2..=MANY, INT, |a| {
-        let found =
-            (1..a.values.len()).find(|&index| a.has(0) && a.has(index) && order(a, 0, index) == Ok(Ordering::Equal));
+        let found = (1..a.values.len()).find(|&index| a.has(0) && a.has(index) && are_equal(a, 0, index) == Ok(true));
         Ok(SqlValue::Int(found.unwrap_or(0) as i64))
     }),
 ];
@@ -58,28 +64,22 @@ pub(crate) fn truth(value: &SqlValue) -> Result<Option<bool>, Fault> {
     }
 }
 
-fn fold_char(c: char) -> char {
-    if c.is_ascii() {
-        return c.to_ascii_lowercase();
+/// Each character stands for one of the original, so positions in the two agree.
+pub(super) fn fold(text: &str, collation: Collation) -> String {
+    text.chars().map(|c| collation.fold(c)).collect()
+}
+
+fn are_equal(a: &Args, left: usize, right: usize) -> Result<bool, Fault> {
+    match (&a.values[left], &a.values[right]) {
+        (SqlValue::Text(left), SqlValue::Text(right)) => Ok(a.manner.collation.group(left, right).is_eq()),
+        _ => Ok(order(a, left, right)?.is_eq()),
     }
-    c.to_lowercase().next().filter(|lower| lower.len_utf8() == c.len_utf8()).unwrap_or(c)
-}
-
-/// Lower case with every byte offset kept, so that a match in the result is a match in the original.
-pub(super) fn fold(text: &str) -> String {
-    text.chars().map(fold_char).collect()
-}
-
-/// The usual collation of SQL Server and MySQL: letter case and trailing spaces do not count.
-pub fn compare_ignoring_case(left: &str, right: &str) -> Ordering {
-    left.trim_end_matches(' ').chars().map(fold_char).cmp(right.trim_end_matches(' ').chars().map(fold_char))
 }
 
 fn order(a: &Args, left: usize, right: usize) -> Result<Ordering, Fault> {
     Ok(match (&a.values[left], &a.values[right]) {
-        (SqlValue::Text(left), SqlValue::Text(right)) if a.manner.ignores_case => compare_ignoring_case(left, right),
-        (SqlValue::Text(left), SqlValue::Text(right)) if a.is(Dialect::PostgreSql) => left.cmp(right),
-        (SqlValue::Text(left), SqlValue::Text(right)) => left.trim_end_matches(' ').cmp(right.trim_end_matches(' ')),
+        (SqlValue::Text(left), SqlValue::Text(right)) => a.manner.collation.order(left, right)?,
+        _ if a.manner.collation == Collation::Digits => a.decimal(left)?.cmp(&a.decimal(right)?),
         _ => match (a.number(left)?, a.number(right)?) {
             (Number::Int(left), Number::Int(right)) => left.cmp(&right),
             (left, right) => left.float().partial_cmp(&right.float()).unwrap_or(Ordering::Equal),

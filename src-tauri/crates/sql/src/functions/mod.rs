@@ -4,6 +4,7 @@
 mod calendar;
 mod convert;
 mod date;
+mod exact;
 mod json;
 mod like;
 mod logic;
@@ -12,12 +13,12 @@ mod picture;
 mod text;
 
 pub use calendar::{date_text, datetime_text, parse_datetime};
-pub use logic::compare_ignoring_case;
+pub(crate) use date::is_within_a_day;
 pub(crate) use logic::truth;
 
-use crate::{Dialect, SqlValue, Type};
+use crate::{Collation, Dialect, SqlValue, Type};
 use jiff::civil::DateTime;
-use mode_syntax::{Fault, fault};
+use mode_syntax::{Fault, Msg, fault};
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
@@ -30,12 +31,14 @@ type Outcome = Result<SqlValue, Fault>;
 #[derive(Clone, Copy, Debug)]
 pub struct Manner {
     pub dialect: Dialect,
-    pub ignores_case: bool,
+    pub collation: Collation,
+    /// LIKE is T-SQL's, with `[a-z]`.
+    pub has_classes: bool,
 }
 
 impl From<Dialect> for Manner {
     fn from(dialect: Dialect) -> Self {
-        Self { dialect, ignores_case: dialect != Dialect::PostgreSql }
+        Self { dialect, collation: Collation::usual(dialect), has_classes: dialect == Dialect::SqlServer }
     }
 }
 
@@ -54,7 +57,7 @@ const MANY: usize = 127;
 
 #[derive(Debug)]
 pub struct Function {
-    /// The first name is the one that translated SQL uses.
+    /// The first name is the one that translated SQL uses. With `_` before it, no user's query may call it.
     names: &'static str,
     pub(crate) arity: RangeInclusive<usize>,
     pub(crate) returns: Returns,
@@ -83,17 +86,27 @@ const fn lenient(
 
 impl Function {
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        [text::FUNCTIONS, number::FUNCTIONS, date::FUNCTIONS, convert::FUNCTIONS, logic::FUNCTIONS, json::FUNCTIONS]
-            .into_iter()
-            .flatten()
+        let numbers = [number::FUNCTIONS, exact::FUNCTIONS];
+        let others = [text::FUNCTIONS, date::FUNCTIONS, convert::FUNCTIONS, logic::FUNCTIONS, json::FUNCTIONS];
+        numbers.into_iter().chain(others).flatten()
     }
 
     pub(crate) fn named(name: &str) -> Option<&'static Self> {
-        Self::all().find(|function| function.names.split(' ').any(|known| known == name))
+        Self::all().find(|function| function.names.trim_start_matches('_').split(' ').any(|known| known == name))
+    }
+
+    /// One that a user's query may call.
+    pub(crate) fn offered(name: &str) -> Option<&'static Self> {
+        Self::all().find(|function| function.names.split(' ').any(|known| known == name && !name.starts_with('_')))
     }
 
     pub(crate) fn name(&self) -> &'static str {
-        self.names.split(' ').next().unwrap_or_default()
+        self.names.trim_start_matches('_').split(' ').next().unwrap_or_default()
+    }
+
+    /// Whether it makes text of its arguments.
+    pub(crate) fn reads_text(&self) -> bool {
+        text::FUNCTIONS.iter().any(|function| function.names == self.names)
     }
 
     /// The name to register with SQLite. The prefix keeps it clear of SQLite's keywords and functions.
@@ -180,8 +193,17 @@ fn check_length(bytes: usize) -> Result<(), Fault> {
     Err(fault!("sql-too-large", "一个文本值超过了 {megabytes} MB", "A text value is larger than {megabytes} MB"))
 }
 
-/// For a construct that has no faithful counterpart on sample data.
+/// For a construct that has no faithful counterpart on sample data, named in SQL.
 pub(crate) fn unsupported(what: impl std::fmt::Display) -> Fault {
-    let what: String = what.to_string().chars().take(80).collect();
-    fault!("sql-unsupported", "不支持 {what}", "{what} is not supported")
+    refusal(&Msg::verbatim(what.to_string().chars().take(80).collect::<String>()))
+}
+
+/// For one that takes words to name.
+pub(crate) fn refusal(what: &Msg) -> Fault {
+    let (zh, en) = (&what.zh, &what.en);
+    fault!(
+        "sql-unsupported",
+        "示例数据上不支持 {zh}。请连接数据库，由服务器来回答",
+        "{en} is not supported on sample data. Connect the database to have the server answer"
+    )
 }

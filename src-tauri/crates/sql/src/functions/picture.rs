@@ -1,11 +1,13 @@
 //! Dates and numbers written by a pattern: CONVERT's styles, FORMAT, DATE_FORMAT and TO_CHAR.
 
-use super::number::at_digits;
 use super::unsupported;
+use crate::{Dialect, decimal};
+use bigdecimal::BigDecimal;
 use jiff::civil::DateTime;
 use mode_syntax::Fault;
 
-pub(super) fn convert_style(moment: DateTime, style: i64) -> Result<String, Fault> {
+/// `digits` after the second are those of a `datetime2` or `time`. A `datetime` has three, and other punctuation.
+pub(super) fn convert_style(moment: DateTime, style: i64, digits: Option<usize>) -> Result<String, Fault> {
     let pattern = match style {
         0 | 100 => "%b %e %Y %l:%M%p",
         1 | 101 => "%m/%d/%Y",
@@ -25,12 +27,33 @@ pub(super) fn convert_style(moment: DateTime, style: i64) -> Result<String, Faul
         20 | 120 => "%Y-%m-%d %H:%M:%S",
         21 | 25 | 121 => "%Y-%m-%d %H:%M:%S.%3f",
         23 => "%Y-%m-%d",
-        126 | 127 if moment.millisecond() == 0 => "%Y-%m-%dT%H:%M:%S",
+        126 | 127 if moment.subsec_nanosecond() == 0 => "%Y-%m-%dT%H:%M:%S",
         126 | 127 => "%Y-%m-%dT%H:%M:%S.%3f",
         _ => return Err(unsupported(format!("CONVERT(…, {style})"))),
     };
     let short_year = matches!(style, 1..=7 | 10..=12);
-    Ok(moment.strftime(&if short_year { pattern.replace("%Y", "%y") } else { pattern.to_owned() }).to_string())
+    let mut pattern = if short_year { pattern.replace("%Y", "%y") } else { pattern.to_owned() };
+    if let Some(digits) = digits {
+        let fraction = if digits == 0 { String::new() } else { format!(".%{digits}f") };
+        pattern = pattern.replace(":%3f", ".%3f").replace(".%3f", &fraction);
+    }
+    Ok(moment.strftime(&pattern).to_string())
+}
+
+/// A float as text. SQL Server keeps six digits, and each server has its own idea of when to use an exponent.
+pub(super) fn float(number: f64, is_single: bool, dialect: Dialect) -> String {
+    let has_six_digits = dialect == Dialect::SqlServer || is_single && dialect == Dialect::MySql;
+    let scientific = if has_six_digits { format!("{number:.5e}") } else { format!("{number:e}") };
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
+    let mantissa = if mantissa.contains('.') { mantissa.trim_end_matches('0').trim_end_matches('.') } else { mantissa };
+    let exponent: i32 = exponent.parse().unwrap_or(0);
+    match (dialect, exponent) {
+        (Dialect::SqlServer, ..-4 | 6..) => format!("{mantissa}e{exponent:+04}"),
+        (Dialect::MySql, ..-15 | 15..) => format!("{mantissa}e{exponent}"),
+        (Dialect::PostgreSql, ..-4 | 15..) => format!("{mantissa}e{exponent:+03}"),
+        (Dialect::PostgreSql, 6..) if is_single => format!("{mantissa}e{exponent:+03}"),
+        _ => scientific.parse().unwrap_or(number).to_string(),
+    }
 }
 
 /// Field names and their strftime forms, longest first. An empty form marks a field that is refused.
@@ -56,11 +79,12 @@ fn by_fields(moment: DateTime, pattern: &str, fields: &Fields, quotes: &[char]) 
     Ok(result)
 }
 
+/// The names of months, days and halves of the day follow the login's language, so they are refused.
 #[rustfmt::skip]
 const DOTNET: &Fields = &[
-    ("yyyy", "%Y"), ("yy", "%y"), ("MMMM", "%B"), ("MMM", "%b"), ("MM", "%m"), ("M", "%-m"), ("dddd", "%A"),
-    ("ddd", "%a"), ("dd", "%d"), ("d", "%-d"), ("HH", "%H"), ("H", "%-H"), ("hh", "%I"), ("h", "%-I"), ("mm", "%M"),
-    ("m", "%-M"), ("ss", "%S"), ("s", "%-S"), ("fff", "%3f"), ("tt", "%p"), ("f", ""), ("F", ""), ("y", ""), ("z", ""),
+    ("yyyy", "%Y"), ("yy", "%y"), ("MMM", ""), ("MM", "%m"), ("M", "%-m"), 
+    ("ddd", ""), ("dd", "%d"), ("d", "%-d"), ("HH", "%H"), ("H", "%-H"), ("hh", "%I"), ("h", "%-I"), ("mm", "%M"),
+    ("m", "%-M"), ("ss", "%S"), ("s", "%-S"), ("ffff", ""), ("fff", "%3f"), ("f", ""), ("F", ""), ("y", ""), ("z", ""),
     ("t", ""), ("g", ""), ("K", ""), ("\\:", ":"), ("\\", ""), ("%", ""),
 ];
 
@@ -76,10 +100,11 @@ const MYSQL: &Fields = &[
 const POSTGRES: &Fields = &[
     ("YYYY", "%Y"), ("yyyy", "%Y"), ("YY", "%y"), ("yy", "%y"), ("MM", "%m"), ("mm", "%m"), ("DDD", "%j"), ("DD", "%d"),
     ("dd", "%d"), ("HH24", "%H"), ("hh24", "%H"), ("HH12", "%I"), ("hh12", "%I"), ("HH", "%I"), ("hh", "%I"),
-    ("MI", "%M"), ("mi", "%M"), ("SS", "%S"), ("ss", "%S"), ("MS", "%3f"), ("AM", "%p"), ("PM", "%p"), ("Month", ""),
+    ("MI", "%M"), ("mi", "%M"), ("SSSS", ""), ("SS", "%S"), ("ss", "%S"), ("MS", "%3f"), ("AM", "%p"), ("PM", "%p"), ("Month", ""),
     ("Mon", "%b"), ("Dy", "%a"), ("FMMonth", "%B"), ("FMDay", "%A"), ("FMMM", "%-m"), ("FMDD", "%-d"), ("FM", ""),
     ("MON", ""), ("mon", ""), ("TZ", ""), ("US", ""), ("D", ""), ("d", ""), ("Y", ""), ("y", ""), ("W", ""), ("w", ""),
-    ("Q", ""), ("q", ""), ("I", ""), ("J", ""),
+    ("Q", ""), ("q", ""), ("I", ""), ("J", ""), ("am", ""), ("pm", ""), ("ms", ""), ("us", ""), ("FF", ""),
+    ("OF", ""), ("CC", ""), ("RM", ""), ("TH", ""), ("th", ""), ("TM", ""), ("tz", ""), ("i", ""), ("H", ""), ("M", ""),
 ];
 
 pub(super) fn dotnet_date(moment: DateTime, pattern: &str) -> Result<String, Fault> {
@@ -98,9 +123,8 @@ pub(super) fn postgres_date(moment: DateTime, pattern: &str) -> Result<String, F
     by_fields(moment, pattern, POSTGRES, &['"'])
 }
 
-pub(super) fn fixed(number: f64, digits: usize) -> String {
-    let digits = digits.min(30);
-    format!("{:.digits$}", at_digits(number, digits as i64, f64::round))
+pub(super) fn fixed(number: &BigDecimal, places: usize) -> String {
+    decimal::digits(&decimal::rounded(number, places.min(100) as i64))
 }
 
 pub(super) fn grouped(number: &str) -> String {
@@ -115,7 +139,7 @@ pub(super) fn grouped(number: &str) -> String {
 }
 
 /// `N2`, `F1`, `D4`, and patterns made of `0`, `#`, `,` and `.`.
-pub(super) fn dotnet_number(number: f64, pattern: &str) -> Result<String, Fault> {
+pub(super) fn dotnet_number(number: &BigDecimal, pattern: &str) -> Result<String, Fault> {
     let (letter, count) = pattern.split_at_checked(1).unwrap_or_default();
     let count =
         if count.is_empty() { Some(None) } else { count.parse::<u8>().ok().map(|count| Some(usize::from(count))) };
@@ -123,7 +147,13 @@ pub(super) fn dotnet_number(number: f64, pattern: &str) -> Result<String, Fault>
         ("N" | "n", Some(count)) => format!("#,0.{}", "0".repeat(count.unwrap_or(2))),
         ("F" | "f", Some(count)) => format!("0.{}", "0".repeat(count.unwrap_or(2))),
         ("D" | "d", Some(count)) => "0".repeat(count.unwrap_or(1)),
-        _ if !pattern.is_empty() && pattern.chars().all(|c| "0#,.".contains(c)) => pattern.to_owned(),
+        _ if !pattern.is_empty()
+            && !pattern.ends_with(',')
+            && !pattern.contains(",.")
+            && pattern.chars().all(|c| "0#,.".contains(c)) =>
+        {
+            pattern.to_owned()
+        }
         _ => return Err(unsupported(format!("FORMAT(…, '{pattern}')"))),
     };
     let (before, after) = custom.split_once('.').unwrap_or((&custom, ""));

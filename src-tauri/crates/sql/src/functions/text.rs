@@ -2,8 +2,8 @@
 
 use super::logic::fold;
 use super::{Args, BIT, Function, INT, MANY, Outcome, TEXT, check_length, lenient, like, strict};
-use crate::{Dialect, SqlValue};
-use mode_syntax::{Fault, fault};
+use crate::{Collation, Dialect, SqlValue};
+use mode_syntax::{Fault, fault, msg};
 
 pub(super) static FUNCTIONS: &[Function] = &[
     strict("len", 1..=1, INT, |a| count(a.text(0).trim_end_matches(' ').encode_utf16().count())),
@@ -12,8 +12,8 @@ pub(super) static FUNCTIONS: &[Function] = &[
     }),
     strict("char_length character_length", 1..=1, INT, |a| count(a.text(0).chars().count())),
     strict("octet_length", 1..=1, INT, |a| count(a.text(0).len())),
-    strict("upper ucase", 1..=1, TEXT, |a| Ok(a.text(0).to_uppercase().into())),
-    strict("lower lcase", 1..=1, TEXT, |a| Ok(a.text(0).to_lowercase().into())),
+    strict("upper ucase", 1..=1, TEXT, |a| Ok(each_letter(&a.text(0), char::to_uppercase).into())),
+    strict("lower lcase", 1..=1, TEXT, |a| Ok(each_letter(&a.text(0), char::to_lowercase).into())),
     strict("trim btrim", 1..=2, TEXT, |a| trim(a, true, true)),
     strict("ltrim", 1..=2, TEXT, |a| trim(a, true, false)),
     strict("rtrim", 1..=2, TEXT, |a| trim(a, false, true)),
@@ -23,10 +23,15 @@ pub(super) static FUNCTIONS: &[Function] = &[
     strict("charindex locate position", 2..=3, INT, |a| find(a, 0, 1, a.int_or(2, 1)?)),
     strict("instr strpos", 2..=2, INT, |a| find(a, 1, 0, 1)),
     strict("patindex", 2..=2, INT, |a| count(like::position(&a.text(1), &a.text(0), a.manner)?)),
-    strict("like", 2..=3, BIT, |a| like(a, a.manner.ignores_case)),
-    strict("ilike", 2..=3, BIT, |a| like(a, true)),
-    strict("regexp_like", 2..=2, BIT, |a| Ok(like::search(&a.text(0), &a.text(1), a.manner.ignores_case)?.into())),
-    strict("regexp_ilike", 2..=2, BIT, |a| Ok(like::search(&a.text(0), &a.text(1), true)?.into())),
+    strict("like", 2..=3, BIT, like),
+    strict("ilike", 2..=3, BIT, |a| {
+        let lowered: Vec<_> = (0..a.values.len()).map(|index| a.text(index).to_lowercase().into()).collect();
+        like(&Args { values: &lowered, manner: a.manner })
+    }),
+    strict("regexp_like", 2..=2, BIT, |a| {
+        Ok(like::search(&a.text(0), &a.text(1), a.manner.collation.ignores_case())?.into())
+    }),
+    strict("_regexp_ilike", 2..=2, BIT, |a| Ok(like::search(&a.text(0), &a.text(1), true)?.into())),
     strict("regexp_matches", 2..=2, BIT, regexp_matches),
     strict("replace", 2..=3, TEXT, replace),
     lenient("stuff", 4..=4, TEXT, stuff),
@@ -35,15 +40,24 @@ pub(super) static FUNCTIONS: &[Function] = &[
     strict("space", 1..=1, TEXT, |a| repeat(a, " ", a.int(0)?)),
     strict("lpad", 2..=3, TEXT, |a| pad(a, true)),
     strict("rpad", 2..=3, TEXT, |a| pad(a, false)),
-    strict("join_text", 2..=2, TEXT, |a| join(a, 0, "")),
+    strict("_join_text", 2..=2, TEXT, |a| join(a, 0, "")),
     lenient("concat", 1..=MANY, TEXT, |a| {
         if a.is(Dialect::MySql) && a.values.iter().any(SqlValue::is_null) { Ok(SqlValue::Null) } else { join(a, 0, "") }
     }),
     lenient("concat_ws", 2..=MANY, TEXT, |a| {
         if a.has(0) || a.is(Dialect::SqlServer) { join(a, 1, &a.text(0)) } else { Ok(SqlValue::Null) }
     }),
-    strict("char nchar chr", 1..=1, TEXT, |a| {
-        Ok(u32::try_from(a.int(0)?).ok().and_then(char::from_u32).map(String::from).into())
+    strict("nchar chr", 1..=1, TEXT, |a| Ok(character(a.int(0)?))),
+    strict("char", 1..=1, TEXT, |a| match a.int(0)? {
+        code @ 0..128 => Ok(character(code)),
+        ..0 | 256.. if a.is(Dialect::SqlServer) => Ok(SqlValue::Null),
+        // It depends on the server's code page.
+        code => Err(super::unsupported(format!("CHAR({code})"))),
+    }),
+    // MySQL cuts it at a length that the server's settings give.
+    strict("_short_list", 1..=1, TEXT, |a| match a.text(0).len() {
+        ..=1024 => Ok(a.values[0].clone()),
+        _ => Err(super::refusal(&msg!("超过 1,024 字节的 GROUP_CONCAT", "A GROUP_CONCAT of more than 1,024 bytes"))),
     }),
     strict("ascii", 1..=1, INT, |a| match (a.text(0).chars().next(), a.manner.dialect) {
         (None, Dialect::SqlServer) => Ok(SqlValue::Null),
@@ -56,21 +70,33 @@ pub(super) static FUNCTIONS: &[Function] = &[
     strict("substring_index", 3..=3, TEXT, substring_index),
     strict("split_part", 3..=3, TEXT, split_part),
     strict("find_in_set", 2..=2, INT, |a| {
-        let wanted = fold(&a.text(0));
-        count(fold(&a.text(1)).split(',').position(|item| item == wanted).map_or(0, |index| index + 1))
+        let (wanted, list) = (fold(&a.text(0), a.manner.collation), fold(&a.text(1), a.manner.collation));
+        let found = list.split(',').position(|item| item == wanted).filter(|_| !list.is_empty());
+        count(found.map_or(0, |index| index + 1))
     }),
     // The rows of STRING_SPLIT, as a JSON array for SQLite's json_each.
-    strict("split", 2..=2, TEXT, |a| Ok(serde_json::Value::from_iter(a.text(0).split(&*a.text(1))).to_string().into())),
-    strict("xml_unescape", 1..=1, TEXT, |a| {
+    strict("_split", 2..=2, TEXT, |a| {
+        Ok(serde_json::Value::from_iter(a.text(0).split(&*a.text(1))).to_string().into())
+    }),
+    strict("_xml_unescape", 1..=1, TEXT, |a| {
         Ok(a.text(0).replace("&#x0D;", "\r").replace("&gt;", ">").replace("&lt;", "<").replace("&amp;", "&").into())
     }),
-    strict("xml_escape", 1..=1, TEXT, |a| {
+    strict("_xml_escape", 1..=1, TEXT, |a| {
         Ok(a.text(0).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\r', "&#x0D;").into())
     }),
 ];
 
 fn count(number: usize) -> Outcome {
     Ok(SqlValue::Int(number as i64))
+}
+
+fn character(code: i64) -> SqlValue {
+    u32::try_from(code).ok().and_then(char::from_u32).map(String::from).into()
+}
+
+/// No server makes two letters of one, as Unicode does of `ß`.
+fn each_letter<I: ExactSizeIterator<Item = char>>(text: &str, change: fn(char) -> I) -> String {
+    text.chars().map(|c| if change(c).len() == 1 { change(c).next().unwrap_or(c) } else { c }).collect()
 }
 
 fn offset(text: &str, chars: i64) -> usize {
@@ -127,19 +153,20 @@ fn trim(a: &Args, start: bool, end: bool) -> Outcome {
 }
 
 fn find(a: &Args, needle: usize, haystack: usize, start: i64) -> Outcome {
-    let prepared = |index| if a.manner.ignores_case { fold(&a.text(index)).into() } else { a.text(index) };
+    let prepared = |index| fold(&a.text(index), a.manner.collation);
     let (needle, haystack) = (prepared(needle), prepared(haystack));
-    if needle.is_empty() && a.is(Dialect::SqlServer) {
+    let is_outside = start < 1 || start > haystack.chars().count() as i64 + 1;
+    if needle.is_empty() && a.is(Dialect::SqlServer) || is_outside && a.is(Dialect::MySql) {
         return count(0);
     }
     let from = offset(&haystack, start.saturating_sub(1));
     count(haystack[from..].find(&*needle).map_or(0, |at| haystack[..from + at].chars().count() + 1))
 }
 
-fn like(a: &Args, ignores_case: bool) -> Outcome {
+fn like(a: &Args) -> Outcome {
     let default_escape = (!a.is(Dialect::SqlServer)).then_some('\\');
     let escape = if a.has(2) { a.text(2).chars().next() } else { default_escape };
-    Ok(like::matches(&a.text(0), &a.text(1), escape, super::Manner { ignores_case, ..a.manner })?.into())
+    Ok(like::matches(&a.text(0), &a.text(1), escape, a.manner)?.into())
 }
 
 /// HSQLDB's function, which tests the whole text.
@@ -155,15 +182,19 @@ fn replace(a: &Args) -> Outcome {
     if from.is_empty() {
         return Ok((&*text).into());
     }
-    let ignores_case = a.manner.ignores_case && a.is(Dialect::SqlServer);
-    let (haystack, needle) = if ignores_case { (fold(&text).into(), fold(&from).into()) } else { (text.clone(), from) };
-    let (mut result, mut done) = (String::new(), 0);
-    for (at, found) in haystack.match_indices(&*needle) {
-        result.extend([&text[done..at], &*to]);
+    // Only SQL Server's REPLACE follows the collation.
+    let collation = if a.is(Dialect::SqlServer) { a.manner.collation } else { Collation::Binary };
+    let (haystack, needle) = (fold(&text, collation), fold(&from, collation));
+    let (mut result, mut original) = (String::new(), text.chars());
+    for (index, between) in haystack.split(&needle).enumerate() {
+        if index > 0 {
+            original.by_ref().take(needle.chars().count()).for_each(drop);
+            result += &to;
+        }
+        result.extend(original.by_ref().take(between.chars().count()));
         check_length(result.len())?;
-        done = at + found.len();
     }
-    Ok((result + &text[done..]).into())
+    Ok(result.into())
 }
 
 fn stuff(a: &Args) -> Outcome {
@@ -186,6 +217,9 @@ fn repeat(a: &Args, text: &str, times: i64) -> Outcome {
 
 fn pad(a: &Args, in_front: bool) -> Outcome {
     let (text, length, filler) = (a.text(0), a.int(1)?.max(0), if a.has(2) { a.text(2) } else { " ".into() });
+    if a.int(1)? < 0 && a.is(Dialect::MySql) {
+        return Ok(SqlValue::Null);
+    }
     check_length(length as usize)?;
     let kept = slice(&text, 0, length);
     let padding: String = filler.chars().cycle().take(length as usize - kept.chars().count()).collect();

@@ -1,5 +1,6 @@
 //! Runs a batch of statements. Each is translated when its turn comes, since earlier ones may change the schema.
 
+mod assignments;
 mod session;
 mod tables;
 mod variables;
@@ -8,31 +9,18 @@ pub(crate) use session::Session;
 pub use tables::table_definition;
 pub(crate) use variables::Variable;
 
+use crate::column::type_note;
 use crate::functions::{Function, truth, unsupported};
 use crate::inspect::assigns_variables;
 use crate::parse::{Kind, Statement, parse};
-use crate::translate::{Relation, Translator, bare_name, missing_table, quoted};
-use crate::{Dialect, ParameterKind, Rows, SqlValue, Type, parameters};
+use crate::translate::{Relation, Translator, bare_name, missing_table, quoted, table_collation};
+use crate::{Column, Dialect, FullType, ParameterKind, Rows, SqlValue, Type, parameters};
 use mode_syntax::{Fault, Msg, Span, msg};
 use sqlparser::ast::{self, Expr, ObjectType, Query, Select, SetExpr};
 use std::collections::HashMap;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Column {
-    pub name: String,
-    pub kind: Type,
-    /// It numbers the rows by itself.
-    pub identity: bool,
-}
-
-impl Column {
-    pub fn new(name: impl Into<String>, kind: Type) -> Self {
-        Self { name: name.into(), kind, identity: false }
-    }
-}
-
-/// SQLite, with the collation and every [`Function`] registered, and `sql_now`, `sql_utc_now`, `sql_newid` and
-/// `sql_rand`, which need a clock or a seed, and [`crate::NO_DEFAULT`].
+/// SQLite, with each [`crate::Collation`] and every [`Function`] registered, and `sql_now`, `sql_utc_now`, `sql_newid`
+/// and `sql_rand`, which need a clock or a seed, and [`crate::NO_DEFAULT`].
 pub trait Database {
     /// `None` if there is no such table or view.
     fn columns(&mut self, table: &str) -> Result<Option<Vec<Column>>, Fault>;
@@ -73,6 +61,7 @@ pub fn run_query(
             .map_err(|fault| fault.within(Msg::verbatim(&sql[parameter.span.range()]))),
     });
     let mut batch = Batch::new(dialect, database, typed.collect::<Result<_, _>>()?);
+    batch.checks_lengths = true;
     batch.run(&statements).map_err(|(_, fault)| fault)?;
     Ok(batch.outcome)
 }
@@ -95,12 +84,20 @@ struct Batch<'a> {
     database: &'a mut dyn Database,
     parameters: Vec<SqlValue>,
     variables: HashMap<String, Variable>,
+    checks_lengths: bool,
     outcome: Outcome,
 }
 
 impl<'a> Batch<'a> {
     fn new(dialect: Dialect, database: &'a mut dyn Database, parameters: Vec<SqlValue>) -> Self {
-        let mut batch = Self { dialect, database, parameters, variables: HashMap::new(), outcome: Outcome::default() };
+        let mut batch = Self {
+            dialect,
+            database,
+            parameters,
+            variables: HashMap::new(),
+            checks_lengths: false,
+            outcome: Outcome::default(),
+        };
         batch.count_rows(0);
         batch
     }
@@ -123,7 +120,7 @@ impl<'a> Batch<'a> {
                     goes_on
                 }
                 Kind::TableVariable { name, columns, constraints } => {
-                    self.create_table(&name.value, true, columns, constraints).map(|()| true).map_err(here)?
+                    self.create_table(&name.value, true, columns, constraints, None).map(|()| true).map_err(here)?
                 }
                 Kind::Sql(sql) => self.statement(sql).map(|()| true).map_err(here)?,
             };
@@ -139,6 +136,7 @@ impl<'a> Batch<'a> {
         write: impl FnOnce(&mut Translator) -> Result<T, Fault>,
     ) -> Result<(T, Vec<SqlValue>), Fault> {
         let mut translator = Translator::new(self.dialect, self.database, &self.parameters, &self.variables);
+        translator.checks_lengths = self.checks_lengths;
         Ok((write(&mut translator)?, translator.bound))
     }
 
@@ -151,19 +149,24 @@ impl<'a> Batch<'a> {
 
     fn count_rows(&mut self, count: usize) {
         let value = SqlValue::Int(count as i64);
-        self.variables.insert("@@rowcount".to_owned(), Variable { value, kind: Type::Int, declared: None });
+        self.variables
+            .insert("@@rowcount".to_owned(), Variable { value, full_type: Type::Int.into(), is_declared: false });
     }
 
-    fn scalar(&mut self, expr: &Expr, kind: Type) -> Result<SqlValue, Fault> {
-        let (value, bound) =
-            self.translate(|translator| translator.expr(expr).map(|value| translator.converted(value, kind)))?;
+    /// Converted to the target, if there is one.
+    fn scalar(&mut self, expr: &Expr, target: Option<&FullType>) -> Result<(SqlValue, FullType), Fault> {
+        let (value, bound) = self.translate(|translator| {
+            let value = translator.expr(expr)?;
+            target.map_or(Ok(value.clone()), |target| translator.fitted(value, target))
+        })?;
         let sql = format!("SELECT {}", value.text);
         self.show(&sql);
-        Ok(self.database.select(&sql, &bound)?.into_iter().flatten().next().unwrap_or_default())
+        let found = self.database.select(&sql, &bound)?.into_iter().flatten().next().unwrap_or_default();
+        Ok((found, value.full_type()))
     }
 
     fn holds(&mut self, condition: &Expr) -> Result<bool, Fault> {
-        Ok(truth(&self.scalar(condition, Type::Any)?)? == Some(true))
+        Ok(truth(&self.scalar(condition, None)?.0)? == Some(true))
     }
 
     fn statement(&mut self, statement: &ast::Statement) -> Result<(), Fault> {
@@ -184,13 +187,20 @@ impl<'a> Batch<'a> {
                 match &create.query {
                     _ if create.if_not_exists && self.database.columns(&name)?.is_some() => Ok(()),
                     Some(query) => self.create_from(&name, temporary, query),
-                    None => self.create_table(&name, temporary, &create.columns, &create.constraints),
+                    None => {
+                        let collation = table_collation(&create.table_options, self.dialect);
+                        self.create_table(&name, temporary, &create.columns, &create.constraints, collation)
+                    }
                 }
             }
             S::CreateView(view) if view.columns.is_empty() => {
                 let (name, (relation, _)) =
                     (bare_name(&view.name), self.translate(|translator| translator.query(&view.query))?);
-                self.define(&name, &format!("CREATE VIEW {} AS {}", quoted(&name), relation.text), &[])
+                self.define(
+                    &name,
+                    &format!("CREATE VIEW {} AS {} {}", quoted(&name), type_note(&relation.columns), relation.text),
+                    &[],
+                )
             }
             S::Drop { object_type: kind @ (ObjectType::Table | ObjectType::View), if_exists, names, .. } => {
                 names.iter().map(bare_name).try_for_each(|name| match self.database.columns(&name)? {
@@ -221,34 +231,15 @@ impl<'a> Batch<'a> {
             };
             return self.create_from(name, into.temporary || name.starts_with('#'), query);
         }
-        let (Relation { text, columns }, bound) = self.translate(|translator| translator.query(query))?;
-        self.show(&text);
-        let mut rows = self.database.select(&text, &bound)?;
-        self.count_rows(rows.len());
-        match select.filter(|select| assigns_variables(select)) {
-            None => {
-                self.outcome.types = columns.iter().map(|column| column.kind).collect();
-                self.outcome.rows = Rows { columns: columns.into_iter().map(|column| column.name).collect(), rows };
-            }
-            Some(select) => {
-                // `SELECT @all = @all + name FROM …` depends on an order of evaluation that SQLite does not have.
-                let written = select.to_string().to_lowercase();
-                let uses = |name: &str| {
-                    written
-                        .split(|c: char| !c.is_alphanumeric() && !"@_".contains(c))
-                        .filter(|word| *word == name)
-                        .count()
-                };
-                if let Some(column) =
-                    columns.iter().find(|column| rows.len() > 1 && uses(&column.name.to_lowercase()) > 1)
-                {
-                    return Err(unsupported(format!("SELECT {0} = {0} + … FROM", column.name)));
-                }
-                for (column, value) in columns.iter().zip(rows.pop().unwrap_or_default()) {
-                    self.store(&column.name, value)?;
-                }
-            }
+        if select.is_some_and(assigns_variables) {
+            return self.assign_from_rows(query);
         }
+        let (Relation { text, columns }, bound) = self.translate(|translator| translator.result(query))?;
+        self.show(&text);
+        let rows = self.database.select(&text, &bound)?;
+        self.count_rows(rows.len());
+        self.outcome.types = columns.iter().map(|column| column.kind).collect();
+        self.outcome.rows = Rows { columns: columns.into_iter().map(|column| column.name).collect(), rows };
         Ok(())
     }
 

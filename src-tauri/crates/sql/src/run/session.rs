@@ -3,7 +3,7 @@
 use super::{Batch, Database, Variable};
 use crate::functions::unsupported;
 use crate::parse::{Kind, Statement, parse};
-use crate::{Dialect, SqlValue, Type};
+use crate::{Column, Dialect, FullType, SqlValue};
 use mode_syntax::Fault;
 use sqlparser::ast::{self, SelectItem};
 use std::collections::HashMap;
@@ -24,20 +24,20 @@ impl Session {
     }
 
     /// Of one expression, as a column of that type would hold it.
-    pub fn value(&mut self, sql: &str, kind: Type, database: &mut dyn Database) -> Result<SqlValue, Fault> {
+    pub fn value(&mut self, sql: &str, target: &FullType, database: &mut dyn Database) -> Result<SqlValue, Fault> {
         let statements = self.parse(&format!("SELECT ({sql})"))?;
         if let [Statement { kind: Kind::Sql(statement), .. }] = &statements[..]
             && let ast::Statement::Query(query) = &**statement
             && let Some([SelectItem::UnnamedExpr(expr)]) = query.body.as_select().map(|select| &select.projection[..])
         {
-            return self.with_batch(database, |batch| batch.scalar(expr, kind));
+            return self.with_batch(database, |batch| Ok(batch.scalar(expr, Some(target))?.0));
         }
         Err(unsupported(sql))
     }
 
-    /// SQLite's SQL that makes a value of that type from the text `?`.
-    pub fn conversion(&mut self, kind: Type, database: &mut dyn Database) -> Result<String, Fault> {
-        self.with_batch(database, |batch| Ok(batch.translate(|translator| Ok(translator.stored("?", kind)))?.0))
+    /// SQLite's SQL that makes that column's value from the text that `mark` stands for.
+    pub fn conversion(&mut self, mark: &str, column: &Column, database: &mut dyn Database) -> Result<String, Fault> {
+        self.with_batch(database, |batch| Ok(batch.translate(|translator| translator.stored_text(mark, column))?.0))
     }
 
     /// What an index on these columns must hold, for a query to use it.

@@ -1,8 +1,8 @@
 //! Making tables.
 
-use super::{Batch, Column};
-use crate::SqlValue;
+use super::Batch;
 use crate::translate::quoted;
+use crate::{Collation, Column, SqlValue};
 use mode_syntax::{Fault, fault};
 use sqlparser::ast::{self, Query};
 
@@ -25,9 +25,11 @@ impl Batch<'_> {
         temporary: bool,
         columns: &[ast::ColumnDef],
         keys: &[ast::TableConstraint],
+        collation: Option<Collation>,
     ) -> Result<(), Fault> {
         self.refuse_existing(name)?;
-        let (steps, _) = self.translate(|translator| translator.create_table(name, temporary, columns, keys))?;
+        let (steps, _) =
+            self.translate(|translator| translator.create_table(name, temporary, columns, keys, collation))?;
         steps.iter().try_for_each(|sql| self.define(name, sql, &[]))
     }
 
@@ -42,6 +44,6 @@ impl Batch<'_> {
 /// A table with no keys or defaults, in SQLite's SQL.
 pub fn table_definition(name: &str, temporary: bool, columns: &[Column]) -> String {
     let columns: Vec<_> =
-        columns.iter().map(|column| format!("{} {}", quoted(&column.name), column.kind.declaration())).collect();
+        columns.iter().map(|column| format!("{} {}", quoted(&column.name), column.full_type().declaration())).collect();
     format!("CREATE TABLE {}.{} ({})", if temporary { "temp" } else { "main" }, quoted(name), columns.join(", "))
 }

@@ -1,9 +1,9 @@
 //! DECLARE and SET. Variables live here, and are bound into each statement that reads them.
 
-use super::{Batch, cast};
+use super::Batch;
 use crate::functions::unsupported;
 use crate::translate::bare_name;
-use crate::{SqlValue, Type};
+use crate::{FullType, SqlValue, Type};
 use mode_syntax::Fault;
 use sqlparser::ast::{self, DeclareAssignment, Expr, Set};
 
@@ -21,9 +21,9 @@ const HARMLESS_SETTINGS: [&str; 9] = [
 
 pub(crate) struct Variable {
     pub value: SqlValue,
-    pub kind: Type,
-    /// The type that assignments are cast to. MySQL's variables have none.
-    pub declared: Option<String>,
+    pub full_type: FullType,
+    /// What is assigned takes the variable's type. MySQL's variables take that of their value instead.
+    pub is_declared: bool,
 }
 
 impl Batch<'_> {
@@ -31,8 +31,13 @@ impl Batch<'_> {
         let (Some(declared), [name]) = (&declaration.data_type, &declaration.names[..]) else {
             return Err(unsupported("CURSOR"));
         };
-        let declared = declared.to_string();
-        let variable = Variable { value: SqlValue::Null, kind: Type::declared(&declared), declared: Some(declared) };
+        let mut declared = declared.to_string().to_lowercase();
+        // Unlike in a cast, these hold one character when no length is given.
+        if matches!(declared.as_str(), "varchar" | "nvarchar" | "char" | "nchar") {
+            declared += "(1)";
+        }
+        let full_type = FullType::declared(&declared, self.dialect);
+        let variable = Variable { value: SqlValue::Null, full_type, is_declared: true };
         self.variables.insert(name.value.to_lowercase(), variable);
         match &declaration.assignment {
             Some(DeclareAssignment::MsSqlAssignment(value) | DeclareAssignment::Expr(value)) => {
@@ -57,21 +62,14 @@ impl Batch<'_> {
         }
     }
 
-    fn assign(&mut self, name: &str, value: &Expr) -> Result<(), Fault> {
-        let declared = self.variables.get(&name.to_lowercase()).filter(|variable| variable.declared.is_some());
-        let value = self.scalar(value, declared.map_or(Type::Any, |variable| variable.kind))?;
-        self.store(name, value)
-    }
-
-    pub(super) fn store(&mut self, name: &str, value: SqlValue) -> Result<(), Fault> {
-        match self.variables.get_mut(&name.to_lowercase()) {
-            Some(Variable { value: stored, declared: Some(declared), .. }) => {
-                *stored = cast(value, declared, self.dialect)?
-            }
-            _ => drop(
-                self.variables.insert(name.to_lowercase(), Variable { kind: Type::of(&value), value, declared: None }),
-            ),
-        }
+    pub(super) fn assign(&mut self, name: &str, value: &Expr) -> Result<(), Fault> {
+        let name = name.to_lowercase();
+        let declared = self.variables.get(&name).filter(|variable| variable.is_declared);
+        let declared = declared.map(|variable| variable.full_type.clone());
+        let (value, found) = self.scalar(value, declared.as_ref())?;
+        let is_declared = declared.is_some();
+        let own_type = if found.kind == Type::Any { Type::of(&value).into() } else { found };
+        self.variables.insert(name, Variable { value, full_type: declared.unwrap_or(own_type), is_declared });
         Ok(())
     }
 }

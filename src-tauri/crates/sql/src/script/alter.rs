@@ -186,9 +186,8 @@ impl Draft<'_> {
                     return Err(unsupported("ALTER COLUMN … USING"));
                 }
             } else {
-                let ColumnPlan { declared, nature, is_required, counts_case, .. } =
-                    draft.column(&mut whole.after(0))?;
-                *column = ColumnPlan { declared, nature, is_required, counts_case, ..column.clone() };
+                let ColumnPlan { declared, nature, is_required, collation, .. } = draft.column(&mut whole.after(0))?;
+                *column = ColumnPlan { declared, nature, is_required, collation, ..column.clone() };
             }
             Ok(())
         })

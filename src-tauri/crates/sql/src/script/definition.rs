@@ -26,6 +26,8 @@ pub(super) struct Definition {
     /// Empty for a table that no `CREATE TABLE` has described.
     pub columns: Vec<ColumnPlan>,
     pub indexes: Vec<Index>,
+    /// The same clause as a column has, for the columns that have none.
+    pub collation: String,
     /// PostgreSQL's partitions and heirs, whose rows are this table's too.
     pub children: Vec<String>,
     /// Set until SQLite has been told.
@@ -60,8 +62,8 @@ pub(super) struct ColumnPlan {
     pub is_identity: bool,
     /// The PostgreSQL sequence that numbers it.
     pub sequence: Option<String>,
-    /// Its collation tells `a` from `A`, so a key may hold both.
-    pub counts_case: bool,
+    /// Its `COLLATE` or `CHARACTER SET` clause, if it has one.
+    pub collation: String,
     /// The name that it has in SQLite's table, if it is there yet.
     pub stored_as: Option<String>,
     /// It was added, and the rows that were there already get NULL, whatever its default.
@@ -224,7 +226,10 @@ impl Draft<'_> {
         let is_array = rest.has("array") || (0..rest.len()).any(|at| rest.is_sign(at, b'['));
         let is_postgres = self.dialect == Dialect::PostgreSql;
         column.declared = match self.types.get(&base.to_ascii_lowercase()) {
-            _ if is_array || is("set citext") || is("bit varbit") && is_postgres => "text".into(),
+            _ if is_array => "text[]".into(),
+            _ if is("set") => "set('')".into(),
+            _ if is("citext") => "other".into(),
+            _ if is("bit varbit") && is_postgres => "text".into(),
             _ if is("bit") && width > 1 => "bigint".into(),
             _ if is("money") && is_postgres => "numeric(19, 2)".into(),
             Some(meant) => meant.clone(),
@@ -236,9 +241,14 @@ impl Draft<'_> {
                 let arguments = arguments.map(Words::sql).transpose()?.map(|inside| format!("({inside})"));
                 let name = if rest.has("varying") { "varchar" } else { &base };
                 let zone = if rest.has("with") { " with time zone" } else { "" };
-                format!("{name}{}{zone}", arguments.unwrap_or_default())
+                let sign =
+                    if rest.has("unsigned zerofill") && Type::declared(name).is_integer() { " unsigned" } else { "" };
+                format!("{name}{}{zone}{sign}", arguments.unwrap_or_default())
             }
         };
+        if rest.has("binary") && self.dialect == Dialect::MySql {
+            column.collation = " COLLATE utf8mb4_bin".into();
+        }
         column.nature = match () {
             () if is_array => Nature::Plain,
             () if is(BINARY_TYPES) && !(is_postgres && is("point polygon")) => Nature::Binary,
@@ -294,12 +304,9 @@ impl Draft<'_> {
         } else if item.eat("references") {
             self.add_index(name, vec![column.name.clone()], false);
             self.reference(name, item)?;
-        } else if item.eat("collate") {
-            let collation =
-                item.bare_name().or_else(|fault| text_at(*item, 0).inspect(|_| item.advance()).ok_or(fault))?;
-            column.counts_case =
-                collation.to_ascii_lowercase().split('_').any(|part| ["bin", "bin2", "cs"].contains(&part));
-            self.passed_over.extend(column.counts_case.then_some("COLLATE …_bin / …_CS"));
+        } else if item.is(0, "collate charset") || item.is(0, "character") && item.is(1, "set") {
+            // COLLATE follows the character set, and overrules it.
+            column.collation = collation_clause(item, self.dialect)?;
         } else if item.eat("check") {
             item.eat("not for replication");
             item.group().ok_or_else(|| item.unexpected())?;
@@ -354,6 +361,15 @@ impl Draft<'_> {
     }
 }
 
+/// Reads `COLLATE x` or `CHARACTER SET x` in any of their spellings.
+pub(super) fn collation_clause(item: &mut Words, dialect: Dialect) -> Result<String, Fault> {
+    let keyword = if item.eat("collate") { "COLLATE" } else { "CHARACTER SET" };
+    let _ = item.eat("charset") || item.eat("character set");
+    item.eat_sign(b'=');
+    let name = item.bare_name().or_else(|fault| text_at(*item, 0).inspect(|_| item.advance()).ok_or(fault))?;
+    Ok(format!(" {keyword} {}", if dialect == Dialect::MySql { format!("`{name}`") } else { crate::quoted(&name) }))
+}
+
 /// What comes before the first parenthesis, and the rest.
 pub(super) fn split_at_group(words: Words<'_>) -> (Words<'_>, Words<'_>) {
     let at = words.position(|at| words.is_sign(at, b'(')).unwrap_or(words.len());
@@ -371,8 +387,7 @@ fn skip_storage_option(item: &mut Words) -> bool {
     } else if item.is(0, "with") && item.is_sign(1, b'(') {
         item.advance();
         item.group();
-    } else if item.eat("character set")
-        || item.eat_any("charset comment initially match srid column_format storage compression")
+    } else if item.eat_any("comment initially match srid column_format storage compression")
         || !item.is(1, "conflict") && item.eat("on")
     {
         item.advance();

@@ -25,7 +25,7 @@ impl Reading<'_> {
             return Ok(self.is_listed(&list, query)? != is_negated);
         }
         self.settle_named(condition)?;
-        let value = self.value_of(condition, Type::Any)?;
+        let value = self.value_of(condition, &Type::Any.into())?;
         Ok(truth(&value)? == Some(true))
     }
 

@@ -50,7 +50,7 @@ impl Reading<'_> {
             }
             let name = self.fresh_index_name(table);
             if !is_on_identity(table, index) {
-                let terms = key_terms(table, index).join(", ");
+                let terms = key_terms(index).join(", ");
                 let create = format!("CREATE UNIQUE INDEX {} ON {} ({terms})", quoted(&name), quoted(&table.name));
                 let built = self.search_terms(table, index).and_then(|_| self.sqlite_step(&create));
                 built.map_err(|fault| fault.within(index.place.clone()))?;
@@ -71,7 +71,7 @@ impl Reading<'_> {
             let built = self.search_terms(table, index).and_then(|terms| {
                 // A text column has the collation already.
                 let is_plain = |(term, key): (&String, &String)| term.to_lowercase().starts_with(&key.to_lowercase());
-                let is_key = index.is_unique && terms.iter().zip(&key_terms(table, index)).all(is_plain);
+                let is_key = index.is_unique && terms.iter().zip(&key_terms(index)).all(is_plain);
                 if !is_key && !served.iter().any(|longer| longer.starts_with(&terms)) {
                     let (name, on) = (quoted(&self.fresh_index_name(table)), quoted(&table.name));
                     self.sqlite_step(&format!("CREATE INDEX {name} ON {on} ({})", terms.join(", ")))?;
@@ -106,10 +106,6 @@ fn is_on_identity(table: &Definition, index: &Index) -> bool {
     matches!((&index.columns[..], identity), ([only], Some(identity)) if only.eq_ignore_ascii_case(&identity.name))
 }
 
-fn key_terms(table: &Definition, index: &Index) -> Vec<String> {
-    let term = |name: &String| match table.column(name).is_some_and(|column| column.counts_case) {
-        true => format!("{} COLLATE BINARY", quoted(name)),
-        false => quoted(name),
-    };
-    index.columns.iter().map(term).collect()
+fn key_terms(index: &Index) -> Vec<String> {
+    index.columns.iter().map(|name| quoted(name)).collect()
 }

@@ -18,7 +18,8 @@ mod tables;
 mod views;
 mod words;
 
-use crate::run::{Column, Session};
+use crate::Column;
+use crate::run::Session;
 use crate::translate::NO_DEFAULT;
 use crate::{Database, Dialect, SqlValue};
 use definition::Definition;

@@ -11,11 +11,14 @@ use super::literal::{
 use super::split::{cut_short, is_at_end, read_statement};
 use super::words::{Statement, Words, not_text};
 use crate::functions::unsupported;
-use crate::run::{Column, cast};
+use crate::run::cast;
 use crate::translate::{missing_table, quoted};
-use crate::{Dialect, SqlValue, Type};
+use crate::{Column, Dialect, SqlValue, Type};
 use mode_syntax::{Fault, Msg, fault, msg};
 use std::rc::Rc;
+
+/// Stands for the bound value in a conversion. A `?` would not do, since an enum may have one among its members.
+const VALUE: &str = "\0";
 
 /// How the rows of one statement get into their table. Management Studio repeats the same head for every row.
 pub(super) struct Plan {
@@ -53,7 +56,7 @@ impl Plan {
         }
         let names: Vec<_> = targets.iter().map(|target| quoted(&target.column.name)).collect();
         let values =
-            targets.iter().zip(1..).map(|(target, number)| target.conversion.replace('?', &format!("?{number}")));
+            targets.iter().zip(1..).map(|(target, number)| target.conversion.replace(VALUE, &format!("?{number}")));
         let values: Vec<_> = values.collect();
         let conflict = if verb == "INSERT" { " ON CONFLICT DO NOTHING" } else { "" };
         format!("{verb} INTO {table} ({}) VALUES ({}){conflict}", names.join(", "), values.join(", "))
@@ -176,12 +179,12 @@ impl Reading<'_> {
             let written = definition.and_then(|definition| definition.column(&column.name));
             let (nature, is_computed) = written.map_or((Nature::Plain, false), |it| (it.nature, it.computed.is_some()));
             let conversion = match is_converted_here(column.kind) {
-                true => "?".into(),
-                false => self.with_session(|session, database| session.conversion(column.kind, database))?.0,
+                true => VALUE.into(),
+                false => self.with_session(|session, database| session.conversion(VALUE, &column, database))?.0,
             };
             // MySQL's date of nothing is no date, but dumps are full of it.
             let conversion = match self.dialect() == Dialect::MySql && column.kind.is_date() {
-                true => format!("CASE WHEN substr(?, 1, 10) = '0000-00-00' THEN ? ELSE {conversion} END"),
+                true => format!("CASE WHEN substr({VALUE}, 1, 10) = '0000-00-00' THEN {VALUE} ELSE {conversion} END"),
                 false => conversion,
             };
             targets.push(Target { column, nature, is_computed, conversion });
@@ -236,7 +239,11 @@ impl Reading<'_> {
                 if self.settings.keeps_zero_identity { SqlValue::Int(0) } else { SqlValue::Null }
             }
             Some(Literal::Int(number)) if kind.is_number() || kind == Type::Any => number.into(),
-            Some(Literal::Digits(digits)) if kind.is_number() && !is_converted_here(kind) => digits.into(),
+            Some(Literal::Digits(digits))
+                if kind == Type::Float || kind.is_decimal() && !digits.contains(['e', 'E']) =>
+            {
+                digits.into()
+            }
             Some(Literal::Bytes(bytes)) => from_bytes(&bytes, target.nature, kind, dialect)?,
             Some(Literal::Text(bytes)) => self.text_cell(bytes.into(), target)?,
             _ => {
@@ -246,7 +253,9 @@ impl Reading<'_> {
                 {
                     return Err(unsupported("SET DATEFORMAT dmy"));
                 }
-                return self.value_of(cell, kind);
+                // Storing it sees to a text's length and an enum's members.
+                let full_type = if kind == Type::Text { kind.into() } else { target.column.full_type() };
+                return self.value_of(cell, &full_type);
             }
         };
         Ok(if let (Type::Bit, SqlValue::Int(number)) = (kind, &value) { (*number != 0).into() } else { value })

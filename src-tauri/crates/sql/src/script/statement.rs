@@ -9,7 +9,7 @@ use super::literal::{text_at, texts_in};
 use super::split::{PROGRAM_WORDS, object_at};
 use super::words::{Statement, Words, is_among};
 use crate::functions::unsupported;
-use crate::{Dialect, SqlValue, Type};
+use crate::{Dialect, FullType, SqlValue};
 use mode_syntax::{Fault, fault};
 
 /// The opening words of statements that change no rows.
@@ -256,9 +256,9 @@ impl Reading<'_> {
         self.with_session(|session, database| session.run(sql, database)).map(|((), written)| written)
     }
 
-    pub(super) fn value_of(&mut self, expression: Words, kind: Type) -> Result<SqlValue, Fault> {
+    pub(super) fn value_of(&mut self, expression: Words, target: &FullType) -> Result<SqlValue, Fault> {
         let sql = expression.sql()?;
-        self.with_session(|session, database| session.value(sql, kind, database)).map(|(value, _)| value)
+        self.with_session(|session, database| session.value(sql, target, database)).map(|(value, _)| value)
     }
 }
 

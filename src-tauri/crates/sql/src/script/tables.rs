@@ -1,7 +1,7 @@
 //! Makes and drops tables, and keeps SQLite's table in step with what the script has said of it.
 
 use super::Reading;
-use super::definition::{ColumnPlan, Definition, Draft};
+use super::definition::{ColumnPlan, Definition, Draft, collation_clause};
 use super::effects::Reaction;
 use super::flow::Branch;
 use super::literal::text_at;
@@ -126,6 +126,10 @@ impl Reading<'_> {
             number.eat_sign(b'=');
             table.next_identity = number.integer();
         }
+        let starts_clause = |word: &str| rest.tails().find(|tail| tail.is(0, word));
+        if let Some(mut clause) = starts_clause("collate").or_else(|| starts_clause("charset character")) {
+            table.collation = collation_clause(&mut clause, self.dialect())?;
+        }
         self.make(&mut table)?;
         self.adopt(table, notes)
     }
@@ -145,6 +149,7 @@ impl Reading<'_> {
         for (at, column) in table.columns.iter_mut().enumerate() {
             let declared = if column.declared.is_empty() { "other" } else { &column.declared };
             let mut text = format!("{} {declared}", self.own_quoted(&column.name));
+            text += if column.collation.is_empty() { &table.collation } else { &column.collation };
             if let Some(expression) = &column.computed {
                 text += &format!(" GENERATED ALWAYS AS ({expression}) STORED");
             } else if identity == Some(at) {

@@ -1,10 +1,10 @@
 //! FROM clauses: tables, derived tables and joins.
 
-use super::query::renamed;
+use super::compare::Asks;
+use super::sets::renamed;
 use super::{Field, Relation, Source, Sql, Translated, Translator, bare_name, list, numbered, quoted, refuse, same};
-use crate::Type;
 use crate::functions::unsupported;
-use crate::run::Column;
+use crate::{Column, Type};
 use sqlparser::ast::{
     FunctionArg, FunctionArgExpr, Ident, JoinConstraint, JoinOperator as Join, ObjectName, TableAlias, TableFactor,
     TableWithJoins,
@@ -52,7 +52,7 @@ impl Translator<'_> {
             field.merged = true;
             let right = field.value.clone();
             let left = self.column(None, &Ident::new(name))?;
-            tests.push(self.aligned(vec![left, right]).join(" = "));
+            tests.push(self.aligned(vec![left, right], Asks::Equality)?.join(" = "));
         }
         Ok(format!(" ON {}", tests.join(" AND ")))
     }
@@ -127,9 +127,10 @@ impl Translator<'_> {
             [
                 FunctionArg::Unnamed(FunctionArgExpr::Expr(text)),
                 FunctionArg::Unnamed(FunctionArgExpr::Expr(separator)),
-            ] if same(&name.to_string(), "string_split") => (self.expr(text)?.text, self.expr(separator)?.text),
+            ] if same(&name.to_string(), "string_split") => (self.expr(text)?, self.expr(separator)?.text),
             _ => return Err(unsupported(format!("{name}()"))),
         };
+        let text = self.textual(text)?.text;
         let alias = alias.as_ref().map_or_else(|| self.fresh_alias(), |alias| alias.name.value.clone());
         self.add_source(&alias, None, vec![Column::new("value", Type::Text)], None);
         Ok(format!("json_each(sql_split({text}, {separator})) AS {}", quoted(&alias)))
@@ -151,7 +152,7 @@ impl Translator<'_> {
                 Some(read) => format!("({}.{})", quoted(alias), read(index)),
                 None => format!("{}.{}", quoted(alias), quoted(&column.name)),
             };
-            Field { name: column.name, value: Sql::new(text, column.kind), merged: false }
+            Field { value: Sql::new(text, column.full_type()), name: column.name, merged: false }
         };
         let fields = columns.into_iter().enumerate().map(field).collect();
         if let Some(scope) = self.scopes.last_mut() {

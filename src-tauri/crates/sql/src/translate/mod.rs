@@ -3,23 +3,30 @@
 //! Every expression is typed from the schema, because `+`, `/` and `=` mean different things for different types.
 
 mod aggregate;
+mod arithmetic;
 mod coerce;
+mod compare;
 mod expr;
 mod from;
 mod function;
+mod numeric;
 mod operator;
+mod order;
 mod query;
 mod schema;
+mod sets;
 mod write;
 
+pub(crate) use schema::table_collation;
+
 use crate::functions::unsupported;
-use crate::run::{Column, Database, Variable};
-use crate::{Dialect, SqlValue, Type};
+use crate::run::{Database, Variable};
+use crate::{Column, Detail, Dialect, FullType, SqlValue, Type};
 use mode_syntax::{Fault, fault};
 use sqlparser::ast::{Ident, ObjectName};
 use std::collections::HashMap;
 
-/// The collation that a [`Database`] must register, with `compare_ignoring_case`.
+/// The name under which a [`Database`] must register [`crate::Collation::group`] of the dialect's usual collation.
 pub const COLLATION: &str = "ci";
 
 /// The function that a [`Database`] must register to fail, given a column's name. It is the default of a column whose own
@@ -33,16 +40,32 @@ pub(crate) type Translated<T = String> = Result<T, Fault>;
 pub(crate) struct Sql {
     pub text: String,
     pub kind: Type,
+    pub detail: Detail,
+    /// MySQL's CASE shows a number with the places of the branch that gave it. This gives that text.
+    spelling: Option<String>,
+    /// MySQL's AVG shows fewer places than arithmetic on it sees. This gives them all.
+    unrounded: Option<String>,
 }
 
 impl Sql {
-    fn new(text: impl Into<String>, kind: Type) -> Self {
-        Self { text: text.into(), kind }
+    fn new(text: impl Into<String>, full_type: impl Into<FullType>) -> Self {
+        let FullType { kind, detail } = full_type.into();
+        Self { text: text.into(), kind, detail, spelling: None, unrounded: None }
     }
 
     /// A call of one of the registered functions.
-    fn call(name: &str, arguments: &[&str], kind: Type) -> Self {
-        Self::new(format!("sql_{name}({})", arguments.join(", ")), kind)
+    fn call(name: &str, arguments: &[&str], full_type: impl Into<FullType>) -> Self {
+        Self::new(format!("sql_{name}({})", arguments.join(", ")), full_type)
+    }
+
+    /// In parentheses, unless it is one word.
+    fn enclosed(&self) -> Self {
+        let text = if self.text.contains(' ') { format!("({})", self.text) } else { self.text.clone() };
+        Self { text, ..self.clone() }
+    }
+
+    pub fn full_type(&self) -> FullType {
+        FullType::new(self.kind, self.detail.clone())
     }
 }
 
@@ -78,6 +101,12 @@ pub(crate) struct Translator<'a> {
     scopes: Vec<Vec<Source>>,
     /// The select list, where a clause may name its aliases.
     aliases: Vec<(String, Sql)>,
+    /// Those of the aliases that hide a column of the same name.
+    aliases_first: Vec<(String, Sql)>,
+    /// A text that is too long for its column fails. Sample scripts are let off, as their lengths are often made up.
+    pub checks_lengths: bool,
+    /// Whether the SELECT that is being translated has called one.
+    has_aggregate: bool,
     common_tables: Vec<(String, Vec<Column>)>,
 }
 
@@ -88,15 +117,27 @@ impl<'a> Translator<'a> {
         parameters: &'a [SqlValue],
         variables: &'a HashMap<String, Variable>,
     ) -> Self {
-        let (bound, scopes, aliases, common_tables) = Default::default();
-        Self { dialect, database, parameters, variables, bound, scopes, aliases, common_tables }
+        let (bound, scopes, aliases, aliases_first, common_tables, checks_lengths, has_aggregate) = Default::default();
+        Self {
+            dialect,
+            database,
+            parameters,
+            variables,
+            bound,
+            scopes,
+            aliases,
+            aliases_first,
+            common_tables,
+            checks_lengths,
+            has_aggregate,
+        }
     }
 
     fn is(&self, dialect: Dialect) -> bool {
         self.dialect == dialect
     }
 
-    fn bind(&mut self, value: SqlValue, kind: Type) -> Sql {
+    fn bind(&mut self, value: SqlValue, kind: FullType) -> Sql {
         let known = self.bound.iter().position(|bound| *bound == value);
         let index = known.unwrap_or_else(|| {
             self.bound.push(value);
@@ -109,7 +150,22 @@ impl<'a> Translator<'a> {
         self.database.columns(table)?.ok_or_else(|| missing_table(table))
     }
 
+    /// A column of the innermost FROM clause.
+    fn own_field(&self, name: &str) -> Option<&Sql> {
+        let mut fields = self.scopes.last()?.iter().flat_map(|source| &source.fields);
+        fields.find(|field| same(&field.name, name)).map(|field| &field.value)
+    }
+
     fn column(&mut self, table: Option<&Ident>, name: &Ident) -> Translated<Sql> {
+        let among = |aliases: &[(String, Sql)]| {
+            let alias = aliases.iter().find(|(alias, _)| table.is_none() && same(alias, &name.value));
+            alias.map(|(_, value)| value.enclosed())
+        };
+        // An alias comes after the query's own columns, but before those of the queries around it.
+        let unhidden = || among(&self.aliases).filter(|_| self.own_field(&name.value).is_none());
+        if let Some(value) = among(&self.aliases_first).or_else(unhidden) {
+            return Ok(value);
+        }
         for scope in self.scopes.iter().rev() {
             let sources = scope.iter().filter(|source| table.is_none_or(|table| same(&source.alias, &table.value)));
             let mut fields = (sources.flat_map(|source| &source.fields))
@@ -126,14 +182,9 @@ impl<'a> Translator<'a> {
                 _ => {}
             }
         }
-        let alias = self.aliases.iter().find(|(alias, _)| table.is_none() && same(alias, &name.value));
-        alias.map(|(_, value)| value.clone()).ok_or_else(|| {
-            let written = table.map_or_else(|| name.value.clone(), |table| format!("{}.{}", table.value, name.value));
-            unknown_column(
-                &written,
-                self.scopes.iter().flatten().flat_map(|source| &source.fields).map(|field| &field.name),
-            )
-        })
+        let written = table.map_or_else(|| name.value.clone(), |table| format!("{}.{}", table.value, name.value));
+        let fields = self.scopes.iter().flatten().flat_map(|source| &source.fields);
+        Err(unknown_column(&written, fields.map(|field| &field.name)))
     }
 }
 

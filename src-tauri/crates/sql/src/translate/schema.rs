@@ -1,11 +1,12 @@
-//! CREATE TABLE. Keys, NOT NULL, defaults, identities and computed columns are kept; foreign keys, checks and lengths are not.
+//! CREATE TABLE. Keys, NOT NULL, defaults, identities and computed columns are kept; foreign keys and checks are not.
 
-use super::{COLLATION, NO_DEFAULT, Sql, Translated, Translator, list, quoted, same, text_literal, unknown_column};
+use super::{NO_DEFAULT, Sql, Translated, Translator, list, quoted, same, text_literal, unknown_column};
+use crate::column::type_note;
 use crate::functions::unsupported;
-use crate::run::Column;
-use crate::{Dialect, Type};
+use crate::{Collation, Column, Dialect, FullType, Type};
 use sqlparser::ast::{
-    ColumnDef, ColumnOption, Expr, IdentityPropertyFormatKind, IdentityPropertyKind, IndexColumn, TableConstraint,
+    ColumnDef, ColumnOption, CreateTableOptions, Expr, IdentityPropertyFormatKind, IdentityPropertyKind, IndexColumn,
+    SqlOption, TableConstraint,
 };
 
 impl Translator<'_> {
@@ -16,10 +17,11 @@ impl Translator<'_> {
         temporary: bool,
         columns: &[ColumnDef],
         constraints: &[TableConstraint],
+        collation: Option<Collation>,
     ) -> Translated<Vec<String>> {
         let (mut items, mut seed) = (Vec::new(), None);
         // A computed column reads the others by their bare names.
-        let typed = columns.iter().map(|column| Column::new(&column.name.value, self.column_type(column))).collect();
+        let typed = columns.iter().map(|column| self.declared_column(column, collation)).collect();
         self.scopes.push(Vec::new());
         self.add_source(name, None, typed, None);
         for field in self.scopes.iter_mut().flatten().flat_map(|source| &mut source.fields) {
@@ -29,9 +31,15 @@ impl Translator<'_> {
             items.push(match identity_seed(column)? {
                 Some(first) => {
                     seed = Some(first);
-                    format!("{} INTEGER PRIMARY KEY AUTOINCREMENT", quoted(&column.name.value))
+                    let note = type_note(
+                        &[self.declared_column(column, None)]
+                            .into_iter()
+                            .filter(|it| it.kind.is_integer())
+                            .collect::<Vec<_>>(),
+                    );
+                    format!("{} INTEGER PRIMARY KEY AUTOINCREMENT {note}", quoted(&column.name.value))
                 }
-                None => self.column_definition(column)?,
+                None => self.column_definition(column, collation)?,
             });
         }
         for constraint in constraints {
@@ -49,9 +57,9 @@ impl Translator<'_> {
         Ok([create].into_iter().chain(seed).collect())
     }
 
-    /// What a column of that type holds for a text.
-    pub(crate) fn stored(&self, text: &str, kind: Type) -> String {
-        self.converted(Sql::new(text, Type::Text), kind).text
+    /// What that column holds for a text.
+    pub(crate) fn stored_text(&self, text: &str, column: &Column) -> Translated {
+        Ok(self.stored(Sql::new(text, Type::Text), column)?.text)
     }
 
     /// Each column as a comparison with its like reads it.
@@ -60,33 +68,41 @@ impl Translator<'_> {
         let term = |name: &String| {
             let column = columns.iter().find(|column| same(&column.name, name));
             let column = column.ok_or_else(|| unknown_column(name, columns.iter().map(|column| &column.name)))?;
-            let value = Sql::new(quoted(&column.name), column.kind);
-            Ok(self.aligned(vec![value.clone(), value]).remove(0))
+            let value = Sql::new(quoted(&column.name), column.full_type());
+            let shared = self.comparison_type(std::slice::from_ref(&value));
+            Ok(self.comparable(value, &shared)?.text + &self.collate_clause(&shared))
         };
         names.iter().map(term).collect()
     }
 
-    fn column_type(&self, column: &ColumnDef) -> Type {
-        match Type::declared(&column.data_type.to_string()) {
-            Type::Numeric if !self.is(Dialect::PostgreSql) => Type::Decimal(0),
-            Type::Numeric => Type::Float,
-            kind => kind,
-        }
+    /// `collation` is the table's.
+    pub(crate) fn declared_column(&self, column: &ColumnDef, collation: Option<Collation>) -> Column {
+        let options = || column.options.iter().map(|option| &option.option);
+        let named = options().find_map(|option| match option {
+            ColumnOption::Collation(name) => Some(Collation::declared(&name.to_string(), self.dialect)),
+            _ => None,
+        });
+        let of_character_set = options().find_map(|option| match option {
+            ColumnOption::CharacterSet(name) => Some(Collation::of_character_set(&name.to_string())),
+            _ => None,
+        });
+        let declared = FullType::declared(&column.data_type.to_string(), self.dialect);
+        Column::new(&column.name.value, declared.collated(named.or(of_character_set).or(collation)))
     }
 
-    fn column_definition(&mut self, column: &ColumnDef) -> Translated {
+    fn column_definition(&mut self, column: &ColumnDef, collation: Option<Collation>) -> Translated {
         let formula = column.options.iter().find_map(|option| match &option.option {
             ColumnOption::Generated { generation_expr, .. } => generation_expr.as_ref(),
             _ => None,
         });
         let formula = formula.map(|formula| self.expr(formula)).transpose()?;
-        let kind = match (self.column_type(column), &formula) {
-            (Type::Any, Some(formula)) => formula.kind,
+        let declared = match (self.declared_column(column, collation), &formula) {
+            (Column { name, kind: Type::Any, .. }, Some(formula)) => Column::new(name, formula.full_type()),
             (declared, _) => declared,
         };
-        let mut text = format!("{} {}", quoted(&column.name.value), kind.declaration());
-        if kind == Type::Text && !self.is(Dialect::PostgreSql) {
-            text += &format!(" COLLATE {COLLATION}");
+        let mut text = format!("{} {}", quoted(&declared.name), declared.full_type().declaration());
+        if declared.kind != Type::Any {
+            text += &self.collate_clause(&declared.full_type());
         }
         for option in &column.options {
             match &option.option {
@@ -94,8 +110,8 @@ impl Translator<'_> {
                 ColumnOption::PrimaryKey(_) => text += " NOT NULL UNIQUE",
                 ColumnOption::Unique(_) => text += " UNIQUE",
                 ColumnOption::Default(value) => {
-                    let value = match self.expr(value) {
-                        Ok(value) => self.converted(value, kind).text,
+                    let value = match self.passed(value).and_then(|value| self.stored(value, &declared)) {
+                        Ok(value) => value.text,
                         Err(_) => format!("{NO_DEFAULT}({})", text_literal(&column.name.value)),
                     };
                     text += &format!(" DEFAULT ({value})");
@@ -104,10 +120,25 @@ impl Translator<'_> {
             }
         }
         if let Some(formula) = formula {
-            text += &format!(" AS ({}) STORED", self.converted(formula, kind).text);
+            text += &format!(" AS ({}) STORED", self.stored(formula, &declared)?.text);
         }
         Ok(text)
     }
+}
+
+/// What MySQL's `DEFAULT CHARSET=… COLLATE=…` gives the text columns that name none.
+pub(crate) fn table_collation(options: &CreateTableOptions, dialect: Dialect) -> Option<Collation> {
+    let CreateTableOptions::Plain(options) = options else { return None };
+    let value_of = |ending: &[&str]| {
+        options.iter().find_map(|option| match option {
+            SqlOption::KeyValue { key, value } if ending.iter().any(|end| key.to_string().ends_with(end)) => {
+                Some(value.to_string())
+            }
+            _ => None,
+        })
+    };
+    let named = value_of(&["COLLATE"]).map(|name| Collation::declared(&name, dialect));
+    named.or_else(|| value_of(&["CHARSET", "CHARACTER SET"]).map(|name| Collation::of_character_set(&name)))
 }
 
 /// The first value of a column that numbers its rows.

@@ -1,9 +1,11 @@
 //! INSERT, UPDATE and DELETE.
 
-use super::{Sql, Translated, Translator, bare_name, list, numbered, quoted, refuse, same, unknown_column};
-use crate::functions::unsupported;
-use crate::run::Column;
-use mode_syntax::fault;
+use super::{
+    Sql, Translated, Translator, bare_name, list, numbered, quoted, refuse, same, text_literal, unknown_column,
+};
+use crate::functions::{refusal, unsupported};
+use crate::{Column, Dialect};
+use mode_syntax::{fault, msg};
 use sqlparser::ast::{
     AssignmentTarget, Delete, Expr, FromTable, Insert, ObjectName, OnConflictAction, OnInsert, OrderByExpr, SetExpr,
     Statement, TableFactor, TableObject, TableWithJoins, Update, UpdateTableFromKind, With,
@@ -73,7 +75,8 @@ impl Translator<'_> {
                 if columns.len() != row.content.len() {
                     columns = targets(row.content.len())?;
                 }
-                let values = row.content.iter().zip(&columns).map(|(value, column)| self.assigned(value, column));
+                let values =
+                    row.content.iter().zip(&columns).map(|(value, column)| Ok(self.assigned(value, column)?.text));
                 rows.push(format!("({})", list(values.collect::<Translated<Vec<_>>>()?)));
             }
             (columns, format!("VALUES {}", list(rows)))
@@ -81,20 +84,46 @@ impl Translator<'_> {
             let relation = self.query(source)?;
             let (columns, names) = (targets(relation.columns.len())?, numbered(relation.columns.len()));
             let values = (names.iter().zip(&relation.columns).zip(&columns))
-                .map(|((name, from), to)| self.converted(Sql::new(name, from.kind), to.kind).text);
-            let rows = relation.reshaped(&names, &list(values));
+                .map(|((name, from), to)| Ok(self.stored(Sql::new(name, from.full_type()), to)?.text));
+            let rows = relation.reshaped(&names, &list(values.collect::<Translated<Vec<_>>>()?));
             (columns, rows)
         };
         let names = list(columns.iter().map(|column| quoted(&column.name)));
         Ok(Write { text: format!("{verb} INTO {} ({names})\n{rows}", quoted(&table)), table })
     }
 
-    fn assigned(&mut self, value: &Expr, column: &Column) -> Translated {
+    fn assigned(&mut self, value: &Expr, column: &Column) -> Translated<Sql> {
         if matches!(value, Expr::Identifier(word) if word.quote_style.is_none() && same(&word.value, "default")) {
-            return if column.identity { Ok("NULL".to_owned()) } else { Err(unsupported("DEFAULT")) };
+            return if column.identity { Ok(Sql::new("NULL", column.kind)) } else { Err(unsupported("DEFAULT")) };
         }
-        let value = self.expr(value)?;
-        Ok(self.converted(value, column.kind).text)
+        let value = self.passed(value)?;
+        self.stored(value, column)
+    }
+
+    /// A value as that column keeps it.
+    pub(crate) fn stored(&self, value: Sql, column: &Column) -> Translated<Sql> {
+        let target = column.full_type();
+        let mut value = self.converted(value, target.clone())?;
+        let chars = target.chars();
+        if let Some(length) = chars.length.filter(|_| self.checks_lengths) {
+            let arguments = [length.to_string(), u8::from(chars.counts_bytes).to_string(), text_literal(&column.name)];
+            value = Sql::call("fitting", &[&value.text, &arguments.join(", ")], value.kind);
+        }
+        match chars.length.filter(|_| chars.is_fixed) {
+            Some(length) => {
+                let arguments = format!("{length}, {}", u8::from(chars.counts_bytes));
+                Ok(Sql::call("padded", &[&value.text, &arguments], target))
+            }
+            None => Ok(Sql::new(value.text, target)),
+        }
+    }
+
+    /// MySQL assigns from left to right, so what follows reads the new value.
+    fn reassign(&mut self, alias: &str, column: &str, value: &Sql) {
+        let sources = self.scopes.last_mut().into_iter().flatten().filter(|source| source.alias == alias);
+        for field in sources.flat_map(|source| &mut source.fields).filter(|field| field.name == column) {
+            field.value = value.enclosed();
+        }
     }
 
     fn update(&mut self, update: &Update) -> Translated<Write> {
@@ -107,6 +136,9 @@ impl Translator<'_> {
             self.choose(&update.table, others, update.selection.as_ref(), &update.order_by, update.limit.as_ref())?;
         let columns = self.table_columns(&choice.table)?;
         let (mut settings, mut values) = (Vec::new(), Vec::new());
+        let has_joins = self.scopes.last().is_some_and(|sources| sources.len() > 1);
+        // What a later assignment must not read: a value that would be drawn again, or one whose turn is not defined.
+        let mut unreadable: Vec<String> = Vec::new();
         for (assignment, name) in update.assignments.iter().zip(numbered(update.assignments.len())) {
             let column =
                 match &assignment.target {
@@ -120,7 +152,22 @@ impl Translator<'_> {
                     other => return Err(unsupported(format!("SET {other}"))),
                 };
             settings.push(format!("{} = _new.{name}", quoted(&column.name)));
-            values.push(format!("{} AS {name}", self.assigned(&assignment.value, &column)?));
+            let value = self.assigned(&assignment.value, &column)?;
+            if let Some(earlier) = unreadable.iter().find(|earlier| value.text.contains(&marked(earlier))) {
+                return Err(refusal(&msg!(
+                    "在同一个 SET 里读取刚赋值的 {earlier}",
+                    "Reading {earlier} in the SET that assigns it"
+                )));
+            }
+            if self.is(Dialect::MySql)
+                && (has_joins || ["sql_rand(", "sql_newid("].iter().any(|it| value.text.contains(it)))
+            {
+                self.reassign(&choice.alias, &column.name, &Sql::new(marked(&column.name), column.full_type()));
+                unreadable.push(column.name);
+            } else if self.is(Dialect::MySql) {
+                self.reassign(&choice.alias, &column.name, &value);
+            }
+            values.push(format!("{} AS {name}", value.text));
         }
         let (table, alias) = (quoted(&choice.table), quoted(&choice.alias));
         let rows = format!("SELECT {alias}.rowid AS id, {}{}", list(values), choice.clauses);
@@ -163,7 +210,7 @@ impl Translator<'_> {
         let mut factors =
             others.iter().flat_map(|tables| tables.joins.iter().map(|join| &join.relation).chain([&tables.relation]));
         let named_again = alias.is_none()
-            && self.is(crate::Dialect::SqlServer)
+            && self.is(Dialect::SqlServer)
             && factors.any(|factor| {
                 matches!(factor, TableFactor::Table { name: table, alias, .. }
                     if same(&bare_name(table), &name) || alias.as_ref().is_some_and(|alias| same(&alias.name.value, &name)))
@@ -192,6 +239,11 @@ impl Translator<'_> {
         }
         Ok(Choice { table, alias, clauses })
     }
+}
+
+/// Stands for a column in a translation that is then refused. No literal has a NUL.
+fn marked(column: &str) -> String {
+    format!("\0{column}\0")
 }
 
 fn find_column(columns: &[Column], name: &ObjectName) -> Translated<Column> {

@@ -3,8 +3,10 @@
 use super::thread::{Stop, stopped};
 use super::{LOAD_TIME_LIMIT, MAX_RESULT_BYTES, MAX_RESULT_ROWS};
 use jiff::{ZonedDateTime, tz::TimeZone};
-use mode_sql::functions::{Function, MAX_TEXT_BYTES, compare_ignoring_case, datetime_text};
-use mode_sql::{COLLATION, Column, Database, Dialect, NO_DEFAULT, SqlValue, Type, quoted};
+use mode_sql::functions::{Function, MAX_TEXT_BYTES, datetime_text};
+use mode_sql::{
+    COLLATION, Collation, Column, Database, Dialect, FullType, NO_DEFAULT, SqlValue, apply_type_note, quoted,
+};
 use mode_syntax::{Fault, fault, msg};
 use parking_lot::Mutex;
 use rusqlite::functions::FunctionFlags;
@@ -108,7 +110,7 @@ impl Sqlite {
     fn register(&mut self, dialect: Dialect) -> rusqlite::Result<()> {
         self.connection.execute_batch("PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = OFF")?;
         self.connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, 2 * MAX_TEXT_BYTES as i32)?;
-        self.connection.create_collation(COLLATION, compare_ignoring_case)?;
+        self.register_collations(dialect)?;
         let shared = self.surroundings.clone();
         self.connection.progress_handler(1000, Some(move || shared.lock().must_end()))?;
         let pure = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
@@ -145,6 +147,35 @@ impl Sqlite {
             let bits = u128::from(around.random()) << 64 | u128::from(around.random());
             uuid::Builder::from_random_bytes(bits.to_le_bytes()).into_uuid().to_string().into()
         })
+    }
+
+    fn register_collations(&mut self, dialect: Dialect) -> rusqlite::Result<()> {
+        self.connection.create_collation(COLLATION, move |left, right| Collation::usual(dialect).group(left, right))?;
+        for collation in Collation::all() {
+            self.connection.create_collation(collation.name(), move |left, right| collation.group(left, right))?;
+            let shared = self.surroundings.clone();
+            // A collation cannot fail, so the statement runs on, and its result is thrown away.
+            self.connection.create_collation(collation.order_name().as_str(), move |left, right| {
+                collation.order(left, right).unwrap_or_else(|fault| {
+                    shared.lock().fault.get_or_insert(fault);
+                    collation.group(left, right)
+                })
+            })?;
+        }
+        Ok(())
+    }
+
+    /// After a statement that SQLite took for a success.
+    fn check_collations(&self) -> Result<(), Fault> {
+        self.surroundings.lock().fault.take().map_or(Ok(()), Err)
+    }
+
+    /// The statement that made the table or view which that name means now.
+    fn statement_of(&mut self, name: &str) -> Result<Option<String>, Fault> {
+        let schemas = "SELECT schema FROM pragma_table_list(?1) ORDER BY schema <> 'temp', schema <> 'main'";
+        let Some(schema) = self.texts(schemas, &[name.into()])?.into_iter().next() else { return Ok(None) };
+        let statements = format!("SELECT sql FROM {}.sqlite_schema WHERE name = ?1 COLLATE NOCASE", quoted(&schema));
+        Ok(self.texts(&statements, &[name.into()])?.pop())
     }
 
     fn register_impure(&mut self, name: &str, value: fn(&mut Surroundings) -> SqlValue) -> rusqlite::Result<()> {
@@ -241,7 +272,7 @@ impl Sqlite {
             let width = row.as_ref().column_count();
             take((0..width).map(|index| from_sqlite(row.get_ref_unwrap(index))).collect())?;
         }
-        Ok(())
+        self.check_collations()
     }
 
     pub fn number(&mut self, sql: &str, values: &[SqlValue]) -> Result<Option<i64>, Fault> {
@@ -291,9 +322,12 @@ impl Database for Sqlite {
         let column = |row: Vec<SqlValue>| {
             let declared = row[1].to_string();
             let identity = declared.eq_ignore_ascii_case("integer") && row[2..] == [SqlValue::Int(1), SqlValue::Int(1)];
-            Column { name: row[0].to_string(), kind: Type::declared(&declared), identity }
+            Column { identity, ..Column::new(row[0].to_string(), FullType::stored(&declared)) }
         };
-        let columns: Vec<_> = self.select(sql, &[table.into()])?.into_iter().map(column).collect();
+        let mut columns: Vec<_> = self.select(sql, &[table.into()])?.into_iter().map(column).collect();
+        if let Some(statement) = self.statement_of(table)? {
+            apply_type_note(&statement, &mut columns);
+        }
         Ok((!columns.is_empty()).then(|| self.known_columns.entry(table.to_owned()).or_insert(columns).clone()))
     }
 
@@ -318,7 +352,8 @@ impl Database for Sqlite {
     fn change(&mut self, _table: &str, sql: &str, values: &[SqlValue]) -> Result<usize, Fault> {
         check_time(&self.surroundings)?;
         let changed = self.connection.prepare_cached(sql).and_then(|mut statement| statement.execute(bind(values)));
-        changed.map_err(|error| self.fault(error))
+        let count = changed.map_err(|error| self.fault(error))?;
+        self.check_collations().map(|()| count)
     }
 
     fn define(&mut self, name: &str, sql: &str, values: &[SqlValue]) -> Result<(), Fault> {

@@ -37,6 +37,6 @@ fn postgresql() {
         insert into CITY (ID) values (1), (4) on conflict do nothing; select count(*) from CITY => 4
         update TRIP set DAYS = 0 from CITY where CITY.ID = TRIP.CITY_ID and NAME = '北京'; select sum(DAYS) from TRIP => 10
         select 't'::boolean, extract(second from timestamp '2026-01-01 01:02:03.5'), ascii('北') => 1|3.5|21271
-        select distinct on (REGION) ID from CITY => sql-unsupported: DISTINCT ON is not supported",
+        select distinct on (REGION) ID from CITY => sql-unsupported: DISTINCT ON is not supported on sample data. Connect the database to have the server answer",
     );
 }

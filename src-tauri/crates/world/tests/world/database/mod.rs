@@ -1,3 +1,4 @@
+mod answers;
 mod cache;
 mod dialects;
 mod real_dumps;
