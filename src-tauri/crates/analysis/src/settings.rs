@@ -1,8 +1,9 @@
 //! What the analysis needs to know of a workspace.
 
-use mode_sql::Dialect;
+use mode_sql::{Dialect, Schema};
 use mode_syntax::{PageSteps, ProfileId};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
@@ -14,6 +15,8 @@ pub struct Settings {
     /// The request parameter `ai_stream`, if every turn has it.
     pub ai_stream: Option<bool>,
     pub dialect: Dialect,
+    /// Empty until the sample data has been loaded.
+    pub schema: Arc<Schema>,
     /// Rules that are silenced everywhere.
     pub allowed: Vec<String>,
     /// The names of the request parameters that the workspace gives a value.

@@ -50,10 +50,30 @@ impl Table<'_> {
     }
 
     pub fn json(&self, group: Option<usize>) -> String {
+        let quoted = self.marked_json(group, "");
+        let is_long = |(column, cell): (usize, &SqlValue)| cell.long_decimal(self.kind(column)).is_some();
+        if !self.result.rows.rows.iter().any(|row| row.iter().enumerate().any(is_long)) {
+            return quoted;
+        }
+        // A JSON value here holds no number longer than a float, so each goes in as marked text, and loses its quotes.
+        let mark =
+            (0..).map(|attempt| format!("number{attempt}:")).find(|mark| !quoted.contains(mark)).unwrap_or_default();
+        let marked = self.marked_json(group, &mark);
+        let opening = format!("\"{mark}");
+        let mut parts = marked.split(&opening);
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |json, part| json + &part.replacen('"', "", 1))
+    }
+
+    /// `mark` goes before each decimal that is held as text.
+    fn marked_json(&self, group: Option<usize>, mark: &str) -> String {
         let masks = group.is_none() || !self.profile.has(Difference::GroupedPasswords);
         let value = |column: usize, cell: &SqlValue| match masks && self.is_password(column) {
             true => HIDDEN.into(),
-            false => self.json_value(column, cell),
+            false => match cell.long_decimal(self.kind(column)) {
+                Some(digits) => format!("{mark}{digits}").into(),
+                None => self.json_value(column, cell),
+            },
         };
         let key =
             |column, cell: &SqlValue| if masks { self.masked_text(column, cell) } else { self.text(column, cell) };

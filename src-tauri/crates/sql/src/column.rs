@@ -10,13 +10,15 @@ pub struct Column {
     pub detail: Detail,
     /// It numbers the rows by itself.
     pub identity: bool,
+    /// It is part of the primary key or of a unique index.
+    pub is_in_key: bool,
 }
 
 impl Column {
     /// Takes a [`Type`], or a [`FullType`] where more is known.
     pub fn new(name: impl Into<String>, full_type: impl Into<FullType>) -> Self {
         let FullType { kind, detail } = full_type.into();
-        Self { name: name.into(), kind, detail, identity: false }
+        Self { name: name.into(), kind, detail, identity: false, is_in_key: false }
     }
 
     /// With a type as that dialect's `CREATE TABLE` writes it.

@@ -57,6 +57,12 @@ impl SqlValue {
         parse(digits).map(|number| held(&number))
     }
 
+    /// The digits of a decimal that is held as text, without zeros at the end of its fraction.
+    pub fn long_decimal(&self, kind: Type) -> Option<String> {
+        let Self::Text(text) = self else { return None };
+        kind.is_decimal().then(|| parse(text))?.map(|number| digits(&number.normalized()))
+    }
+
     /// As a cell of that type reads. A decimal has all its places: `10.50`.
     pub fn written_as(&self, kind: Type) -> String {
         if let Type::Decimal(scale) = kind

@@ -22,18 +22,27 @@ pub struct QueryShape {
 /// Parses a query as it is written, with the framework's branches, `~name` and `TOP @n.int`. An error's span counts from
 /// the start of `sql`.
 pub fn inspect(sql: &str, dialect: Dialect) -> Result<QueryShape, (Span, Msg)> {
-    // Most queries have none of these, and are read once.
-    let plain = inspect_plain(sql, dialect);
-    if plain.is_ok() && !sql.contains('~') {
-        return plain;
-    }
-    crate::ewa::inspect_sketches(sql, dialect, |sketch| inspect_plain(sketch, dialect))
+    with_sketches(sql, dialect, |sketch| Ok(shape_of(&parse(sketch, dialect, &parameters(sketch, dialect))?, dialect)))
 }
 
-fn inspect_plain(sql: &str, dialect: Dialect) -> Result<QueryShape, (Span, Msg)> {
-    let statements = parse(sql, dialect, &parameters(sql, dialect))?;
+/// Reads the plain texts that a query with the framework's additions stands for.
+pub(crate) fn with_sketches(
+    sql: &str,
+    dialect: Dialect,
+    read: impl Fn(&str) -> Result<QueryShape, (Span, Msg)>,
+) -> Result<QueryShape, (Span, Msg)> {
+    // Most queries have none, and are read once.
+    if !sql.contains('~')
+        && let Ok(shape) = read(sql)
+    {
+        return Ok(shape);
+    }
+    crate::ewa::inspect_sketches(sql, dialect, read)
+}
+
+pub(crate) fn shape_of(statements: &[Statement], dialect: Dialect) -> QueryShape {
     let no_result = || QueryShape { columns: Some(Vec::new()), limited: true, filtered: false };
-    Ok(last_result(&statements, dialect).unwrap_or_else(no_result))
+    last_result(statements, dialect).unwrap_or_else(no_result)
 }
 
 fn last_result(statements: &[Statement], dialect: Dialect) -> Option<QueryShape> {
@@ -50,7 +59,7 @@ fn last_result(statements: &[Statement], dialect: Dialect) -> Option<QueryShape>
     })
 }
 
-fn query_shape(query: &Query, dialect: Dialect) -> Option<QueryShape> {
+pub(crate) fn query_shape(query: &Query, dialect: Dialect) -> Option<QueryShape> {
     let mut shape = body_shape(&query.body, dialect)?;
     shape.limited |= query.fetch.is_some()
         || query.for_clause.is_some()

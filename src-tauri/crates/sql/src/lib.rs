@@ -1,6 +1,7 @@
 //! The SQL in mode files: placeholders, the EWA framework's rewrite, checks, translation to SQLite, and the `complete` test. No I/O.
 
 mod call;
+mod check;
 mod collation;
 mod column;
 mod columns;
@@ -18,6 +19,7 @@ mod run;
 mod scanner;
 mod schema;
 mod script;
+mod suggest;
 mod tables;
 mod tidy;
 mod tokens;
@@ -25,6 +27,7 @@ mod translate;
 mod types;
 mod value;
 
+pub use check::{CheckedQuery, Ground, Objection, check};
 pub use collation::Collation;
 pub use column::{Column, apply_type_note};
 pub use columns::{ColumnUse, ColumnsUsed, TableUse, columns_used};
@@ -37,6 +40,7 @@ pub use reads::{Access, BoundStatement, NOT_A_READ, Names, Read, access, as_read
 pub use run::{Database, Outcome, run_query, table_definition};
 pub use schema::{Schema, Table};
 pub use script::{Passed, ScriptDatabase, ScriptReport, Scripts};
+pub use suggest::{Suggestion, suggest};
 pub use tables::tables_used;
 pub use translate::{COLLATION, NO_DEFAULT, quoted};
 pub use types::Type;

@@ -9,8 +9,12 @@ use std::ops::ControlFlow;
 /// In the order written, without their schemas. What the query makes for itself is left out.
 pub fn tables_used(sql: &str, dialect: Dialect) -> Result<Vec<String>, Msg> {
     let statements = parse(sql, dialect, &parameters(sql, dialect)).map_err(|(_, message)| message)?;
+    Ok(expected_tables(&statements))
+}
+
+pub(crate) fn expected_tables(statements: &[Statement]) -> Vec<String> {
     let mut names = Names::default();
-    names.look_through(&statements);
+    names.look_through(statements);
     let mut tables: Vec<String> = Vec::new();
     for name in names.mentioned {
         let is_known = tables.iter().chain(&names.own).any(|known| same_name(known, &name));
@@ -18,7 +22,7 @@ pub fn tables_used(sql: &str, dialect: Dialect) -> Result<Vec<String>, Msg> {
             tables.push(name);
         }
     }
-    Ok(tables)
+    tables
 }
 
 #[derive(Default)]

@@ -15,6 +15,17 @@ pub enum Dialect {
     PostgreSql,
 }
 
+impl Dialect {
+    /// A name in this dialect's quotes.
+    pub fn quoted(self, name: &str) -> String {
+        match self {
+            Self::SqlServer => format!("[{}]", name.replace(']', "]]")),
+            Self::MySql => format!("`{}`", name.replace('`', "``")),
+            Self::PostgreSql => crate::quoted(name),
+        }
+    }
+}
+
 impl fmt::Display for Dialect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

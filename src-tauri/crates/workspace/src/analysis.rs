@@ -25,6 +25,7 @@ impl Workspace {
             page: settings.page.clone(),
             ai_stream: ai_stream.and_then(|(_, value)| parse_switch(value)),
             dialect: settings.dialect,
+            schema: self.schema(),
             allowed: settings.allow.clone(),
             parameters: settings.params.keys().chain(in_environments).chain(saved).cloned().collect(),
             called_by_actions: named.map(|call| call.name.clone()).chain(searched).collect(),

@@ -15,6 +15,7 @@ pub mod queries;
 mod released;
 pub mod replay;
 mod run;
+mod schema;
 mod settings;
 mod stage;
 mod starter;

@@ -3,6 +3,7 @@
 use crate::Source;
 use crate::discovery::{files_in, has_settings, is_mode_file, may_be_mode_file, name_in};
 use crate::editing::SettingsOwner;
+use crate::schema::KnownSchema;
 use crate::settings::{SETTINGS_FILE, Settings, SettingsError};
 use mode_engine::secrets::Secrets;
 use mode_syntax::edge::Decoded;
@@ -43,6 +44,7 @@ struct Configuration {
     stand_ins: StandIns,
     error: Option<SettingsError>,
     sample: OnceLock<Result<SampleData, Fault>>,
+    schema: KnownSchema,
 }
 
 impl Configuration {
@@ -294,6 +296,10 @@ impl Workspace {
         let chosen = self.settings().mode.clone().filter(is_own).or(names.into_iter().next());
         let name = self.name();
         chosen.ok_or_else(|| fault!("no-modes", "{name} 里没有任何 <mode>", "{name} has no <mode>"))
+    }
+
+    pub(crate) fn known_schema(&self) -> &KnownSchema {
+        &self.configuration.schema
     }
 
     /// Loaded when a query first needs it, and then shared by every run of this snapshot.

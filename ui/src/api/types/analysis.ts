@@ -7,7 +7,7 @@ snippet: string,
 /** There is more to complete where it leaves the cursor. */
 reopen: boolean, };
 
-export type CompletionKind = "element" | "attribute" | "value" | "reference" | "placeholder" | "template";
+export type CompletionKind = "element" | "attribute" | "value" | "reference" | "placeholder" | "template" | "table" | "column";
 
 export type DeployVerdict = { isSafe: boolean, headline: Msg, 
 /** What it takes on trust. */

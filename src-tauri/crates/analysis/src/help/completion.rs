@@ -42,6 +42,8 @@ pub enum CompletionKind {
     Reference,
     Placeholder,
     Template,
+    Table,
+    Column,
 }
 
 impl CompletionItem {
@@ -173,6 +175,7 @@ impl<'a> Analysis<'a> {
             return Some(found);
         }
         match element.tag() {
+            Tag::Sql => self.in_query(element, offset),
             Tag::Route => {
                 let name = self.document.slice(element.content()).trim_ascii();
                 let span = Some(Span::of(name, self.document.text()))
@@ -184,6 +187,30 @@ impl<'a> Analysis<'a> {
             }
             _ => None,
         }
+    }
+
+    fn in_query(&self, sql: Element<'a>, offset: usize) -> Option<(Span, Vec<CompletionItem>)> {
+        let (text, written) = (sql.text(), self.document.text());
+        // The spaces that were just typed at the end are no part of the query's text.
+        let typed_end = written[..offset].trim_ascii_end().len();
+        let (query, at) = match text.read_offset(offset) {
+            Some(at) => (text.as_str().to_owned(), at),
+            None => {
+                let at = text.read_offset(typed_end)?;
+                (format!("{}{}", text.as_str().get(..at)?, &written[typed_end..offset]), at + offset - typed_end)
+            }
+        };
+        let (span, found) = mode_sql::suggest(&query, at, self.settings.dialect, &self.settings.schema)?;
+        let item = |found: mode_sql::Suggestion<'_>| {
+            let (table, count) = (&found.table.name, found.table.columns.len());
+            let item = match found.column {
+                Some(column) => CompletionItem::word(CompletionKind::Column, &column.name, Msg::verbatim(table)),
+                None => CompletionItem::word(CompletionKind::Table, table, msg!("{count} 列", "{count} columns")),
+            };
+            item.writing(literal(&found.text))
+        };
+        let span = if span.is_empty() { Span::empty(offset) } else { text.written(span) };
+        Some((span, found.into_iter().map(item).collect()))
     }
 
     fn in_value(

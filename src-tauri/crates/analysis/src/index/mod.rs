@@ -78,7 +78,7 @@ impl<'a> Analysis<'a> {
         let mut analysis = Self::placed(file, project, settings);
         if analysis.is_large() {
             let queries = std::mem::take(&mut analysis.queries);
-            rayon::join(|| analysis.index_names(), || queries.parse_all(settings.dialect));
+            rayon::join(|| analysis.index_names(), || queries.parse_all(settings));
             analysis.queries = queries;
         } else {
             analysis.index_names();

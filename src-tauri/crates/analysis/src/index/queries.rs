@@ -1,15 +1,15 @@
 //! A file's queries. Parsing them is most of the work of a check, so each text is parsed once, and only when asked for.
 
 use super::Analysis;
-use crate::Harm;
-use mode_sql::{Dialect, QueryShape};
+use crate::{Harm, Settings};
+use mode_sql::CheckedQuery;
 use mode_syntax::{Element, Msg, Span};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
 /// An error's span counts from the start of the query's text.
-pub(crate) type Query = Result<QueryShape, (Span, Msg)>;
+pub(crate) type Query = Result<CheckedQuery, (Span, Msg)>;
 
 #[derive(Default)]
 pub(super) struct Queries<'a> {
@@ -26,21 +26,21 @@ impl<'a> Queries<'a> {
         })
     }
 
-    fn get(&self, slot: usize, dialect: Dialect) -> &Query {
+    fn get(&self, slot: usize, settings: &Settings) -> &Query {
         let (sql, query) = &self.parsed[slot];
-        query.get_or_init(|| mode_sql::inspect(sql.text().as_str(), dialect))
+        query.get_or_init(|| mode_sql::check(sql.text().as_str(), settings.dialect, &settings.schema))
     }
 
     /// On every core.
-    pub fn parse_all(&self, dialect: Dialect) {
-        (0..self.parsed.len()).into_par_iter().with_max_len(16).for_each(|slot| _ = self.get(slot, dialect));
+    pub fn parse_all(&self, settings: &Settings) {
+        (0..self.parsed.len()).into_par_iter().with_max_len(16).for_each(|slot| _ = self.get(slot, settings));
     }
 }
 
 impl Analysis<'_> {
     /// Of a live `<sql>`.
     pub(crate) fn query(&self, sql: Element<'_>) -> &Query {
-        self.queries.get(self.node(sql).slot as usize, self.settings.dialect)
+        self.queries.get(self.node(sql).slot as usize, self.settings)
     }
 
     /// What it does to a chat in production if this `<sql>` fails.
@@ -55,6 +55,6 @@ impl Analysis<'_> {
     /// The columns of a live `<sql>`, if its text tells.
     pub(crate) fn columns(&self, sql: Element<'_>) -> Option<&[String]> {
         let is_readable = !self.node(sql).is_torn && !sql.text().is_empty();
-        self.query(sql).as_ref().ok().filter(|_| is_readable)?.columns.as_deref()
+        self.query(sql).as_ref().ok().filter(|_| is_readable)?.shape.columns.as_deref()
     }
 }

@@ -6,6 +6,7 @@ mod errors;
 mod hints;
 mod portability;
 mod prelude;
+mod queries;
 mod remedies;
 mod warnings;
 

@@ -106,3 +106,17 @@ fn rule_names_in_an_allowing_comment() {
     assert!(replaced == "missing-r" && labels.contains(" missing-role "));
     offers("Plans a journey.", "Plans |", "", "");
 }
+
+#[test]
+fn tables_and_columns_in_a_query() {
+    for (query, replaced, labels) in [
+        ("select * from |", "", "CITY"),
+        ("<![CDATA[\n  select * from CITY c where c.|\n]]>", "", "CITY_ID CITY_NAME"),
+        ("select 1 from CITY where 1 &lt; CI|TY_", "CITY_", "CITY_ID CITY_NAME"),
+    ] {
+        let mut fixture = Fixture::new(&format!("<sql name=\"q\">{}</sql>", query.replace('|', "")));
+        let typed = query.split('|').next().unwrap();
+        fixture.cursor = fixture.text().find(typed).unwrap() + typed.len();
+        assert_eq!(offered(&fixture), (replaced, labels.into()), "{query}");
+    }
+}

@@ -1,4 +1,5 @@
 use mode_analysis::{Analysis, Diagnostic, Settings, Severity};
+use mode_sql::{Column, Schema, Table, Type};
 use mode_syntax::{Lang, ProfileId, Project, SourceFile, edge};
 
 /// A correct file that uses most of the format.
@@ -7,6 +8,12 @@ pub const SAMPLE: &str = include_str!("sample.xml");
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+/// A sample of one pasted table.
+fn cities() -> Schema {
+    let columns = ["CITY_ID", "CITY_NAME"].map(|name| Column::new(name, Type::Text)).into();
+    Schema { tables: vec![Table { name: "CITY".into(), columns, has_every_column: false }] }
 }
 
 /// Puts around a piece of a file the elements that it needs.
@@ -63,7 +70,11 @@ impl Fixture {
     }
 
     fn of(file: SourceFile, cursor: usize) -> Self {
-        Self { project: Project::of(file), settings: Settings::default(), cursor }
+        Self {
+            project: Project::of(file),
+            settings: Settings { schema: cities().into(), ..Settings::default() },
+            cursor,
+        }
     }
 
     /// Another text, in the same encoding and under the same profile.

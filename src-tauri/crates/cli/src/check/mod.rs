@@ -117,6 +117,7 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
 }
 
 fn check(selection: &mut Selection, args: &Args, faults: &mut Vec<Fault>) -> Vec<Checked> {
+    selection.workspace.load_schema();
     let own = selection.workspace.analysis_settings();
     let allowed = [own.allowed.as_slice(), &args.allow].concat();
     let settings = Settings { allowed, ..own }.under(args.profile);

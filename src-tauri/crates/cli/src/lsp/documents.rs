@@ -135,6 +135,10 @@ impl Documents {
         reports
     }
 
+    pub fn workspaces(&self) -> impl Iterator<Item = &Workspace> {
+        self.open.iter().filter_map(|open| open.workspace.as_ref())
+    }
+
     /// An empty file may be about to become a mode file. Other XML is none of our business.
     pub fn view(&self, uri: &Uri, client: Client) -> Option<View<'_>> {
         let is_ours =

@@ -84,6 +84,8 @@ pub fn complete(view: &View<'_>, params: CompletionParams) -> Result<Option<Comp
                 CompletionKind::Reference => CompletionItemKind::REFERENCE,
                 CompletionKind::Placeholder => CompletionItemKind::VARIABLE,
                 CompletionKind::Template => CompletionItemKind::SNIPPET,
+                CompletionKind::Table => CompletionItemKind::STRUCT,
+                CompletionKind::Column => CompletionItemKind::FIELD,
             }),
             detail: Some(view.say(&item.detail)),
             sort_text: Some(format!("{place:06}")),

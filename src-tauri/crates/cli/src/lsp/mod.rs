@@ -15,6 +15,8 @@ use mode_syntax::{Fault, Lang, Msg, ProfileId, fault};
 use serde_json::{Value, json};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
+use std::thread::JoinHandle;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,7 +42,11 @@ struct Server {
     documents: Documents,
     /// The files that diagnostics were last sent for.
     reported: Vec<Uri>,
+    /// Loads sample data, so that typing never waits for it. It says whether a schema came of that.
+    loader: Option<JoinHandle<bool>>,
 }
+
+const LOADER_POLL: Duration = Duration::from_millis(50);
 
 /// The requests that are answered for settings, scenarios and the like, as well as for mode files.
 const ABOUT_NAMES: [&str; 5] = [
@@ -66,7 +72,7 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
         profile: args.profile.or(options["profile"].as_str().and_then(|name| name.parse().ok())),
         has_snippets: hello["capabilities"]["textDocument"]["completion"]["completionItem"]["snippetSupport"] == true,
     };
-    let server = Server { connection, client, documents: Documents::default(), reported: Vec::new() };
+    let server = Server { connection, client, documents: Documents::default(), reported: Vec::new(), loader: None };
     if hello["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true {
         let watchers = json!({"watchers": [{"globPattern": format!("**/*.{{xml,{}}}", COMPANION_ENDINGS.join(","))}]});
         let watch =
@@ -105,7 +111,7 @@ impl Server {
     }
 
     fn serve(mut self) -> Result<ExitCode, Fault> {
-        while let Ok(message) = self.connection.receiver.recv() {
+        while let Some(message) = self.next_message()? {
             match message {
                 Message::Request(request) if self.connection.handle_shutdown(&request).map_err(broken)? => {
                     return Ok(ExitCode::SUCCESS);
@@ -117,10 +123,37 @@ impl Server {
             // While the author types, each version would be stale before its diagnostics were shown.
             if self.connection.receiver.is_empty() && self.documents.take_staleness() {
                 self.publish()?;
+                self.start_loader();
             }
         }
         // The protocol's status for an exit without a shutdown.
         Ok(ExitCode::FAILURE)
+    }
+
+    /// `None` when the client has gone. Meanwhile diagnostics are sent again if a schema arrives.
+    fn next_message(&mut self) -> Result<Option<Message>, Fault> {
+        while let Some(loader) = self.loader.take() {
+            if loader.is_finished() {
+                if loader.join().unwrap_or_default() {
+                    self.publish()?;
+                }
+                break;
+            }
+            self.loader = Some(loader);
+            match self.connection.receiver.recv_timeout(LOADER_POLL) {
+                Err(error) if error.is_timeout() => {}
+                received => return Ok(received.ok()),
+            }
+        }
+        Ok(self.connection.receiver.recv().ok())
+    }
+
+    fn start_loader(&mut self) {
+        let waiting: Vec<_> = self.documents.workspaces().filter(|it| it.awaits_schema()).cloned().collect();
+        if self.loader.is_none() && !waiting.is_empty() {
+            let load = move || waiting.iter().filter(|workspace| workspace.load_schema()).count() > 0;
+            self.loader = Some(std::thread::spawn(load));
+        }
     }
 
     fn take_notice(&mut self, Notification { method, mut params }: Notification) {

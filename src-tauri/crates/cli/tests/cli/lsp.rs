@@ -190,3 +190,21 @@ fn neovim_gets_diagnostics_completion_a_fix_a_rename_and_formatting() {
     );
     assert_eq!(sandbox.read("trip.xml"), TRIP.replace("citys", "城市").replace("cities", "城市"));
 }
+
+#[test]
+fn a_schema_arrives_in_the_background_and_check_agrees() {
+    let text = TRIP.replace("citys", "cities");
+    let script = "create table CITY (NAME nvarchar(9), CAMPS int)";
+    let files = [("trip.xml", &*text), ("studio.toml", "data = [\"t.sql\"]"), ("t.sql", script)];
+    let mut client = Client::start(&files, json!({"capabilities": {}}));
+    client.open("trip.xml", &text);
+    let Message::Notification(later) = Message::read(&mut client.replies).unwrap().unwrap() else { panic!() };
+    let diagnostics = later.params["diagnostics"].as_array().unwrap();
+    let unknown = diagnostics.iter().find(|found| found["code"] == "sql-unknown-column").unwrap();
+    assert_eq!(unknown["range"], range(7, 65, 69));
+    assert!(client.sandbox.run(&["check", "."]).stdout.contains(unknown["message"].as_str().unwrap()));
+
+    let offered = client.ask_at("completion", "trip.xml", (7, 67)).unwrap().to_string();
+    assert!(offered.contains(r#""label":"CAMPS""#), "{offered}");
+    client.finish();
+}

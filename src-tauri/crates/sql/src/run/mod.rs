@@ -9,12 +9,14 @@ pub(crate) use session::Session;
 pub use tables::table_definition;
 pub(crate) use variables::Variable;
 
+use crate::check::objections;
 use crate::column::type_note;
 use crate::functions::{Function, truth, unsupported};
 use crate::inspect::assigns_variables;
 use crate::parse::{Kind, Statement, parse};
+use crate::tables::expected_tables;
 use crate::translate::{Relation, Translator, bare_name, missing_table, quoted, table_collation};
-use crate::{Column, Dialect, FullType, ParameterKind, Rows, SqlValue, Type, parameters};
+use crate::{Column, Dialect, FullType, Ground, ParameterKind, Rows, Schema, SqlValue, Table, Type, parameters};
 use mode_syntax::{Fault, Msg, Span, msg};
 use sqlparser::ast::{self, Expr, ObjectType, Query, Select, SetExpr};
 use std::collections::HashMap;
@@ -54,6 +56,7 @@ pub fn run_query(
 ) -> Result<Outcome, Fault> {
     let parameters = parameters(sql, dialect);
     let statements = parse(sql, dialect, &parameters).map_err(|error| syntax_fault(sql, error))?;
+    refuse_what_a_server_rejects(sql, &statements, dialect, database)?;
     let typed = parameters.iter().zip(values).map(|(parameter, value)| match (parameter.kind, value) {
         (ParameterKind::Text | ParameterKind::Number | ParameterKind::Date, _) => Ok(value.clone()),
         (_, SqlValue::Text(text)) if text.trim().is_empty() => Ok(SqlValue::Null),
@@ -64,6 +67,26 @@ pub fn run_query(
     batch.checks_lengths = true;
     batch.run(&statements).map_err(|(_, fault)| fault)?;
     Ok(batch.outcome)
+}
+
+/// SQLite would answer these, and the query would then fail only in production.
+fn refuse_what_a_server_rejects(
+    sql: &str,
+    statements: &[Statement],
+    dialect: Dialect,
+    database: &mut dyn Database,
+) -> Result<(), Fault> {
+    let mut schema = Schema::default();
+    // What GROUP BY may leave out depends on the tables' keys. A table that cannot be read fails when its turn comes.
+    for name in expected_tables(statements).into_iter().filter(|_| dialect != Dialect::SqlServer) {
+        if let Ok(Some(columns)) = database.columns(&name) {
+            schema.tables.push(Table { name, columns, has_every_column: false });
+        }
+    }
+    match objections(sql, statements, dialect, &schema).into_iter().find(|found| found.ground == Ground::Rejected) {
+        Some(found) => Err(Fault::new("sql-rejected", line(sql, found.span).because(&found.message))),
+        None => Ok(()),
+    }
 }
 
 fn line(sql: &str, span: Span) -> Msg {

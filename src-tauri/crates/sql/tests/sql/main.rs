@@ -1,5 +1,6 @@
 //! Tests of mode-sql. Translation is tested against SQLite, in mode-world.
 
+mod check;
 mod columns;
 mod condition;
 mod ewa;

@@ -57,6 +57,7 @@ fn examine_at<T>(
 
 fn problems(desk: &Desk, is_wanted: impl Fn(&str) -> bool) -> Vec<Checked> {
     let workspace = desk.workspace();
+    desk.schema_loader.start(&workspace);
     mode_editing::problems(&workspace, &workspace.analysis_settings(), &desk.scans, is_wanted)
 }
 

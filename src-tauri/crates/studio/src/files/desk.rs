@@ -4,6 +4,7 @@ use super::document::{Document, DocumentStatus, SaveOutcome};
 use super::drafts::Drafts;
 use super::front::Front;
 use super::listing::{self, FileEntry};
+use super::schema_loader::SchemaLoader;
 use super::settings_file::SettingsFile;
 use super::views::{DiskChanged, ModeEntry, OpenedDocument, WorkspaceChanged, WorkspaceView};
 use super::watcher::Watcher;
@@ -24,6 +25,7 @@ pub struct Desk {
     pub root: PathBuf,
     pub states: States,
     pub scans: ScanCache,
+    pub schema_loader: SchemaLoader,
     pub(super) front: Mutex<Front>,
     pub(super) documents: Mutex<BTreeMap<String, Document>>,
     pub(super) drafts: Drafts,
@@ -60,7 +62,20 @@ impl Desk {
             let settings_file = Arc::new(SettingsFile::new(desk.clone(), studio));
             let snapshots = Mutex::new(Snapshots::new(workspace.with_settings_owner(settings_file.clone()), files));
             let (states, scans, front, documents, drafts, watcher) = Default::default();
-            Self { path, root, states, scans, front, documents, drafts, watcher, settings_file, snapshots }
+            let schema_loader = SchemaLoader::new(desk.clone(), studio);
+            Self {
+                path,
+                root,
+                states,
+                scans,
+                schema_loader,
+                front,
+                documents,
+                drafts,
+                watcher,
+                settings_file,
+                snapshots,
+            }
         }))
     }
 

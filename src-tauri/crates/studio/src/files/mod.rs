@@ -8,6 +8,7 @@ pub(crate) mod edits;
 mod front;
 mod listing;
 mod opening;
+mod schema_loader;
 mod settings_file;
 mod views;
 mod watcher;

@@ -325,6 +325,10 @@ impl Database for Sqlite {
             Column { identity, ..Column::new(row[0].to_string(), FullType::stored(&declared)) }
         };
         let mut columns: Vec<_> = self.select(sql, &[table.into()])?.into_iter().map(column).collect();
+        let in_keys = "SELECT part.name FROM pragma_index_list(?1) AS key, pragma_index_info(key.name) AS part \
+            WHERE key.[unique] UNION SELECT name FROM pragma_table_info(?1) WHERE pk";
+        let in_keys = self.texts(in_keys, &[table.into()])?;
+        columns.iter_mut().for_each(|column| column.is_in_key = in_keys.contains(&column.name));
         if let Some(statement) = self.statement_of(table)? {
             apply_type_note(&statement, &mut columns);
         }

@@ -4,6 +4,7 @@ mod data_in_system_message;
 mod declared_encoding;
 mod long_tool_list;
 mod no_data_guard;
+mod not_in_sample;
 mod round_limit_revealed;
 mod thin_system_prompt;
 mod unlabelled_data;
@@ -21,5 +22,6 @@ pub(super) static RULES: &[&crate::Rule] = &[
     &round_limit_revealed::RULE,
     &long_tool_list::RULE,
     &unlimited_query::RULE,
+    &not_in_sample::RULE,
     &declared_encoding::RULE,
 ];

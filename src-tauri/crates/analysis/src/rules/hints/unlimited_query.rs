@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
 
 fn check<'a>(cx: &mut Context<'a>, prompt: Element<'a>, reference: Attribute<'a>) {
     if let Some(sql) = cx.file.target(prompt, Attr::SqlRef)
-        && cx.file.query(sql).as_ref().is_ok_and(|shape| !shape.limited)
+        && cx.file.query(sql).as_ref().is_ok_and(|query| !query.shape.limited)
     {
         let (name, clause) = (sql.name(), if cx.file.settings.dialect == Dialect::SqlServer { "TOP" } else { "LIMIT" });
         let message = msg!(

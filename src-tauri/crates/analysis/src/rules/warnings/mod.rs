@@ -30,7 +30,9 @@ mod quoted_placeholder;
 mod script_in_html;
 mod several_sources;
 mod special_output_tag;
+mod sql_rejected;
 mod sql_syntax;
+mod sql_unknown_column;
 mod tag_never_asked;
 mod thinking_with_json;
 mod tool_check_without_json;
@@ -76,6 +78,8 @@ pub(super) static RULES: &[&crate::Rule] = &[
     &unknown_tool::RULE,
     &tool_check_without_json::RULE,
     &sql_syntax::RULE,
+    &sql_rejected::RULE,
+    &sql_unknown_column::RULE,
     &quoted_placeholder::RULE,
     &literal_secret::RULE,
     &unbalanced_html::RULE,

@@ -147,3 +147,17 @@ fn columns_keep_their_written_names_and_the_translation_is_shown() {
         result.translated.unwrap().ends_with("\nFROM \"CITY\" AS \"c\"\nWHERE \"c\".\"NAME\" COLLATE ci = ?1\nLIMIT 1")
     );
 }
+
+#[test]
+fn what_the_server_would_reject_does_not_run() {
+    check(
+        &trips(SqlServer),
+        "select ID from CITY limit 1 => sql-rejected: SQL line 1: SQL Server has no LIMIT…
+        select NAME, count(*) from CITY => sql-rejected: SQL line 1: NAME is neither in GROUP BY…",
+    );
+    check(
+        &trips(mode_sql::Dialect::PostgreSql),
+        "select NAME from CITY group by REGION => sql-rejected…
+        select NAME from CITY where ID = 2 group by ID => Tianjin",
+    );
+}
