@@ -44,7 +44,7 @@ pub enum Detail {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Chars {
     pub length: Option<u32>,
-    /// Padded with spaces to its length.
+    /// Padded with spaces to its length. MySQL strips them instead.
     pub is_fixed: bool,
     /// Its length counts bytes, of which a Chinese character takes two.
     pub counts_bytes: bool,
@@ -108,10 +108,7 @@ impl FullType {
             (Type::Text, "uniqueidentifier" | "uuid", _) => Detail::Guid,
             (Type::Text, ..) => Detail::Chars(Chars {
                 length: size.map(|length| length.min(u32::MAX as usize) as u32),
-                // MySQL strips the padding again.
-                is_fixed: matches!(word, "char" | "nchar" | "character" | "bpchar")
-                    && !name.contains("varying")
-                    && dialect != Dialect::MySql,
+                is_fixed: matches!(word, "char" | "nchar" | "character" | "bpchar") && !name.contains("varying"),
                 counts_bytes: dialect == Dialect::SqlServer && matches!(word, "char" | "varchar"),
                 collation: None,
             }),

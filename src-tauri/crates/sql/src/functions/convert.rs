@@ -56,7 +56,9 @@ pub(super) static FUNCTIONS: &[Function] = &[
     strict("_padded", 3..=3, TEXT, |a| {
         let chars =
             Chars { length: Some(a.int(1)? as u32), is_fixed: true, counts_bytes: a.int(2)? == 1, collation: None };
-        Ok(padded(&a.text(0), chars, a.manner.dialect).into())
+        let text = a.text(0);
+        Ok(padded(if a.is(Dialect::MySql) { text.trim_end_matches(' ') } else { &text }, chars, a.manner.dialect)
+            .into())
     }),
     // A value for an enum, and its members.
     strict("_member", 2..=MANY, TEXT, |a| {
@@ -188,7 +190,10 @@ fn to_text(a: &Args, name: &str, mut chars: Chars) -> Outcome {
 
 fn padded(text: &str, chars: Chars, dialect: Dialect) -> String {
     let used: usize = text.chars().map(|c| width(c, chars, dialect)).sum();
-    let length = chars.length.filter(|_| chars.is_fixed).map_or(0, |length| (length as usize).min(8000));
+    let length = chars
+        .length
+        .filter(|_| chars.is_fixed && dialect != Dialect::MySql)
+        .map_or(0, |length| (length as usize).min(8000));
     text.to_owned() + &" ".repeat(length.saturating_sub(used))
 }
 

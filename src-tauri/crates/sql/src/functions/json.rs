@@ -13,7 +13,8 @@ pub(super) static FUNCTIONS: &[Function] = &[
         Ok(parsed.is_ok_and(|json| json.is_object() || json.is_array() || !a.is(Dialect::SqlServer)).into())
     }),
     strict("json_value", 2..=2, TEXT, |a| match find(a)? {
-        Some(found) if found != "null" && !(found.starts_with(['{', '[']) && !a.is(Dialect::MySql)) => text(a, found),
+        Some(found) if found.starts_with(['{', '[']) && !a.is(Dialect::MySql) => Ok(SqlValue::Null),
+        Some(found) if found != "null" => text(a, found),
         _ => Ok(SqlValue::Null),
     }),
     // The `->>` operator.

@@ -13,6 +13,7 @@ use sqlparser::ast::{
 
 /// A decimal with more places than this soon has too many digits to be added as an integer.
 const MOST_PLACES_AS_INTEGER: u8 = 6;
+const MOST_DIGITS_AS_INTEGER: u8 = 18;
 
 /// The rows that an aggregate takes, as they are written around its argument.
 struct Over {
@@ -103,6 +104,8 @@ impl Translator<'_> {
 
     fn sum(&self, value: Sql, over: &Over) -> Translated<Sql> {
         let listed = || over.call("group_concat", &format!("sql_digits({}) COLLATE digits", value.text));
+        // A list is exact at any length, but a window would build it again for every row.
+        let is_short = value.full_type().precision() <= MOST_DIGITS_AS_INTEGER;
         let plain = over.call("sum", &value.text);
         let total = |scale: u8| match (&value.detail, self.dialect) {
             (Detail::Money, _) => value.full_type(),
@@ -111,7 +114,7 @@ impl Translator<'_> {
         };
         Ok(match (value.kind, self.dialect) {
             (Type::Numeric, _) => Sql::call("total", &[&listed()], Type::Numeric),
-            (Type::Decimal(scale @ 1..=MOST_PLACES_AS_INTEGER), _) => {
+            (Type::Decimal(scale @ 1..=MOST_PLACES_AS_INTEGER), _) if is_short || over.clauses.contains(" OVER (") => {
                 let units = over.call("sum", &format!("sql_unscaled({}, {scale})", value.text));
                 Sql::call("scaled", &[&units, &scale.to_string()], total(scale))
             }
