@@ -18,6 +18,8 @@ pub enum Detail {
     /// An integer of this many bits.
     Signed(u8),
     Unsigned(u8),
+    /// MySQL's `tinyint(1)`, which is a number that JDBC reads as a truth.
+    Flag,
     /// The precision of a decimal, or of a number that is written out.
     Digits(u8),
     Money,
@@ -89,6 +91,7 @@ impl FullType {
         let kind = Type::declared(&name);
         let detail = match (kind, word, dialect) {
             (Type::Bit, _, Dialect::MySql) if size > Some(1) => return Self::new(Type::BigInt, Detail::Unsigned(64)),
+            (Type::Int, "tinyint", Dialect::MySql) if size == Some(1) && !name.contains("unsigned") => Detail::Flag,
             (Type::Int | Type::BigInt, ..) => return integer(word, name.contains("unsigned"), dialect),
             (Type::Numeric, _, Dialect::SqlServer) => return Self::decimal(18, 0),
             (Type::Numeric, _, Dialect::MySql) => return Self::decimal(10, 0),
@@ -182,6 +185,7 @@ impl FullType {
             Detail::Unsigned(bits) => format!("unsigned_{bits}"),
             Detail::Digits(digits) => format!("digits_{digits}"),
             Detail::Fraction(digits) => format!("fraction_{digits}"),
+            Detail::Flag => "flag_".to_owned(),
             Detail::Money => "money_".to_owned(),
             Detail::Single => "single_".to_owned(),
             Detail::Ticks => "ticks_".to_owned(),
@@ -223,6 +227,7 @@ impl FullType {
                 "unsigned" => Detail::Unsigned(number),
                 "digits" => Detail::Digits(number),
                 "fraction" => Detail::Fraction(number),
+                "flag" => Detail::Flag,
                 "money" => Detail::Money,
                 "single" => Detail::Single,
                 "ticks" => Detail::Ticks,

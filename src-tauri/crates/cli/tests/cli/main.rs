@@ -15,6 +15,7 @@ mod hard_to_break;
 #[allow(dead_code)]
 mod loopback;
 mod network;
+mod queries;
 mod renaming;
 mod run;
 #[path = "../../../world/tests/world/servers.rs"]

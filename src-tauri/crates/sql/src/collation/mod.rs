@@ -89,7 +89,9 @@ impl Collation {
             Dialect::SqlServer if name.starts_with("latin1_general") => Self::Latin,
             Dialect::SqlServer if name.starts_with("sql_latin1_general") => Self::SqlLatin,
             Dialect::MySql if name == "utf8mb4_0900_ai_ci" => Self::Unicode,
-            Dialect::MySql if ends("_unicode_ci") || ends("_unicode_520_ci") => Self::OlderUnicode,
+            Dialect::MySql if ends("_unicode_ci") || ends("_unicode_520_ci") || ends("_uca1400_ai_ci") => {
+                Self::OlderUnicode
+            }
             Dialect::MySql if ends("_general_ci") || name == "latin1_swedish_ci" => Self::General,
             Dialect::MySql if matches!(name, "gbk_chinese_ci" | "gb2312_chinese_ci") => Self::Gbk,
             _ => Self::Foreign,

@@ -103,10 +103,18 @@ pub(super) fn read(value: &SqlValue, dialect: Dialect) -> Result<DateTime, Fault
         (SqlValue::Int(days), Dialect::SqlServer) => return add_days(EPOCH, *days as f64),
         (SqlValue::Real(days), Dialect::SqlServer) => return add_days(EPOCH, *days),
         (SqlValue::Text(text), Dialect::SqlServer) if text.trim().is_empty() => Some(EPOCH),
+        // MySQL reads no date with its year last, and no name of a month.
+        (SqlValue::Text(text), Dialect::MySql) if !starts_with_year(text) => {
+            parse_time(text).map(|time| EPOCH.date().to_datetime(time))
+        }
         (SqlValue::Text(text), _) => {
             parse_datetime(text, false).or_else(|| Some(EPOCH.date().to_datetime(parse_time(text)?)))
         }
         _ => parse_datetime(&value.to_string(), false),
     };
     found.ok_or_else(|| cannot_convert(value, "DATETIME"))
+}
+
+fn starts_with_year(text: &str) -> bool {
+    text.trim_start().get(..4).and_then(digits::<u16>).is_some()
 }

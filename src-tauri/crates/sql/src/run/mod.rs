@@ -16,7 +16,9 @@ use crate::inspect::assigns_variables;
 use crate::parse::{Kind, Statement, parse};
 use crate::tables::expected_tables;
 use crate::translate::{Relation, Translator, bare_name, missing_table, quoted, table_collation};
-use crate::{Column, Dialect, FullType, Ground, ParameterKind, Rows, Schema, SqlValue, Table, Type, parameters};
+use crate::{
+    Column, Detail, Dialect, FullType, Ground, ParameterKind, Rows, Schema, SqlValue, Table, Type, parameters,
+};
 use mode_syntax::{Fault, Msg, Span, msg};
 use sqlparser::ast::{self, Expr, ObjectType, Query, Select, SetExpr};
 use std::collections::HashMap;
@@ -261,7 +263,8 @@ impl<'a> Batch<'a> {
         self.show(&text);
         let rows = self.database.select(&text, &bound)?;
         self.count_rows(rows.len());
-        self.outcome.types = columns.iter().map(|column| column.kind).collect();
+        let as_read = |column: &Column| if column.detail == Detail::Flag { Type::Bit } else { column.kind };
+        self.outcome.types = columns.iter().map(as_read).collect();
         self.outcome.rows = Rows { columns: columns.into_iter().map(|column| column.name).collect(), rows };
         Ok(())
     }

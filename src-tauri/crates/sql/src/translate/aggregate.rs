@@ -1,6 +1,6 @@
 //! Aggregate and window functions.
 
-use super::arithmetic::{MAX_PRECISION, MYSQL_EXTRA_PLACES, checked};
+use super::arithmetic::{MAX_PRECISION, MYSQL_EXTRA_PLACES, MYSQL_GROUP, MYSQL_MAX_SCALE, checked};
 use super::compare::is_long;
 use super::{Sql, Translated, Translator, list, refuse, text_literal};
 use crate::call::literal;
@@ -64,8 +64,11 @@ impl Translator<'_> {
             ("count" | "count_big", [value]) => Sql::new(self.count(value, &over)?, counted),
             ("min" | "max", [value]) => {
                 let extreme = over.call(name, &self.ordered(value.clone())?);
-                let detail =
-                    if matches!(value.detail, Detail::Enum(_)) { Detail::Unknown } else { value.detail.clone() };
+                let detail = if matches!(value.detail, Detail::Enum(_) | Detail::Flag) {
+                    Detail::Unknown
+                } else {
+                    value.detail.clone()
+                };
                 let result = FullType::new(value.kind, detail);
                 if is_long(value) { Sql::call("decimal", &[&extreme], result) } else { Sql::new(extreme, result) }
             }
@@ -155,10 +158,10 @@ impl Translator<'_> {
                 Sql::new(at("decimal_divide", scale.max(6)), FullType::decimal(MAX_PRECISION, scale.max(6)))
             }
             (Type::Decimal(scale), Dialect::MySql) => {
-                let shown = scale + MYSQL_EXTRA_PLACES;
-                // MySQL works in groups of nine digits, and goes on with all of them.
-                let unrounded = Some(at("decimal_divide_down", shown.next_multiple_of(9)));
-                Sql { unrounded, ..Sql::new(at("decimal_divide", shown), Type::Decimal(shown)) }
+                let shown = scale.min(MYSQL_MAX_SCALE - MYSQL_EXTRA_PLACES) + MYSQL_EXTRA_PLACES;
+                let unrounded = at("decimal_divide_down", shown.next_multiple_of(MYSQL_GROUP));
+                let text = format!("sql_decimal_round({unrounded}, {shown}, {shown})");
+                Sql { unrounded: Some(unrounded), ..Sql::new(text, Type::Decimal(shown)) }
             }
             (Type::BigInt, _) => self.arithmetic(self.converted(sum, Type::Numeric)?, &Op::Divide, count)?,
             _ => self.arithmetic(sum, &Op::Divide, count)?,

@@ -7,9 +7,11 @@ use sqlparser::ast::BinaryOperator as Op;
 
 /// The most digits of a decimal on SQL Server.
 pub(super) const MAX_PRECISION: u8 = 38;
-const MYSQL_MAX_SCALE: u8 = 30;
+pub(super) const MYSQL_MAX_SCALE: u8 = 30;
 /// MySQL's `div_precision_increment`: the places that a quotient gains.
 pub(super) const MYSQL_EXTRA_PLACES: u8 = 4;
+/// MySQL divides in groups of this many digits. A quotient that fills its last group is cut, as no digit is left to round by.
+pub(super) const MYSQL_GROUP: u8 = 9;
 
 impl Translator<'_> {
     pub(super) fn arithmetic(&self, left: Sql, op: &Op, right: Sql) -> Translated<Sql> {
@@ -91,9 +93,11 @@ impl Translator<'_> {
             Detail::Money => common.clone(),
             _ => self.decimal_type(&left.full_type(), op, &right.full_type()),
         };
-        let scale = result.kind.scale().unwrap_or(0).to_string();
+        let scale = result.kind.scale().unwrap_or(0);
+        let has_no_spare_digit = self.is(Dialect::MySql) && right.kind.scale() == Some(0) && scale % MYSQL_GROUP == 0;
+        let name = if *op == Op::Divide && has_no_spare_digit { "decimal_divide_down" } else { &name };
         let [left, right] = [&left, &right].map(|value| value.unrounded.as_deref().unwrap_or(&value.text));
-        Ok(Sql::call(&name, &[left, right, &scale], result))
+        Ok(Sql::call(name, &[left, right, &scale.to_string()], result))
     }
 
     /// SQL Server's rules are those of "Precision, scale, and length" in its manual.

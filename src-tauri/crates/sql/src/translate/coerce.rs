@@ -75,6 +75,7 @@ impl Translator<'_> {
                 return Ok(Sql::call("member", &[&value.text, &members.join(", ")], target.clone()));
             }
             (_, _, Detail::Guid) => value,
+            (Type::Text, Type::Text, Detail::Chars(chars)) if chars.is_fixed => return unchanged(value),
             (_, Type::Text, _) => return unchanged(self.textual(value)?),
             (Type::Bit | Type::Int | Type::BigInt, Type::Int | Type::BigInt, _) if fits(&value, &target) => {
                 return unchanged(value);
@@ -161,11 +162,18 @@ impl Translator<'_> {
             let is_mixed = either(|kind| kind == Type::Text) || either(Type::is_number) && either(Type::is_date);
             let has_other_places =
                 left.kind != right.kind && either(Type::is_decimal) && !either(|it| it == Type::Null);
+            let is_char = (left.chars().is_fixed || right.chars().is_fixed)
+                && left.detail != Detail::Unknown
+                && right.detail != Detail::Unknown;
             let common = common_type(left.clone(), right.clone());
             match self.dialect {
                 Dialect::MySql if is_mixed && common.kind != Type::Text => Type::Text.into(),
                 // Each value keeps its own places.
                 Dialect::PostgreSql if has_other_places && common.kind.is_decimal() => Type::Numeric.into(),
+                // A `char` stays one beside a literal, and keeps its padding.
+                Dialect::PostgreSql if is_char && common.kind == Type::Text => {
+                    FullType::new(Type::Text, Detail::Chars(Chars { is_fixed: true, length: None, ..common.chars() }))
+                }
                 _ => common,
             }
         });
