@@ -201,10 +201,10 @@ fn a_schema_arrives_in_the_background_and_check_agrees() {
     let Message::Notification(later) = Message::read(&mut client.replies).unwrap().unwrap() else { panic!() };
     let diagnostics = later.params["diagnostics"].as_array().unwrap();
     let unknown = diagnostics.iter().find(|found| found["code"] == "sql-unknown-column").unwrap();
-    assert_eq!(unknown["range"], range(7, 65, 69));
+    assert_eq!(unknown["range"], range(8, 65, 69));
     assert!(client.sandbox.run(&["check", "."]).stdout.contains(unknown["message"].as_str().unwrap()));
 
-    let offered = client.ask_at("completion", "trip.xml", (7, 67)).unwrap().to_string();
+    let offered = client.ask_at("completion", "trip.xml", (8, 67)).unwrap().to_string();
     assert!(offered.contains(r#""label":"CAMPS""#), "{offered}");
     client.finish();
 }
