@@ -177,6 +177,22 @@ export class App {
     this.#xdotool('windowfocus', this.#findWindow('Mode Studio'));
   }
 
+  /** Drags a file from another program's window, and lets go of it over the middle of this one. */
+  async drop(path: string) {
+    const source = launch('python3', [join(import.meta.dirname, 'drag_source.py'), path], this.#env);
+    let said = '';
+    source.stdout?.on('data', (text) => (said += text));
+    await until(() => said.includes('shown'), 'the window to drag from');
+    this.#xdotool('mousemove', '20', '20', 'mousedown', '1');
+    let step = 0;
+    await until(() => {
+      this.#xdotool('mousemove', String(600 + (step += 1)), '400');
+      return said.includes('given');
+    }, 'the window to ask for the dragged file');
+    this.#xdotool('sleep', '0.5', 'mousemove_relative', '1', '1', 'sleep', '0.5', 'mouseup', '1');
+    await until(() => source.exitCode !== null, 'the drag to end');
+  }
+
   /** The visible matches' text, in document order, without waiting. */
   texts(css: string): Promise<string[]> {
     return this.browser.execute(

@@ -22,7 +22,7 @@ export const reviewChat = (run: string, handlings: { [key in string]: FlawHandli
 export const saveScenario = (run: string, handlings: { [key in string]: FlawHandling }) =>
   call<string>('suites.save_scenario', [run, handlings]);
 
-/** Asks for a CSV or JSONL file. */
+/** Asks for a sheet or a JSONL file. */
 export const chooseGoldenSet = () =>
   call<SheetPreview | null>('suites.choose_golden_set', []);
 

@@ -1,26 +1,48 @@
 <!-- The selected need: what answers it or how to supply it, beside the declarations that have it. -->
 <script lang="ts">
-  import { FileCode, Play } from 'lucide';
-  import { sampleRows } from '../api/data';
-  import { ActionButton, describe, say, t } from '../app';
+  import { FileCode, type IconNode, Play, ScrollText } from 'lucide';
+  import { ActionButton, say, t } from '../app';
   import Code from '../debug/Code.svelte';
   import { editor } from '../editor';
-  import { Badge, Banner, Button, DataGrid, Icon, Split } from '../kit';
+  import { Badge, Button, Icon, Split } from '../kit';
   import { runQueryAt } from '../query';
-  import { keyOf, needs } from './needs.svelte';
+  import LeftoversPane from './LeftoversPane.svelte';
+  import PasteForm from './PasteForm.svelte';
   import Responses from './Responses.svelte';
+  import { type Selection, selection } from './selection';
   import SupplyForm from './SupplyForm.svelte';
+  import TablePane from './TablePane.svelte';
   import { KINDS, nameOf, SUPPLIES } from './words';
 
   const MOST_USES = 50;
-  const need = $derived(needs.selected);
+  const { key, need, table, leftovers } = $derived<Partial<Selection>>(selection() ?? {});
   const isOpen = $derived(need?.supply === 'missing' || need?.supply === 'partial');
 </script>
 
-{#if need}
+{#snippet plainHeader(icon: IconNode, name: string, about: string)}
+  <header>
+    <div class="row">
+      <Icon {icon} color="var(--green)" size={16} />
+      <h2 class="ellipsis">{name}</h2>
+    </div>
+    <p class="muted">{about}</p>
+  </header>
+{/snippet}
+
+{#if leftovers}
+  {@render plainHeader(
+    ScrollText,
+    leftovers.file,
+    t('这些语句没有进入任何表。', 'These statements went into no table.'),
+  )}
+  <LeftoversPane {leftovers} />
+{:else if table && !need}
+  {@render plainHeader(KINDS.table.icon, table.name, t('还没有查询用到它。', 'No query uses it yet.'))}
+  {#key key}<TablePane {table} />{/key}
+{:else if need}
   {const { kind, name, supply, uses } = $derived(need)}
-  {#key keyOf(need)}
-    <Split id="data.uses" sized="second" initial={Math.round(innerWidth * 0.33)} min={260}>
+  {#key key}
+    <Split id="data.uses" sized="second" initial={Math.round(innerWidth * 0.24)} min={260}>
       {#snippet first()}
         <header data-testid="need" data-supply={supply}>
           <div class="row">
@@ -28,7 +50,7 @@
             <h2 class="ellipsis">{nameOf(need)}</h2>
             <Badge tone={SUPPLIES[supply].tone}>{SUPPLIES[supply].title()}</Badge>
           </div>
-          <p class="muted">{say(need.about)}</p>
+          {#if !table || (supply !== 'sampleData' && supply !== 'missing')}<p class="muted">{say(need.about)}</p>{/if}
         </header>
         {#if kind === 'model'}
           <div class="row choices">
@@ -38,16 +60,14 @@
           <div class="row choices">
             <ActionButton id="tags.rules" label variant="default" />
           </div>
-        {:else if supply === 'sampleData'}
-          {#await sampleRows(name) then { columns, rows }}
-            <div class="fill rows" data-testid="need-rows"><DataGrid {columns} {rows} /></div>
-          {:catch error}
-            <Banner tone="danger">{describe(error)}</Banner>
-          {/await}
+        {:else if table}
+          <TablePane {table} />
+        {:else if kind === 'table'}
+          {#if supply !== 'sampleData'}<div class="scroll pasting"><PasteForm table={name} /></div>{/if}
         {:else}
           <div class="scroll">
             {#if kind === 'endpoint' || kind === 'command'}<Responses {need} />{/if}
-            {#if isOpen || kind === 'parameter' || kind === 'table'}<SupplyForm {kind} {name} />{/if}
+            {#if isOpen || kind === 'parameter'}<SupplyForm {kind} {name} />{/if}
           </div>
         {/if}
       {/snippet}
@@ -101,8 +121,8 @@
   .choices {
     padding: 0 16px;
   }
-  .rows {
-    border-top: 1px solid var(--border);
+  .pasting {
+    padding: 2px 16px 16px;
   }
   h3 {
     padding: 16px 14px 6px;

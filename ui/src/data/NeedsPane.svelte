@@ -1,26 +1,60 @@
 <script lang="ts">
-  import { CircleAlert, CircleCheck } from 'lucide';
-  import type { Need, NeedKind } from '../api/types';
-  import { layout, t } from '../app';
-  import { Badge, Bar, EmptyState, Icon, Tree } from '../kit';
+  import { CircleAlert, CircleCheck, type IconNode, ScrollText, TriangleAlert } from 'lucide';
+  import type { Need } from '../api/types';
+  import { ActionButton, layout, t } from '../app';
+  import { Badge, Bar, EmptyState, Icon, Spinner, type Tone, Tree } from '../kit';
   import { DatabaseButton } from '../settings';
-  import { keyOf, needs } from './needs.svelte';
+  import { fileKey, keyOf, needs, tableKey } from './needs.svelte';
+  import { sample } from './sample.svelte';
+  import { selection } from './selection';
   import SkipSwitch from './SkipSwitch.svelte';
   import { byKind, KINDS, nameOf, SUPPLIES } from './words';
 
   interface Node {
     id: string;
     depth: number;
-    kind: NeedKind;
+    label: string;
+    /** A heading has none. */
+    look?: { icon: IconNode; color: string };
+    badge?: { tone: Tone; title: () => string };
     need?: Need;
+    hasNotes?: boolean;
   }
 
-  const nodes = $derived(
-    byKind(needs.all).flatMap(({ kind, members }): Node[] => [
-      { id: kind, depth: 0, kind },
-      ...members.map((need) => ({ id: keyOf(need), depth: 1, kind, need })),
-    ]),
-  );
+  const FAILED = { tone: 'danger', title: () => t('没能载入', 'did not load') } as const;
+  const INCOMPLETE = { tone: 'danger', title: () => t('有语句没运行', 'not all run') } as const;
+
+  function group(id: string, label: string, members: Omit<Node, 'depth'>[]): Node[] {
+    return members.length > 0 ? [{ id, depth: 0, label }, ...members.map((node) => ({ ...node, depth: 1 }))] : [];
+  }
+
+  function tableNode(name: string) {
+    const table = sample.table(name);
+    const hasNotes = (table?.sheet?.reading?.notes.length ?? 0) > 0;
+    return { id: tableKey(name), label: name, look: KINDS.table, hasNotes, badge: table?.fault ? FAILED : undefined };
+  }
+
+  function needNode(need: Need) {
+    const table = need.kind === 'table' ? tableNode(need.name) : undefined;
+    const badge = (need.supply === 'missing' && table?.badge) || SUPPLIES[need.supply];
+    return { ...table, id: keyOf(need), label: nameOf(need), look: KINDS[need.kind], badge, need };
+  }
+
+  const nodes = $derived.by(() => {
+    const needed = new Set(needs.all.map(keyOf));
+    const others = sample.view.tables.map(({ name }) => tableNode(name)).filter(({ id }) => !needed.has(id));
+    const scripts = sample.view.leftovers.map(({ file, faults }) => ({
+      id: fileKey(file),
+      label: file,
+      look: { icon: ScrollText, color: 'var(--text-muted)' },
+      badge: faults.length > 0 ? INCOMPLETE : undefined,
+    }));
+    return [
+      ...byKind(needs.all).flatMap(({ kind, members }) => group(kind, KINDS[kind].title(), members.map(needNode))),
+      ...group('others', t('其他示例数据', 'Other sample data'), others),
+      ...group('scripts', t('脚本里跳过的内容', 'Passed over in scripts'), scripts),
+    ];
+  });
   const summary = $derived.by(() => {
     const [missing, all] = [needs.missing.length, needs.all.length];
     if (missing === 0) return t('没有缺少的项', 'Nothing is missing');
@@ -28,32 +62,50 @@
   });
 
   $effect(() => {
-    if (layout.name === 'data') needs.follow();
+    if (layout.name !== 'data') return;
+    needs.follow();
+    sample.follow();
   });
 </script>
 
+<Bar>
+  <span class="grow ellipsis muted summary" data-testid="needs-summary">{needs.all.length > 0 ? summary : ''}</span>
+  {#if sample.isAdding || !needs.isLoaded}<Spinner />{/if}
+  <ActionButton id="data.addFile" small label={t('添加文件', 'Add a file')} />
+  <ActionButton id="data.paste" small label={t('粘贴', 'Paste')} />
+</Bar>
 {#if needs.problem}
   <EmptyState icon={CircleAlert} title={t('无法列出', 'The list cannot be made')} hint={needs.problem} />
 {:else if nodes.length > 0}
-  <Bar><span class="muted summary" data-testid="needs-summary">{summary}</span></Bar>
   {#if needs.all.some(({ kind }) => kind === 'table' || kind === 'query')}<DatabaseButton />{/if}
   <Tree
     {nodes}
-    current={needs.selected && keyOf(needs.selected)}
-    isContainer={({ need }) => !need}
-    onactivate={({ need }) => need && needs.show(need)}
+    current={selection()?.key}
+    isContainer={({ look }) => !look}
+    onactivate={({ id, look }) => look && needs.select(id)}
     aria-label={t('文件所需', 'What the file needs')}
     data-testid="needs"
   >
-    {#snippet row({ kind, need })}
-      {#if need}
-        <Icon icon={KINDS[kind].icon} color={KINDS[kind].color} size={13} />
-        <span class="grow ellipsis" data-need={kind} data-name={need.name} data-supply={need.supply}>
-          {nameOf(need)}
+    {#snippet row({ id, label, look, badge, need, hasNotes })}
+      {#if look}
+        <Icon icon={look.icon} color={look.color} size={13} />
+        <span
+          class="grow ellipsis"
+          data-key={id}
+          data-need={need?.kind}
+          data-name={need?.name}
+          data-supply={need?.supply}
+        >
+          {label}
         </span>
-        <Badge tone={SUPPLIES[need.supply].tone}>{SUPPLIES[need.supply].title()}</Badge>
+        {#if hasNotes}
+          <span class="row" role="img" aria-label={t('读法有疑问', 'Its reading is in doubt')}>
+            <Icon icon={TriangleAlert} color="var(--orange)" size={13} />
+          </span>
+        {/if}
+        {#if badge}<Badge tone={badge.tone}>{badge.title()}</Badge>{/if}
       {:else}
-        <strong class="muted">{KINDS[kind].title()}</strong>
+        <strong class="muted">{label}</strong>
       {/if}
     {/snippet}
   </Tree>

@@ -1,21 +1,16 @@
 <script lang="ts">
-  import { FileInput } from 'lucide';
-  import { addSampleFile, supplyNeed } from '../api/data';
+  import { supplyNeed } from '../api/data';
   import type { NeedKind } from '../api/types';
   import { describe, t } from '../app';
   import { Banner, Button, Field, Input, TextArea, toast } from '../kit';
 
-  const { kind, name }: { kind: Exclude<NeedKind, 'model' | 'action'>; name: string } = $props();
+  const { kind, name }: { kind: Exclude<NeedKind, 'model' | 'action' | 'table'>; name: string } = $props();
   let text = $state('');
   let error = $state<string | null>(null);
   let isWorking = $state(false);
 
   const words = $derived(
     {
-      table: {
-        label: t('从 SSMS 或 Excel 粘贴这张表的行，带上表头', 'Paste its rows from SSMS or Excel, with their header'),
-        hint: t(`保存为 data/${name}.csv，所有查询都能读到。`, `Saved as data/${name}.csv, for every query to read.`),
-      },
       query: {
         label: t('粘贴这条查询的结果，带上表头', 'Paste the query’s result, with its header'),
         hint: t('无论参数是什么，都返回这些行。', 'These rows are returned whatever the parameters are.'),
@@ -71,11 +66,6 @@
     >
       {t('保存', 'Save')}
     </Button>
-    {#if kind === 'table'}
-      <Button icon={FileInput} disabled={isWorking} onclick={() => attempt(() => addSampleFile(name))}>
-        {t('选择 CSV、SQL 或 SQLite 文件…', 'Choose a CSV, SQL or SQLite file…')}
-      </Button>
-    {/if}
   </div>
 </div>
 

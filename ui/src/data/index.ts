@@ -1,5 +1,7 @@
-import { Database, Table2 } from 'lucide';
-import { register, t } from '../app';
+import { ClipboardPaste, Database, FileInput, Table2 } from 'lucide';
+import { onDropped } from '../api/app';
+import { register, t, workspace } from '../app';
+import { isForData } from './dropping';
 
 register.pane({
   id: 'needs',
@@ -18,4 +20,25 @@ register.pane({
   title: () => t('详情', 'Details'),
   icon: Table2,
   load: () => import('./NeedPane.svelte'),
+});
+
+const enabled = () => workspace.current !== null;
+
+register.action({
+  id: 'data.addFile',
+  title: () => t('把文件加入示例数据…', 'Add a file to the sample data…'),
+  icon: FileInput,
+  enabled,
+  run: async () => (await import('./adding')).pickFile(),
+});
+register.action({
+  id: 'data.paste',
+  title: () => t('从 SSMS 或 Excel 粘贴一张表…', 'Paste a table from SSMS or Excel…'),
+  icon: ClipboardPaste,
+  enabled,
+  run: async () => (await import('./adding')).pasteTable(),
+});
+
+onDropped((dropped) => {
+  if (isForData(dropped)) void import('./adding').then(({ addDropped }) => addDropped(dropped.data));
 });

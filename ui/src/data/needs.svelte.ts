@@ -6,19 +6,21 @@ import { describe, latest, layout, workspace } from '../app';
 import { chat } from '../chat';
 import { settings } from '../settings';
 
-export const keyOf = ({ kind, name }: Need) => `${kind} ${name}`;
+export const keyOf = ({ kind, name }: Pick<Need, 'kind' | 'name'>) => `${kind} ${name.toLowerCase()}`;
+export const tableKey = (name: string) => keyOf({ kind: 'table', name });
+export const fileKey = (file: string) => `file ${file}`;
 
 class Needs {
   /** The workspace that `all` is about. */
   #path = $state<string>();
   #all = $state.raw<Need[]>([]);
-  #selectedKey = $state<string | null>(null);
+  /** It may also be that of a table or a file of the sample data which nothing needs. */
+  selectedKey = $state<string | null>(null);
   problem = $state<string | null>(null);
 
   readonly isLoaded = $derived(this.#path !== undefined && this.#path === workspace.current?.path);
   readonly all = $derived(this.isLoaded ? this.#all : []);
   readonly missing = $derived(this.all.filter(({ supply }) => supply === 'missing'));
-  readonly selected = $derived(this.all.find((need) => keyOf(need) === this.#selectedKey) ?? this.all[0]);
 
   readonly #reload = latest(async () => {
     const path = workspace.current?.path;
@@ -39,7 +41,11 @@ class Needs {
   }
 
   show(need: Need) {
-    this.#selectedKey = keyOf(need);
+    this.select(keyOf(need));
+  }
+
+  select(key: string) {
+    this.selectedKey = key;
     layout.show('needs');
   }
 }

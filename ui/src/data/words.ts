@@ -1,5 +1,19 @@
-import { Braces, Cog, Database, Globe, type IconNode, Sparkles, Table2, Terminal } from 'lucide';
-import type { Need, NeedKind, Supply } from '../api/types';
+import {
+  Braces,
+  Calendar,
+  CalendarClock,
+  Cog,
+  Database,
+  Globe,
+  Hash,
+  type IconNode,
+  Sparkles,
+  Table2,
+  Terminal,
+  ToggleLeft,
+  Type,
+} from 'lucide';
+import type { ColumnType, Need, NeedKind, SheetReading, Supply } from '../api/types';
 import { t } from '../app';
 import type { Tone } from '../kit';
 
@@ -21,6 +35,23 @@ export const SUPPLIES: Record<Supply, { tone: Tone; title: () => string }> = {
   given: { tone: 'neutral', title: () => t('已提供', 'given') },
   live: { tone: 'success', title: () => t('真实调用', 'live') },
 };
+
+export const COLUMN_TYPES: Record<ColumnType, { icon: IconNode; title: () => string }> = {
+  text: { icon: Type, title: () => t('文本', 'Text') },
+  number: { icon: Hash, title: () => t('数字', 'Number') },
+  date: { icon: Calendar, title: () => t('日期', 'Date') },
+  datetime: { icon: CalendarClock, title: () => t('日期和时间', 'Date and time') },
+  bit: { icon: ToggleLeft, title: () => t('是或否', 'Yes or no') },
+};
+
+export const SEPARATORS: Record<string, () => string> = {
+  ',': () => t('逗号', 'Comma'),
+  '\t': () => t('制表符', 'Tab'),
+  ';': () => t('分号', 'Semicolon'),
+  '|': () => t('竖线', 'Vertical bar'),
+};
+
+export const placesOf = ({ columns }: SheetReading) => Object.fromEntries(columns.map((it) => [it.name, it.place]));
 
 export function nameOf({ kind, name }: Need) {
   if (kind === 'model') return t('对话模型', 'A chat model');

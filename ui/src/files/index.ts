@@ -4,6 +4,7 @@ import { lookAtDisk, onWorkspaceChanged } from '../api/files';
 import { t } from '../app/appearance.svelte';
 import { register } from '../app/registry';
 import { workspace } from '../app/workspace.svelte';
+import { isForData } from '../data/dropping';
 import { documents } from '../editor/documents.svelte';
 import { quickPick } from '../kit';
 import { baseName, folderOf, iconOf } from './names';
@@ -24,7 +25,7 @@ function pickFile() {
 }
 
 onWorkspaceChanged(({ view }) => view.path === workspace.current?.path && workspace.update(view));
-onDropped(({ path }) => void openPath(path));
+onDropped((dropped) => void (isForData(dropped) || openPath(dropped.path)));
 onCloseRequested(() => void Promise.all([closeRequestSeen(), askThenQuit()]));
 // Network drives send no notice of a change.
 addEventListener('focus', () => enabled() && void lookAtDisk());

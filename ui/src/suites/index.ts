@@ -93,7 +93,7 @@ register.action({
 });
 register.action({
   id: 'tests.import',
-  title: () => t('导入用例集（CSV、JSONL）…', 'Import a golden set (CSV, JSONL)…'),
+  title: () => t('导入用例集（CSV、Excel、JSONL）…', 'Import a golden set (CSV, Excel, JSONL)…'),
   icon: FileInput,
   enabled: () => workspace.current !== null,
   run: importSet,

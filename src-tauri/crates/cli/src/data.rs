@@ -4,6 +4,7 @@ use crate::output::{BOLD, DIM, ERROR, inert, print, print_json, say};
 use mode_syntax::{Fault, Msg, msg};
 use mode_workspace::Workspace;
 use mode_world::database::{Catalogue, SampleTable};
+use mode_world::sheets::SkippedLine;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -46,6 +47,9 @@ fn print_catalogue(catalogue: &Catalogue, root: &Path) {
         let size = table.row_count.map_or_else(|| msg!("视图", "view"), |rows| msg!("{rows} 行", "rows: {rows}"));
         let (name, file) = (inert(&table.name), name_in(root, &table.file));
         print(format_args!("  {name}  {DIM}{}, {}{DIM:#}\n", say(&size), inert(&file)));
+        for remark in remarks(table) {
+            print(format_args!("    {}\n", inert(say(&remark))));
+        }
     }
     if !catalogue.passed_over.is_empty() {
         heading(msg!("不影响任何行，已跳过", "Passed over, since it changes no rows"));
@@ -69,6 +73,15 @@ fn print_catalogue(catalogue: &Catalogue, root: &Path) {
     }
 }
 
+/// The lines of a table's sheet that are no rows, and what could have been read another way.
+fn remarks(table: &SampleTable) -> Vec<Msg> {
+    let Some(reading) = table.sheet.as_ref().and_then(|sheet| sheet.reading.as_ref()) else { return Vec::new() };
+    let skipped = |SkippedLine { line, text }: &SkippedLine| {
+        msg!("第 {line} 行不是数据：{text}", "Line {line} is no row: {text}")
+    };
+    reading.skipped.iter().map(skipped).chain(reading.notes.iter().map(|note| note.message.clone())).collect()
+}
+
 fn to_json(catalogue: &Catalogue, root: &Path) -> Value {
     let fault = |fault: &Fault| json!({"code": fault.code, "message": say(&fault.message)});
     let table = |table: &SampleTable| {
@@ -78,6 +91,7 @@ fn to_json(catalogue: &Catalogue, root: &Path) -> Value {
             "is_view": table.is_view,
             "rows": table.row_count,
             "columns": table.columns.iter().map(|column| &column.name).collect::<Vec<_>>(),
+            "notes": remarks(table).iter().map(say).collect::<Vec<_>>(),
             "error": table.fault.as_ref().map(fault),
         })
     };

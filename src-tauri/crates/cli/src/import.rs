@@ -12,7 +12,7 @@ use std::process::ExitCode;
 /// Store a run file, or rows of AI_CHAT_MSG, as runs to inspect in the window or to go on with
 #[derive(clap::Args)]
 pub struct Args {
-    /// A run file, or the rows as CSV or JSON
+    /// A run file, or the rows as CSV, a workbook or JSON
     file: PathBuf,
     /// The mode file or folder that the runs belong to
     #[arg(default_value = ".")]

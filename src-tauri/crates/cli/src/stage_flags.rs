@@ -16,7 +16,7 @@ pub struct StageFlags {
     /// A request parameter; may be repeated
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = parameter)]
     pub params: Vec<(String, String)>,
-    /// Sample data in place of the workspace's: an SQL script, a SQLite file, a CSV file or a folder; may be repeated
+    /// Sample data in place of the workspace's: an SQL script, a SQLite file, a CSV file, a workbook or a folder; may be repeated
     #[arg(long, value_name = "PATH")]
     pub data: Vec<PathBuf>,
     /// A database to read, as sqlserver://, mysql:// or postgresql://USER@HOST:PORT/NAME, or as a JDBC URL. The password is read from MODE_STUDIO_DATABASE_PASSWORD

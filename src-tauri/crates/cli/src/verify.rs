@@ -14,7 +14,7 @@ const MOST_REQUESTS_LISTED: usize = 4;
 /// Compare the requests in production's AI_CHAT_MSG rows with those that a file gives, calling nothing
 #[derive(clap::Args)]
 pub struct Args {
-    /// The rows, as CSV, TSV or JSON
+    /// The rows, as CSV, TSV, a workbook or JSON
     rows: PathBuf,
     /// The mode file or folder that is thought to be deployed
     #[arg(default_value = ".")]

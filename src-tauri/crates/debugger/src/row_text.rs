@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use mode_sql::{Rows, SqlValue};
 use mode_syntax::{Fault, fault};
-use mode_world::database::read_rows;
+use mode_world::sheets::read_rows;
 
 /// CSV, unless that would lose something, such as empty text or a number held as text: then a JSON object on each line.
 pub(crate) fn write(rows: &Rows) -> String {

@@ -4,12 +4,15 @@ use crate::format::{Column, ColumnMap, Table};
 use mode_debugger::share::RunFile;
 use mode_syntax::{Fault, Msg, fault};
 use mode_workspace::{SETTINGS_FILE, Workspace};
+use mode_world::files::{Files, read_text};
+use mode_world::sheets::{Sheet, has_workbook_extension};
 use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
 use walkdir::WalkDir;
 
-pub const SHEET_ENDINGS: [&str; 4] = ["csv", "tsv", "jsonl", "ndjson"];
-const WORKBOOK_ENDINGS: [&str; 7] = ["xlsx", "xlsm", "xlsb", "xls", "ods", "et", "numbers"];
-const OTHER_DATA_ENDINGS: [&str; 7] = ["json", "yaml", "yml", "parquet", "arrow", "gz", "zip"];
+pub const SHEET_ENDINGS: [&str; 9] = ["csv", "tsv", "xlsx", "xlsm", "xlsb", "xls", "ods", "jsonl", "ndjson"];
+const OTHER_DATA_ENDINGS: [&str; 9] = ["json", "yaml", "yml", "parquet", "arrow", "gz", "zip", "et", "numbers"];
 
 /// The files below a folder of the workspace, in name order. A folder that cannot be entered is listed as if a file.
 pub fn files_under(workspace: &Workspace, folder: &str) -> Vec<String> {
@@ -40,33 +43,50 @@ pub fn normal_name(written: &str) -> String {
 
 /// Refuses a kind of file that holds cases in a form that is not read.
 pub(crate) fn check_kind(file: &str) -> Result<(), Fault> {
-    let ending = ending(file);
-    let fault = if WORKBOOK_ENDINGS.contains(&ending.as_str()) {
-        fault!(
-            "unreadable-cases",
-            "其中的用例不会运行，因为无法读取工作簿。请把每个工作表另存为 CSV，并且不要把工作簿留在 scenarios/ 里",
-            "Its cases cannot run, since workbooks are not read. Save each sheet as CSV, and keep the workbook outside scenarios/"
-        )
-    } else if OTHER_DATA_ENDINGS.contains(&ending.as_str()) {
-        unread_kind()
-    } else {
-        return Ok(());
-    };
-    Err(fault.within(Msg::verbatim(file)))
+    match OTHER_DATA_ENDINGS.contains(&ending(file).as_str()) {
+        true => Err(unread_kind().within(Msg::verbatim(file))),
+        false => Ok(()),
+    }
 }
 
 fn unread_kind() -> Fault {
     fault!(
         "unreadable-cases",
-        "其中的用例不会运行，因为只读取 .toml、.csv、.tsv 和 .jsonl 文件。请另存为其中一种，或把它移出 scenarios/",
-        "Any cases in it cannot run, since only .toml, .csv, .tsv and .jsonl files are read. Save it as one of those, or move it out of scenarios/"
+        "其中的用例不会运行，因为只读取 .toml、.csv、.tsv、.xlsx、.xls 和 .jsonl 文件。请另存为其中一种，或把它移出 scenarios/",
+        "Any cases in it cannot run, since only .toml, .csv, .tsv, .xlsx, .xls and .jsonl files are read. Save it as one of those, or move it out of scenarios/"
     )
 }
 
-pub(crate) fn read_table(file: &str, text: &str, map: &ColumnMap) -> Result<Table, Fault> {
-    match ending(file).as_str() {
-        "jsonl" | "ndjson" => Table::of_jsonl(file, text),
-        _ => Table::of_csv(file, text, map),
+/// A file of cases, before its columns are looked at.
+pub(crate) enum GoldenSet {
+    Text(Arc<str>),
+    Workbook(Vec<Sheet>),
+}
+
+impl GoldenSet {
+    /// A text is read as the editor holds it.
+    pub fn in_workspace(files: &Files, file: &str) -> Result<Self, Fault> {
+        check_kind(file)?;
+        match has_workbook_extension(Path::new(file)) {
+            true => Self::at(&files.path(file)?, file),
+            false => files.read(file).map(Self::Text),
+        }
+    }
+
+    pub fn at(path: &Path, name: &str) -> Result<Self, Fault> {
+        check_kind(name)?;
+        match has_workbook_extension(path) {
+            true => Sheet::open(path).map(Self::Workbook).map_err(|fault| fault.within(Msg::verbatim(name))),
+            false => Ok(Self::Text(read_text(path)?.text.into())),
+        }
+    }
+
+    pub fn table(&self, file: &str, map: &ColumnMap) -> Result<Table, Fault> {
+        match self {
+            Self::Workbook(sheets) => Table::of_sheets(file, sheets, map),
+            Self::Text(text) if matches!(&*ending(file), "jsonl" | "ndjson") => Table::of_jsonl(file, text),
+            Self::Text(text) => Table::of_csv(file, text, map),
+        }
     }
 }
 

@@ -1,13 +1,12 @@
 //! Brings a sheet of cases into a workspace, once the user has said what its doubtful columns are.
 
-use crate::discovery::{check_kind, read_table};
+use crate::discovery::GoldenSet;
 use crate::format::{Column, ColumnMap, Scenario, VERSION};
 use crate::outcome::excerpt;
 use crate::suite::{SCENARIOS_FOLDER, Suite};
 use crate::writing::{free_name, to_toml, write_inside};
 use mode_syntax::{Fault, Msg};
 use mode_workspace::Workspace;
-use mode_world::files::read_text;
 use serde::Serialize;
 use std::path::Path;
 use ts_rs::TS;
@@ -42,17 +41,17 @@ pub struct ColumnChoice {
     pub label: Msg,
 }
 
-/// The name of a sheet that may be anywhere, and its text.
-fn read_sheet(path: &Path) -> Result<(String, String), Fault> {
+/// The name of a sheet that may be anywhere, and its cases.
+fn read_sheet(path: &Path) -> Result<(String, GoldenSet), Fault> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    check_kind(&name)?;
-    Ok((name, read_text(path)?.text))
+    let written = GoldenSet::at(path, &name)?;
+    Ok((name, written))
 }
 
 impl SheetPreview {
     pub fn of(path: &Path) -> Result<Self, Fault> {
-        let ((name, text), unmapped) = (read_sheet(path)?, ColumnMap::new());
-        let table = read_table(&name, &text, &unmapped)?;
+        let ((name, written), unmapped) = (read_sheet(path)?, ColumnMap::new());
+        let table = written.table(&name, &unmapped)?;
         let meanings = table.columns(&unmapped);
         let mut columns = Vec::new();
         let mut has_clash = false;
@@ -78,17 +77,17 @@ impl SheetPreview {
     }
 }
 
-/// Reads a CSV or JSONL golden set into a new file of the workspace. Gives its name, and how many cases it has.
+/// Reads a golden set into a new file of the workspace. Gives its name, and how many cases it has.
 pub fn import_golden_set(
     workspace: &Workspace,
     path: &Path,
     mode: Option<String>,
     columns: ColumnMap,
 ) -> Result<(String, usize), Fault> {
-    let (name, text) = read_sheet(path)?;
+    let (name, written) = read_sheet(path)?;
     let mut set = Scenario { version: Some(VERSION), mode, ..Scenario::default() };
-    Suite::check_sheet(workspace, &name, &text, Scenario { columns: columns.clone(), ..set.clone() })?;
-    let table = read_table(&name, &text, &columns)?;
+    Suite::check_sheet(workspace, &name, &written, Scenario { columns: columns.clone(), ..set.clone() })?;
+    let table = written.table(&name, &columns)?;
     let count = table.row_count();
     match name_in_scenarios(workspace, path) {
         // A copy would run beside the sheet, so the sheet stays the one place for its cases.

@@ -2,9 +2,7 @@
 
 use crate::case::{Case, Common, at_line};
 use crate::check::{Patterns, validate};
-use crate::discovery::{
-    SHEET_ENDINGS, check_kind, ending, files_under, named_files, normal_name, read_table, unread_cases,
-};
+use crate::discovery::{GoldenSet, SHEET_ENDINGS, ending, files_under, named_files, normal_name, unread_cases};
 use crate::format::{Scenario, read_toml, sheets_of};
 use mode_syntax::{Fault, Msg, fault};
 use mode_workspace::Workspace;
@@ -45,8 +43,8 @@ impl Contents {
     }
 
     /// Gives the sheet's headings.
-    fn add_sheet(&mut self, file: &str, text: &str) -> Result<Vec<String>, Fault> {
-        let table = read_table(file, text, &self.top.columns)?;
+    fn add_sheet(&mut self, file: &str, set: &GoldenSet) -> Result<Vec<String>, Fault> {
+        let table = set.table(file, &self.top.columns)?;
         if table.row_count() == 0 {
             return Err(no_cases().within(Msg::verbatim(file)));
         }
@@ -63,8 +61,7 @@ impl Contents {
         contents.add(file, cases);
         let mut headings = Vec::new();
         for sheet in contents.top.cases_from.clone() {
-            check_kind(&sheet)?;
-            headings.extend(contents.add_sheet(&sheet, &workspace.files().read(&sheet)?)?);
+            headings.extend(contents.add_sheet(&sheet, &GoldenSet::in_workspace(workspace.files(), &sheet)?)?);
         }
         if let Some(heading) = contents.top.columns.keys().find(|heading| !headings.contains(heading)) {
             let fault = fault!(
@@ -111,24 +108,26 @@ impl Suite {
     }
 
     pub fn read(workspace: &Workspace, file: &str) -> Result<Self, Fault> {
-        check_kind(file)?;
-        Self::parse(workspace, file, &workspace.files().read(file)?)
+        Self::written_in(workspace, file, &GoldenSet::in_workspace(workspace.files(), file)?)
     }
 
     pub fn parse(workspace: &Workspace, file: &str, text: &str) -> Result<Self, Fault> {
+        Self::written_in(workspace, file, &GoldenSet::Text(text.into()))
+    }
+
+    fn written_in(workspace: &Workspace, file: &str, written: &GoldenSet) -> Result<Self, Fault> {
         let mut contents = Contents::default();
-        if ending(file) == "toml" {
-            contents = Contents::of_toml(workspace, file, text)?;
-        } else {
-            contents.add_sheet(file, text)?;
+        match written {
+            GoldenSet::Text(text) if ending(file) == "toml" => contents = Contents::of_toml(workspace, file, text)?,
+            _ => drop(contents.add_sheet(file, written)?),
         }
         Self::of(workspace, file, contents)
     }
 
     /// Finds the mistakes in a sheet's cases, and names them by its lines.
-    pub(crate) fn check_sheet(workspace: &Workspace, file: &str, text: &str, top: Scenario) -> Result<(), Fault> {
+    pub(crate) fn check_sheet(workspace: &Workspace, file: &str, set: &GoldenSet, top: Scenario) -> Result<(), Fault> {
         let mut contents = Contents { top, ..Contents::default() };
-        contents.add_sheet(file, text)?;
+        contents.add_sheet(file, set)?;
         Self::of(workspace, file, contents).map(drop)
     }
 

@@ -7,6 +7,7 @@ use mode_extract::{Checks, Rule, Shape};
 use mode_sql::Dialect;
 use mode_syntax::{Fault, Loc, Msg, PageSteps, ProfileId, Span, fault, msg};
 use mode_world::action::ActionStandIn;
+use mode_world::sheets::Choices;
 use mode_world::stand_ins::{ApiStandIn, KeptAnswer, QueryStandIn, ScriptedReply, StandIns, scalars};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -32,8 +33,10 @@ pub struct Settings {
     pub host_base: Option<String>,
     /// The database that the SQL is written for.
     pub dialect: Dialect,
-    /// Sample data: SQL scripts, SQLite files, CSV files, or folders of them.
+    /// Sample data: SQL scripts, SQLite files, CSV files, workbooks, or folders of them.
     pub data: Vec<String>,
+    /// How a sheet of the sample data is read, by its file, or as `book.xlsx#Prices` for a worksheet.
+    pub sheets: BTreeMap<String, Choices>,
     /// Rules that `check` leaves out.
     pub allow: Vec<String>,
     /// Request parameters that every turn has.

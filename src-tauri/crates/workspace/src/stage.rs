@@ -154,6 +154,11 @@ impl Stage {
             let doubt = mode_syntax::msg!("示例数据可能缺少表或行", "The sample data may lack tables or rows");
             host.finding(mode_engine::Finding::new("sample-incomplete", doubt.because(&fault.message), None));
         }
+        if let (Effect::Sql(request), true, Some(Ok(database))) = (call.effect, is_from_sample, self.database.get()) {
+            for doubt in database.sheet_doubts(request) {
+                host.finding(mode_engine::Finding::new("sheet-in-doubt", doubt, None));
+            }
+        }
         answer
     }
 

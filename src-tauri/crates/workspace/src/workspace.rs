@@ -10,6 +10,7 @@ use mode_syntax::edge::Decoded;
 use mode_syntax::{Element, Fault, ProfileId, Project, SourceFile, fault};
 use mode_world::database::SampleData;
 use mode_world::files::{Files, read_text};
+use mode_world::sheets::{SheetChoices, split_name};
 use mode_world::stand_ins::StandIns;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -304,10 +305,19 @@ impl Workspace {
 
     /// Loaded when a query first needs it, and then shared by every run of this snapshot.
     pub fn sample_data(&self) -> Result<SampleData, Fault> {
-        let load = || {
-            let paths: Result<Vec<_>, _> = self.settings().data.iter().map(|name| self.files.path(name)).collect();
-            Ok(SampleData::new(&paths?, self.settings().dialect))
-        };
-        self.configuration.sample.get_or_init(load).clone()
+        self.configuration.sample.get_or_init(|| self.sample_of(&self.settings().data)).clone()
+    }
+
+    pub(crate) fn sample_of(&self, data: &[String]) -> Result<SampleData, Fault> {
+        let paths: Result<Vec<_>, _> = data.iter().map(|name| self.files.path(name)).collect();
+        let mut choices = SheetChoices::default();
+        for (name, chosen) in &self.settings().sheets {
+            let (file, worksheet) = split_name(name);
+            // What was chosen for a file that has gone does no harm.
+            if let Ok(path) = self.files.path(file) {
+                choices.insert(path, worksheet.map(String::from), chosen.clone());
+            }
+        }
+        Ok(SampleData::new(&paths?, self.settings().dialect).with_choices(choices))
     }
 }

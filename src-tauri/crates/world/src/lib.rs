@@ -11,4 +11,5 @@ pub mod provider;
 pub mod script;
 pub mod secrets;
 pub mod server;
+pub mod sheets;
 pub mod stand_ins;

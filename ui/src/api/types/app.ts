@@ -3,7 +3,9 @@ import type { Fault, OpenedWorkspace } from '.';
 
 export type CloseRequested = null;
 
-export type Dropped = { path: string, };
+export type Dropped = { path: string, 
+/** Those of the dropped files that can be sample data. */
+data: Array<string>, };
 
 /** Something went wrong in the background. */
 export type Notice = { fault: Fault, };

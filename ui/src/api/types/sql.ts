@@ -11,4 +11,6 @@ parts: Array<ConditionPart>, };
 
 export type Rows = { columns: Array<string>, rows: Array<Array<SqlValue>>, };
 
+export type SqlType = "any" | "null" | "bit" | "int" | "bigInt" | { "decimal": number } | "numeric" | "float" | "text" | "time" | "date" | "dateTime";
+
 export type SqlValue = null | number | number | string;

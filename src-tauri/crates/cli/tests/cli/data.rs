@@ -56,3 +56,20 @@ fn only_an_edit_to_the_data_loads_it_again() {
     sandbox.replace("a.sql", "杭州", "苏州");
     assert!(run().0.contains("苏州"));
 }
+
+#[test]
+fn a_doubt_about_a_sheet_is_told_wherever_its_table_is_used_until_it_is_settled() {
+    let sandbox = Sandbox::with_files(&[
+        ("modes.xml", MODES),
+        ("studio.toml", "data = ['CITY.csv', 'OTHER.csv']\n[[replies]]\ntext = 'ok'\n"),
+        ("CITY.csv", "Cities\nNAME,SIZE\nRome,3\nOslo,n/a\n"),
+        ("OTHER.csv", "IDS,N\n\"101,102\",1\n"),
+    ]);
+    let listed = sandbox.run(&["data"]).stdout;
+    assert!(listed.contains("Line 1 is no row: Cities") && listed.contains("line 4 has “n/a”"), "{listed}");
+    let findings = || sandbox.run(&["run", ".", "--prompt", "hi", "--json"]).json()["findings"].to_string();
+    let told = findings();
+    assert!(told.contains("CITY: SIZE is read as text") && !told.contains("OTHER"), "{told}");
+    sandbox.replace("studio.toml", "[[replies]]", "[sheets.'CITY.csv']\nnulls = ['n/a']\n[[replies]]");
+    assert!(!findings().contains("sheet-in-doubt"));
+}

@@ -187,8 +187,11 @@ fn rows_verify_as_database_tools_and_spreadsheets_write_them() {
         });
         let objects =
             with_blanks[1..].iter().rev().map(|row| Value::from_iter(rows[0].iter().cloned().zip(row.clone())));
+        let mut workbook = rust_xlsxwriter::Workbook::new();
+        workbook.add_worksheet().write_row_matrix(0, 0, &in_excel).unwrap();
         let ssms_text = as_csv(&as_bits, b'\t', Never) + "\r\n(31 rows affected)\r\n";
-        let exports: [(&str, Vec<u8>); 6] = [
+        let exports: [(&str, Vec<u8>); 7] = [
+            ("Excel, workbook", workbook.save_to_buffer().unwrap()),
             ("SSMS, CSV", format!("\u{feff}{}", as_csv(&as_bits, b',', Never)).into()),
             ("SSMS, UTF-16 text", format!("\u{feff}{ssms_text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
             ("Navicat, CSV", as_csv(&with_blanks, b',', Always).into()),

@@ -12,6 +12,6 @@ mod verify;
 pub use import::import_messages;
 pub use mismatch::{FilePlace, Mismatch, MismatchKind, RequestPlace};
 pub use read::MAX_IMPORTED_MESSAGES;
-pub(crate) use read::refuse_workbook;
+pub(crate) use read::workbook_text;
 pub use replay::Known;
 pub use verify::{LearntValue, Verification, verify, verify_file};

@@ -2,11 +2,13 @@
 
 use super::chat::{Flaw, ProductionChat};
 use super::mismatch::{Mismatch, MismatchKind, excerpt};
-use super::read::{exported_chats, refuse_workbook};
+use super::read::{exported_chats, workbook_text};
 use super::replay::{Known, Replayed, replay};
 use indexmap::{IndexMap, IndexSet};
 use mode_syntax::{Fault, Loc, Msg, fault, msg};
 use mode_workspace::{Run, Workspace};
+use mode_world::files::read_text;
+use mode_world::sheets::is_workbook;
 use serde::Serialize;
 use std::path::Path;
 use ts_rs::TS;
@@ -42,13 +44,13 @@ pub struct Verification {
 
 pub async fn verify_file(rows: &Path, workspace: &Workspace, known: &Known) -> Result<Verification, Fault> {
     let named = |fault: Fault| fault.within(Msg::verbatim(rows.display()));
-    refuse_workbook(rows).map_err(named)?;
-    let text = mode_world::files::read_text(rows)?.text;
+    let text = if is_workbook(rows) { workbook_text(rows).map_err(named)? } else { read_text(rows)?.text };
     verify(&text, workspace, known).await.map_err(|fault| if is_about_rows(&fault) { named(fault) } else { fault })
 }
 
 fn is_about_rows(fault: &Fault) -> bool {
-    ["not-messages", "bad-row", "bad-json", "too-large", "unfit-rows"].contains(&&*fault.code)
+    ["not-messages", "bad-row", "bad-json", "too-large", "unfit-rows", "sheet-format"].contains(&&*fault.code)
+        || fault.code.starts_with("csv-")
 }
 
 /// Calls no model, endpoint or command, and reads no sample data.

@@ -6,9 +6,10 @@ mod run_file;
 pub use report::report;
 pub use run_file::{Contents, MAX_RUN_FILE_BYTES, RunFile};
 
-use crate::production::{import_messages, refuse_workbook};
+use crate::production::{import_messages, workbook_text};
 use mode_syntax::{Fault, Msg};
 use mode_workspace::{Run, Store, Workspace};
+use mode_world::sheets::is_workbook;
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -29,8 +30,7 @@ pub async fn import_file(
         each(&run, is_new);
         Ok(())
     };
-    refuse_workbook(path).map_err(named)?;
-    let text = run_file::read_large_text(path)?;
+    let text = if is_workbook(path) { workbook_text(path).map_err(named)? } else { run_file::read_large_text(path)? };
     if RunFile::is_one(&text) {
         let run = RunFile::parse(&text).map_err(named)?.into_run(workspace);
         return keep(Run { id: imported_id(workspace, [text.as_str()]), ..run });

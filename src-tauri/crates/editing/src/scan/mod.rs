@@ -163,6 +163,17 @@ impl Scanner<'_> {
         self.names(node, Target::Path, &Scope::Anywhere, need);
     }
 
+    /// A path, or a workbook's with a worksheet after it, as in `book.xlsx#Prices`.
+    fn sheet_path(&mut self, written: &Written, need: Need) {
+        let (file, worksheet) = mode_world::sheets::split_name(&written.value);
+        let as_written = &self.text[written.span.range()];
+        match as_written.get(..file.len()).filter(|_| worksheet.is_some()) {
+            Some(part) if part == file => self.note_part(part, Target::Path, &Scope::Anywhere, need),
+            Some(_) => {}
+            None => self.note(written, Target::Path, &Scope::Anywhere, need),
+        }
+    }
+
     /// Paths of files that are to be scanned too.
     fn used_files(&mut self, node: &Node, need: Need, role: &Role) {
         self.paths(node, need);

@@ -13,6 +13,10 @@ impl Scanner<'_> {
         // A listed file that is missing is reported as the workspace is opened.
         self.paths(&top["files"], Need::Optional);
         self.paths(&top["data"], Need::Required);
+        for (sheet, _) in top["sheets"].entries() {
+            self.sheet_path(sheet, Need::Expected);
+            self.repeats_of("sheets", sheet).iter().for_each(|again| self.sheet_path(again, Need::Optional));
+        }
         self.names(&top["mode"], Target::ENTRY, ANYWHERE, Need::Required);
         self.parameters(&top["params"], ANYWHERE);
         for (_, environment) in top["environments"].entries() {

@@ -26,7 +26,7 @@ impl Scanner<'_> {
             for stand_in in holder[list].items() {
                 self.names(&stand_in["name"], target, scope, Need::Expected);
                 self.parameters(&stand_in["args"], scope);
-                self.paths(&stand_in["file"], Need::Required);
+                stand_in["file"].texts().for_each(|file| self.sheet_path(file, Need::Required));
                 self.used_files(&stand_in["script"], Need::Required, &Role::Prose);
             }
         }

@@ -10,7 +10,7 @@ impl Extraction<'_> {
     /// A line for each innermost row, with its parents' values repeated. UTF-8 with a BOM and CRLF, as Excel expects.
     pub fn to_csv(&self) -> String {
         let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{FEFF}"));
-        let header = headers(self.rule, "").iter().map(|name| as_text(name)).collect();
+        let header = headers(self.rule, "").iter().map(|name| spreadsheet_text(name)).collect();
         for line in std::iter::once(header).chain(lines(self.rule, &self.records)) {
             writer.write_record(line).expect("lines of one width fit in memory");
         }
@@ -51,13 +51,13 @@ fn lines(rule: &Rule, records: &[Record]) -> Vec<Vec<String>> {
 fn spell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::String(text) => as_text(text),
+        Value::String(text) => spreadsheet_text(text),
         other => other.to_string(),
     }
 }
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula, or spoil as a number.
-fn as_text(text: &str) -> String {
+pub fn spreadsheet_text(text: &str) -> String {
     let formula =
         text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let digits = text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_digit());

@@ -9,6 +9,7 @@ mod tables;
 
 pub use builder::RuleChoice;
 pub(crate) use builder::selector_of;
+pub use csv::spreadsheet_text;
 pub use records::{Cell, Extraction, Record};
 pub use tables::{FlatRow, FlatTable};
 

@@ -20,6 +20,8 @@ pub struct Notice {
 #[derive(Serialize, TS)]
 pub struct Dropped {
     path: PathBuf,
+    /// Those of the dropped files that can be sample data.
+    data: Vec<PathBuf>,
 }
 
 #[derive(Serialize, TS)]
@@ -46,7 +48,8 @@ impl Studio {
     /// Files were dragged onto the window.
     pub fn dropped(&self, paths: &[PathBuf]) {
         if let Some(path) = paths.iter().find(|path| path.to_str().is_some()) {
-            self.emit(&Dropped { path: path.clone() });
+            let is_data = |path: &&PathBuf| path.to_str().is_some() && mode_workspace::needs::is_sample_file(path);
+            self.emit(&Dropped { path: path.clone(), data: paths.iter().filter(is_data).cloned().collect() });
         }
     }
 

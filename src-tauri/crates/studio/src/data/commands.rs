@@ -1,15 +1,32 @@
 use crate::chat::offline_options;
 use crate::{Studio, commands};
-use mode_sql::Rows;
-use mode_syntax::{Fault, same_name};
+use mode_syntax::{Fault, fault, same_name};
 use mode_workspace::connections;
-use mode_workspace::needs::{Need, NeedKind, Surroundings};
+use mode_workspace::needs::{
+    Need, NeedKind, PastePreview, SampleView, Surroundings, TableEdit, TableRows, sample_extensions,
+};
 use mode_workspace::trust::Trust;
+use mode_world::sheets::Choices;
+use parking_lot::Mutex;
 use serde::Serialize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use ts_rs::TS;
 
-const SAMPLE_FILES: [&str; 6] = ["csv", "tsv", "sql", "db", "sqlite", "sqlite3"];
+/// Held while a file of the sample data is changed, since each change starts from the one before.
+#[derive(Default)]
+struct Changing(Mutex<()>);
+
+fn change_sample<T>(
+    studio: &Studio,
+    change: impl FnOnce(&mode_workspace::Workspace) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let changing = studio.workspace_state::<Changing>();
+    let _held = changing.0.lock();
+    let outcome = change(&*studio.workspace()?);
+    studio.refresh();
+    outcome
+}
 
 /// A stand-in for an endpoint or a command.
 #[derive(Serialize, TS)]
@@ -32,9 +49,59 @@ commands!(
         })
     }
 
-    /// The first thousand.
-    async fn sample_rows(studio: &Arc<Studio>, table: String) -> Result<Rows, Fault> {
-        studio.workspace()?.sample_rows(&table)
+    async fn sample_view(studio: &Arc<Studio>) -> Result<SampleView, Fault> {
+        studio.workspace()?.sample_view()
+    }
+
+    /// Of the rows that have `wanted` in some cell.
+    async fn table_rows(
+        studio: &Arc<Studio>,
+        table: String,
+        wanted: String,
+        start: u32,
+        count: u32,
+    ) -> Result<TableRows, Fault> {
+        studio.workspace()?.table_rows(&table, &wanted, start as usize, count as usize)
+    }
+
+    async fn first_lines(studio: &Arc<Studio>, table: String) -> Result<Vec<(u32, String)>, Fault> {
+        studio.workspace()?.first_lines(&table)
+    }
+
+    async fn choose_reading(studio: &Arc<Studio>, table: String, choices: Choices) -> Result<(), Fault> {
+        change_sample(studio, |workspace| workspace.choose_reading(&table, &choices))
+    }
+
+    async fn edit_table(studio: &Arc<Studio>, table: String, edit: TableEdit) -> Result<(), Fault> {
+        let tables = studio.workspace()?.sample_view()?.tables;
+        let file = tables.into_iter().find(|known| known.name == table).map(|known| known.file).unwrap_or_default();
+        if studio.desk()?.with_document(&file, |document| document.is_edited()).unwrap_or(false) {
+            return Err(fault!(
+                "unsaved",
+                "没有修改：{file} 在编辑器里还有没保存的改动",
+                "Nothing was changed: {file} has unsaved changes in the editor"
+            ));
+        }
+        change_sample(studio, |workspace| workspace.edit_table(&table, edit))
+    }
+
+    async fn preview_paste(
+        studio: &Arc<Studio>,
+        table: String,
+        text: String,
+        choices: Choices,
+    ) -> Result<PastePreview, Fault> {
+        studio.workspace()?.preview_paste(&table, &text, &choices)
+    }
+
+    async fn paste_rows(
+        studio: &Arc<Studio>,
+        table: String,
+        text: String,
+        choices: Choices,
+        replace: bool,
+    ) -> Result<(), Fault> {
+        change_sample(studio, |workspace| workspace.paste_rows(&table, &text, &choices, replace))
     }
 
     async fn fixed_responses(studio: &Arc<Studio>, name: String) -> Result<Vec<FixedResponse>, Fault> {
@@ -62,11 +129,18 @@ commands!(
         Ok(())
     }
 
-    /// Asks for a sheet, a script or a SQLite file. A sheet becomes `table`.
-    async fn add_sample_file(studio: &Arc<Studio>, table: String) -> Result<(), Fault> {
-        let Some(path) = studio.native().pick_file(&SAMPLE_FILES) else { return Ok(()) };
-        studio.workspace()?.add_sample_file(&path, &table)?;
-        studio.refresh();
-        Ok(())
+    /// Asks for a sheet, a script or a SQLite file.
+    async fn pick_sample_file(studio: &Arc<Studio>) -> Result<Option<PathBuf>, Fault> {
+        Ok(studio.native().pick_file(&sample_extensions()))
+    }
+
+    /// Gives the tables that it fills. One sheet becomes `table`, if that is given.
+    async fn add_sample_file(
+        studio: &Arc<Studio>,
+        path: PathBuf,
+        table: Option<String>,
+        replace: bool,
+    ) -> Result<Vec<String>, Fault> {
+        change_sample(studio, |workspace| workspace.add_sample_file(&path, table.as_deref(), replace))
     }
 );

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 use ts_rs::TS;
 
-const EXPORT_ENDINGS: [&str; 5] = ["csv", "json", "jsonl", "tsv", "txt"];
+const EXPORT_ENDINGS: [&str; 8] = ["csv", "json", "jsonl", "tsv", "txt", "rpt", "xlsx", "xls"];
 
 #[derive(Clone, Copy, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]

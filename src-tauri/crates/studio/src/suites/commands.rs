@@ -52,7 +52,7 @@ commands!(
         Ok(file)
     }
 
-    /// Asks for a CSV or JSONL file.
+    /// Asks for a sheet or a JSONL file.
     async fn choose_golden_set(studio: &Arc<Studio>) -> Result<Option<SheetPreview>, Fault> {
         studio.native().pick_file(&SHEET_ENDINGS).map(|path| SheetPreview::of(&path)).transpose()
     }

@@ -55,7 +55,8 @@ fn the_list_of_needs_agrees_with_what_answers_a_turn() {
     supply(&bench, "table", "TEA", "NAME\tGRADE\tFARM\noolong\tA\t1").unwrap();
     bench.write("../export.csv", "ID,PLACE\n1,Anxi\n");
     bench.will_pick(bench.path("../export.csv"));
-    bench.call("data.add_sample_file", json!(["FARM"])).unwrap();
+    let picked = bench.call("data.pick_sample_file", json!([])).unwrap();
+    assert_eq!(bench.call("data.add_sample_file", json!([picked, "FARM", false])).unwrap(), json!(["FARM"]));
     assert!(needs(&bench).contains(&"query ranks missing".into()), "no sample data has the server's functions");
     supply(&bench, "query", "ranks", "R,NOTE\n1,NULL").unwrap();
     supply(&bench, "endpoint", "news", "half price").unwrap();
@@ -70,7 +71,7 @@ fn the_list_of_needs_agrees_with_what_answers_a_turn() {
         "action file missing",
     ];
     assert_eq!(needs(&bench), at_last);
-    assert_eq!(bench.call("data.sample_rows", json!(["FARM"])).unwrap()["rows"], json!([[1, "Anxi"]]));
+    assert_eq!(bench.call("data.table_rows", json!(["FARM", "", 0, 9])).unwrap()["rows"], json!([["1", "Anxi"]]));
     assert_eq!(bench.call("data.fixed_responses", json!(["news"])).unwrap()[0]["text"], "half price");
 
     bench.call("chat.send_message", json!([{"mode": "shop", "message": "Hi"}, "offline"])).unwrap();

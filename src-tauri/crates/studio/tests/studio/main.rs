@@ -16,5 +16,6 @@ mod saved_values;
 mod settings_file;
 mod suites;
 mod support;
+mod tables;
 mod tags;
 mod tree;

@@ -5,7 +5,7 @@ use super::{Scenario, text_of};
 use crate::case::at_line;
 use indexmap::IndexSet;
 use mode_syntax::{Fault, Msg, fault, msg};
-use mode_world::database::read_cells;
+use mode_world::sheets::{Cells, CellsRow, Expected, Sheet};
 use serde_json::{Map, Value};
 
 /// The keys of a `[[cases]]` entry that no column stands for.
@@ -34,8 +34,8 @@ pub struct Table {
     file: String,
     pub headings: Vec<String>,
     rows: Vec<Row>,
-    /// The lines that are no cases: titles above the header, and the header written again.
-    skipped_lines: Vec<u64>,
+    /// The lines and worksheets that are no cases, and what the reader found doubtful.
+    left_out: Vec<Msg>,
 }
 
 struct Row {
@@ -44,28 +44,70 @@ struct Row {
     cells: Vec<(usize, String)>,
     /// What a JSON line gives under the keys of a `[[cases]]` entry.
     given: Option<Box<Scenario>>,
+    /// Where several hold cases.
+    worksheet: Option<String>,
 }
 
 impl Table {
     pub fn of_csv(file: &str, text: &str, map: &ColumnMap) -> Result<Self, Fault> {
+        Self::of_sheets(file, &[Sheet::of_text(text)], map)
+    }
+
+    /// Of a workbook, each worksheet that has a column of messages.
+    pub fn of_sheets(file: &str, sheets: &[Sheet], map: &ColumnMap) -> Result<Self, Fault> {
         // The header is the row that names the message, and the most other columns.
         let known_headings = |cells: &[String]| {
             let columns: Vec<_> = cells.iter().filter_map(|cell| Column::of(cell, map)).collect();
             if columns.contains(&Column::Message) { columns.len() } else { 0 }
         };
-        let sheet = read_cells(text, known_headings).map_err(|fault| fault.within(Msg::verbatim(file)))?;
-        let (mut rows, mut skipped_lines) = (Vec::new(), sheet.title_lines);
-        for record in sheet.records {
-            if record.cells == sheet.header {
-                skipped_lines.push(record.line);
+        let expected = Expected { known_headings: Some(&known_headings), guide: None, is_written_by_hand: true };
+        let (mut wanted, others): (Vec<_>, Vec<_>) =
+            sheets.iter().partition(|sheet| sheet.has_known_headings(expected).unwrap_or(true));
+        let mut others = others.into_iter();
+        if wanted.is_empty() {
+            wanted.extend(others.next());
+        }
+        let mut table = Self { file: file.into(), headings: Vec::new(), rows: Vec::new(), left_out: Vec::new() };
+        for sheet in &wanted {
+            let worksheet = sheet.worksheet().filter(|_| wanted.len() > 1);
+            let cells = sheet.cells(expected).map_err(|fault| fault.within(Msg::verbatim(place(file, worksheet))))?;
+            table.add(cells, worksheet);
+        }
+        table.left_out.extend(others.filter_map(Sheet::worksheet).map(|name| {
+            msg!(
+                "{file}：工作表 {name} 没有作为用例，因为其中没有消息这一列",
+                "{file}: the worksheet {name} gives no cases, since it has no column of messages"
+            )
+        }));
+        Ok(table)
+    }
+
+    fn add(&mut self, sheet: Cells, worksheet: Option<&str>) {
+        let mut indexes: Vec<usize> = Vec::new();
+        for (index, heading) in sheet.headings.iter().enumerate() {
+            let heading = if heading.is_empty() { unheaded(index) } else { heading.clone() };
+            let known = (0..self.headings.len()).find(|at| self.headings[*at] == heading && !indexes.contains(at));
+            indexes.push(known.unwrap_or(self.headings.len()));
+            self.headings.extend(known.is_none().then_some(heading));
+        }
+        let mut skipped: Vec<_> = sheet.skipped.iter().map(|skipped| skipped.line.to_string()).collect();
+        for CellsRow { line, cells } in sheet.rows {
+            if cells == sheet.headings {
+                skipped.push(line.to_string());
                 continue;
             }
-            let cells = record.cells.into_iter().enumerate().filter(|(_, cell)| !cell.is_empty()).collect();
-            rows.push(Row { line: record.line as u32, cells, given: None });
+            let cells = indexes.iter().zip(cells).map(|(index, cell)| (*index, cell.trim().to_owned()));
+            let cells = cells.filter(|(_, cell)| !cell.is_empty()).collect();
+            self.rows.push(Row { line, cells, given: None, worksheet: worksheet.map(String::from) });
         }
-        let named = |(index, heading): (usize, String)| if heading.is_empty() { unheaded(index) } else { heading };
-        let headings = sheet.header.into_iter().enumerate().map(named).collect();
-        Ok(Self { file: file.into(), headings, rows, skipped_lines })
+        let (file, lines) = (place(&self.file, worksheet), skipped.join(", "));
+        if !skipped.is_empty() {
+            self.left_out.push(msg!(
+                "{file}：这些行被当作标题或重复的表头，没有作为用例：{lines}",
+                "{file}: these lines are taken for titles or a repeated header, and are no cases: {lines}"
+            ));
+        }
+        self.left_out.extend(sheet.notes.iter().map(|note| Msg::verbatim(&file).because(&note.message)));
     }
 
     pub fn of_jsonl(file: &str, text: &str) -> Result<Self, Fault> {
@@ -77,7 +119,7 @@ impl Table {
             });
             rows.push(row?);
         }
-        Ok(Self { file: file.into(), headings: headings.into_iter().collect(), rows, skipped_lines: Vec::new() })
+        Ok(Self { file: file.into(), headings: headings.into_iter().collect(), rows, left_out: Vec::new() })
     }
 
     pub fn row_count(&self) -> usize {
@@ -116,14 +158,7 @@ impl Table {
 
     /// What is left out without the user having said so.
     pub fn notices(&self, map: &ColumnMap) -> Vec<Msg> {
-        let (file, mut notices) = (&self.file, Vec::new());
-        if !self.skipped_lines.is_empty() {
-            let lines = self.skipped_lines.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
-            notices.push(msg!(
-                "{file}：这些行被当作标题或重复的表头，没有作为用例：{lines}",
-                "{file}: these lines are taken for titles or a repeated header, and are no cases: {lines}"
-            ));
-        }
+        let (file, mut notices) = (&self.file, self.left_out.clone());
         let columns = self.headings.iter().zip(self.columns(map));
         let unused: Vec<_> = columns.filter(|(_, column)| *column == Some(Column::Bookkeeping)).collect();
         if !unused.is_empty() {
@@ -157,12 +192,19 @@ impl Table {
             columns.push(column.ok_or_else(|| self.unknown_column(index, map).within(Msg::verbatim(&self.file)))?);
         }
         let mut cases = Vec::with_capacity(self.rows.len());
-        for Row { line, cells, given } in self.rows {
+        for Row { line, cells, given, worksheet } in self.rows {
             let mut case = given.map(|given| *given).unwrap_or_default();
             for (index, cell) in cells {
-                let placed =
-                    |fault: Fault| fault.within(Msg::verbatim(&self.headings[index])).within(at_line(&self.file, line));
+                let placed = |fault: Fault| {
+                    fault
+                        .within(Msg::verbatim(&self.headings[index]))
+                        .within(at_line(&place(&self.file, worksheet.as_deref()), line))
+                };
                 columns[index].fill(&mut case, &cell).map_err(placed)?;
+            }
+            // Each worksheet numbers its cases from 1.
+            if let Some((name, worksheet)) = case.name.as_mut().zip(worksheet) {
+                name.0 = format!("{worksheet} {}", name.0);
             }
             cases.push((line, case));
         }
@@ -194,6 +236,10 @@ impl Table {
     }
 }
 
+fn place(file: &str, worksheet: Option<&str>) -> String {
+    worksheet.map_or_else(|| file.into(), |name| format!("{file}#{name}"))
+}
+
 /// The heading by which a column that has none can be mapped.
 fn unheaded(index: usize) -> String {
     format!("column{}", index + 1)
@@ -215,5 +261,5 @@ fn read_object(line: u32, object: &str, headings: &mut IndexSet<String>) -> serd
         cells.push((headings.insert_full(key).0, cell));
     }
     let given = if given.is_empty() { None } else { Some(serde_json::from_value(given.into())?) };
-    Ok(Row { line, cells, given })
+    Ok(Row { line, cells, given, worksheet: None })
 }

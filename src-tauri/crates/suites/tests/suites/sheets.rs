@@ -155,8 +155,8 @@ async fn an_import_asks_about_doubtful_columns_and_runs_each_case_once() {
 async fn a_file_that_looks_like_cases_and_is_not_read_is_refused_by_name() {
     let smoke = ("scenarios/smoke.csv", "问题,期望\n去哪,杭州");
     for (file, text) in [
-        ("scenarios/golden.XLSX", "PK"),
-        ("scenarios/old/golden.xls", ""),
+        ("scenarios/golden.ET", "PK"),
+        ("scenarios/old/golden.numbers", ""),
         ("scenarios/goldens.json", r#"[{"input": "Hi"}]"#),
         ("scenarios/tests.yaml", "- vars: {}"),
         ("scenarios/unicode.txt", "问题\t期望\n去哪\t杭州"),
@@ -182,4 +182,25 @@ async fn unwanted_words_that_are_listed_on_one_line_are_pointed_out() {
     );
     let apart = run("问题,不包含,包含\nHi,\"巴黎\n杭州\",\nHi,,杭州、两日\n").await;
     assert_eq!((statuses(&apart), notices(&apart)), (vec![Status::Failed; 2], String::new()));
+}
+
+#[tokio::test]
+async fn each_worksheet_with_messages_gives_cases_and_the_others_are_named() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for (name, rows) in [
+        ("说明", [["Written by QA", "", ""], ["in March", "", ""]]),
+        ("行程", [["序号", "问题", "期望"], ["1", "去哪", "杭州"]]),
+        ("价格", [["期望", "问题", "序号"], ["1200", "多少钱", "1"]]),
+    ] {
+        workbook.add_worksheet().set_name(name).unwrap().write_row_matrix(0, 0, rows).unwrap();
+    }
+    let lab = lab(&[("scenarios/README.md", "")]);
+    workbook.save(lab.path("scenarios/a.xlsx")).unwrap();
+    let batch = lab.test().await;
+    let cases: Vec<_> = batch.attempts.iter().map(|attempt| (attempt.case.as_str(), attempt.status)).collect();
+    assert_eq!(cases, [("a.xlsx#行程 1", Status::Passed), ("a.xlsx#价格 1", Status::Failed)]);
+    assert!(notices(&batch).contains("the worksheet 说明 gives no cases"), "{}", notices(&batch));
+    assert_eq!(SheetPreview::of(&lab.path("scenarios/a.xlsx")).unwrap().rows, 2);
+
+    assert!(refusal(&[("scenarios/b.xlsx", "PK\u{3}\u{4}")]).contains("cannot be read as an Excel workbook"));
 }

@@ -1,8 +1,15 @@
 //! What a workspace's mode files need from outside, and what answers each need now.
 
+mod adding;
+mod changing;
 mod connection;
 mod queries;
 mod supplying;
+mod tables;
+
+pub use adding::{PastePreview, is_sample_file, sample_extensions};
+pub use changing::{SeenRow, TableEdit};
+pub use tables::{Leftovers, SampleView, TableRows, TableView};
 
 use crate::Workspace;
 use crate::trust::{Permit, Trust};

@@ -6,10 +6,9 @@ use jiff::ZonedDateTime;
 use mode_engine::{Binding, Chat, Output, SqlRequest};
 use mode_sql::{Dialect, Rows, SqlValue, parameters, tables_used};
 use mode_syntax::{Element, Fault, Msg, msg, same_name};
-use mode_world::database::RunDatabase;
+use mode_world::database::{Catalogue, RunDatabase};
 use mode_world::stand_ins::AskedKind;
-
-const MOST_ROWS_SHOWN: usize = 1000;
+use std::sync::Arc;
 
 /// The faults that no value of a parameter would mend.
 const REFUSALS: [&str; 3] = ["sql-syntax", "sql-unsupported", "sql-column"];
@@ -17,13 +16,15 @@ const REFUSALS: [&str; 3] = ["sql-syntax", "sql-unsupported", "sql-column"];
 /// The sample data, in a run of its own whose writes are thrown away.
 pub(super) struct Samples {
     database: Result<RunDatabase, Fault>,
+    catalogue: Result<Arc<Catalogue>, Fault>,
     dialect: Dialect,
 }
 
 impl Samples {
     pub fn of(workspace: &Workspace) -> Self {
         let database = workspace.sample_data().map(|sample| RunDatabase::new(sample, None).with_running_clock());
-        Self { database, dialect: workspace.settings().dialect }
+        let catalogue = workspace.sample_data().and_then(|sample| sample.catalogue());
+        Self { database, catalogue, dialect: workspace.settings().dialect }
     }
 
     /// With NULL for every placeholder.
@@ -38,38 +39,18 @@ impl Samples {
         }
     }
 
-    fn quoted(&self, table: &str) -> String {
-        match self.dialect {
-            Dialect::SqlServer => format!("[{}]", table.replace(']', "]]")),
-            Dialect::MySql => format!("`{}`", table.replace('`', "``")),
-            Dialect::PostgreSql => mode_sql::quoted(table),
-        }
-    }
-
-    fn table(&self, name: &str) -> Answered {
-        match self.query(&format!("SELECT COUNT(*) FROM {}", self.quoted(name))) {
-            Ok(rows) => {
-                let count = rows.rows.iter().flatten().next().map(ToString::to_string).unwrap_or_default();
-                let about = msg!("示例数据里有 {count} 行。", "Rows in the sample data: {count}.");
-                Answered { supply: Supply::SampleData, about }
-            }
-            Err(fault) if fault.code == "sql-no-table" => {
-                missing(msg!("示例数据里没有这张表。", "The sample data has no such table."))
-            }
-            Err(fault) => missing(fault.message),
-        }
-    }
-}
-
-impl Workspace {
-    /// The first thousand rows of a table of the sample data.
-    pub fn sample_rows(&self, table: &str) -> Result<Rows, Fault> {
-        let samples = Samples::of(self);
-        let table = samples.quoted(table);
-        samples.query(&match samples.dialect {
-            Dialect::SqlServer => format!("SELECT TOP {MOST_ROWS_SHOWN} * FROM {table}"),
-            _ => format!("SELECT * FROM {table} LIMIT {MOST_ROWS_SHOWN}"),
-        })
+    fn table(&self, name: &str, workspace: &Workspace) -> Answered {
+        let table = match self.catalogue.as_ref().map(|catalogue| catalogue.table(name)) {
+            Ok(Some(table)) => table,
+            Ok(None) => return missing(msg!("示例数据里没有这张表。", "The sample data has no such table.")),
+            Err(fault) => return missing(workspace.without_root(&fault.message)),
+        };
+        let about = match (&table.fault, table.row_count) {
+            (Some(fault), _) => return missing(workspace.without_root(&fault.message)),
+            (None, Some(count)) => msg!("示例数据里有 {count} 行。", "Rows in the sample data: {count}."),
+            (None, None) => msg!("它是示例数据里的视图。", "It is a view of the sample data."),
+        };
+        Answered { supply: Supply::SampleData, about }
     }
 }
 
@@ -85,7 +66,7 @@ impl Survey<'_> {
         };
         let mut has_tables = true;
         for name in tables.iter().filter(|name| !Chat::TABLES.iter().any(|own| same_name(own, name))) {
-            let in_sample = samples.table(name);
+            let in_sample = samples.table(name, self.workspace);
             has_tables &= in_sample.supply == Supply::SampleData;
             let fixed = self.fixed_rows(&place.name).filter(|_| in_sample.supply == Supply::Missing);
             self.add(NeedKind::Table, name, place, fixed.unwrap_or(in_sample));

@@ -1,6 +1,7 @@
 //! What the sample data holds, and what of its files did not load. It is kept inside the sample's database.
 
 use super::sqlite::Sqlite;
+use crate::sheets::Reading;
 use mode_sql::{Column, Database, quoted};
 use mode_syntax::{Fault, Msg};
 use serde::{Deserialize, Serialize};
@@ -32,6 +33,15 @@ pub struct SampleTable {
     pub row_count: Option<u64>,
     /// Why it did not load, with the file and the line.
     pub fault: Option<Fault>,
+    /// If `file` is a sheet.
+    pub sheet: Option<SampleSheet>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SampleSheet {
+    pub worksheet: Option<String>,
+    /// `None` if it did not load.
+    pub reading: Option<Reading>,
 }
 
 /// Statements of one kind in one script, which bear on no table's rows.

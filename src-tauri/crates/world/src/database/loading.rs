@@ -1,15 +1,14 @@
 //! Reads each kind of sample file into SQLite.
 
 use super::LOAD_TIME_LIMIT;
-use super::catalogue::{Catalogue, PassedOver, SampleTable};
+use super::catalogue::{Catalogue, PassedOver, SampleSheet, SampleTable};
 use super::script::load_script;
-use super::sheet::Sheet;
 use super::sqlite::{IS_USERS, STORAGE_FAILED, Sqlite};
 use super::thread::Stop;
 use super::tracking::column_list;
-use crate::files::read_text;
+use crate::sheets::{self, LoadedSheet, SheetChoices};
 use jiff::ZonedDateTime;
-use mode_sql::{Database, Dialect, Scripts, quoted, table_definition};
+use mode_sql::{Database, Dialect, Scripts, quoted};
 use mode_syntax::{Fault, Msg, fault};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -28,8 +27,7 @@ impl Format {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "db" | "sqlite" | "sqlite3" | "db3" => Some(Self::Sqlite),
             "sql" => Some(Self::Script),
-            "csv" | "tsv" => Some(Self::Sheet),
-            _ => None,
+            _ => sheets::has_extension(path).then_some(Self::Sheet),
         }
     }
 }
@@ -71,18 +69,17 @@ impl<'a> Loader<'a> {
     }
 
     /// What is wrong with the file goes into the catalogue.
-    pub fn load(&mut self, format: Format, path: &Path) -> Result<(), Fault> {
+    pub fn load(&mut self, format: Format, path: &Path, choices: &SheetChoices) -> Result<(), Fault> {
         self.stop.check()?;
         let seed = path.file_name().unwrap_or_default().to_string_lossy();
         self.sqlite.start(self.now, &seed, LOAD_TIME_LIMIT, self.stop);
         let outcome = match format {
             Format::Sqlite => copy_database(&mut self.sqlite, path),
             Format::Script => self.load_script(path),
-            Format::Sheet => self.load_sheet(path),
+            Format::Sheet => self.load_sheets(path, choices),
         };
         match outcome.map_err(|fault| fault.within(Msg::verbatim(path.display()))) {
             Err(fault) if ends_load(&fault) => return Err(fault),
-            Err(fault) if format == Format::Sheet => self.fail(&table_of_sheet(path), path, fault),
             Err(fault) => self.catalogue.faults.push(fault),
             Ok(()) => {}
         }
@@ -117,10 +114,18 @@ impl<'a> Loader<'a> {
         self.sqlite.batch("PRAGMA analysis_limit = 400; ANALYZE main")
     }
 
-    fn load_sheet(&mut self, path: &Path) -> Result<(), Fault> {
-        let table = table_of_sheet(path);
-        self.entry(&table, path).file = path.into();
-        load_sheet(&mut self.sqlite, &table, &read_text(path)?.text)
+    fn load_sheets(&mut self, path: &Path, choices: &SheetChoices) -> Result<(), Fault> {
+        for LoadedSheet { table, worksheet, outcome } in sheets::load(&mut self.sqlite, path, choices) {
+            let entry = self.entry(&table, path);
+            entry.file = path.into();
+            entry.sheet = Some(SampleSheet { worksheet, reading: outcome.as_ref().ok().cloned() });
+            match outcome {
+                Err(fault) if ends_load(&fault) => return Err(fault),
+                Err(fault) => self.fail(&table, path, fault.within(Msg::verbatim(path.display()))),
+                Ok(_) => {}
+            }
+        }
+        Ok(())
     }
 
     /// Returns whether the data depends on the clock.
@@ -202,8 +207,8 @@ pub(super) fn files_of(path: &Path) -> Result<Vec<(Format, PathBuf)>, Fault> {
         let format = Format::of(path).ok_or_else(|| {
             fault!(
                 "sample-format",
-                "{name} 不能用作示例数据：请使用 .sql、.csv、.tsv、.db 或 .sqlite 文件。Excel 工作簿请另存为 CSV",
-                "{name} cannot be sample data: use a .sql, .csv, .tsv, .db or .sqlite file. Save an Excel workbook as CSV"
+                "{name} 不能用作示例数据：请使用 .sql、.csv、.tsv、.xlsx、.xls、.db 或 .sqlite 文件",
+                "{name} cannot be sample data: use a .sql, .csv, .tsv, .xlsx, .xls, .db or .sqlite file"
             )
         });
         return Ok(vec![(format?, path.to_owned())]);
@@ -217,22 +222,6 @@ pub(super) fn files_of(path: &Path) -> Result<Vec<(Format, PathBuf)>, Fault> {
     });
     paths.sort();
     Ok(paths.into_iter().filter_map(|path| Some((Format::of(&path)?, path))).collect())
-}
-
-fn table_of_sheet(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    stem.strip_prefix("dbo.").unwrap_or(&stem).to_owned()
-}
-
-fn load_sheet(sqlite: &mut Sqlite, table: &str, text: &str) -> Result<(), Fault> {
-    let defined = sqlite.columns(table)?;
-    let (columns, rows) = Sheet::read(text)?.typed(defined.as_deref().unwrap_or_default())?;
-    sqlite.atomically(|sqlite| {
-        if defined.is_none() {
-            sqlite.batch(&table_definition(table, false, &columns))?;
-        }
-        sqlite.insert(table, &columns.into_iter().map(|column| column.name).collect::<Vec<_>>(), &rows).map(drop)
-    })
 }
 
 fn copy_database(sqlite: &mut Sqlite, path: &Path) -> Result<(), Fault> {

@@ -1,9 +1,9 @@
 //! SQLite in place of the team's database: sample data that all runs share, and each run's own writes.
 
 mod catalogue;
-mod cells;
 mod loading;
 mod memo;
+mod page;
 mod released;
 mod restore;
 mod run;
@@ -11,19 +11,18 @@ mod sample;
 mod schema;
 mod script;
 mod script_text;
-mod sheet;
 mod sqlite;
 mod tables;
 mod thread;
 mod tracking;
 mod writes;
 
-pub use catalogue::{Catalogue, PassedOver, SampleTable};
+pub use catalogue::{Catalogue, PassedOver, SampleSheet, SampleTable};
 pub use memo::QueryMemo;
+pub use page::Page;
 pub use run::RunDatabase;
 pub use sample::SampleData;
-pub use sheet::{Record, Sheet, read_cells, read_rows};
-pub(crate) use sqlite::{STORAGE_FAILED, plain_fault};
+pub(crate) use sqlite::{STORAGE_FAILED, Sqlite, plain_fault};
 pub(crate) use thread::{Stop, on_thread};
 pub use writes::{RowChange, TableWrites, Writes};
 

@@ -13,10 +13,11 @@ use super::{MAX_RUN_BYTES, QUERY_TIME_LIMIT};
 use crate::cache::Built;
 use jiff::ZonedDateTime;
 use mode_engine::{Chat, Output, SqlRequest, SqlResult};
-use mode_sql::{Database, Rows, SqlValue, quoted, run_query};
+use mode_sql::{Database, Rows, SqlValue, quoted, run_query, tables_used};
 use mode_syntax::{Fault, Msg};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use rusqlite::limits::Limit;
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -104,6 +105,20 @@ impl RunDatabase {
     /// What of the sample's files was not run, and may have changed any table. Empty until a query has opened the sample.
     pub fn sample_faults(&self) -> Vec<Fault> {
         self.open.try_lock().and_then(|open| Some(open.as_ref()?.catalogue.faults.clone())).unwrap_or_default()
+    }
+
+    /// What could have been read another way in the sheets that a query has read.
+    pub fn sheet_doubts(&self, request: &SqlRequest) -> Vec<Msg> {
+        let open = self.open.try_lock();
+        let tables = open.iter().flat_map(|open| open.iter()).flat_map(|open| &open.catalogue.tables);
+        let used = LazyCell::new(|| tables_used(&request.text, request.dialect).unwrap_or_default());
+        let mut doubts = Vec::new();
+        for table in tables {
+            let notes = table.sheet.iter().flat_map(|sheet| &sheet.reading).flat_map(|reading| &reading.notes);
+            let notes = notes.filter(|_| used.iter().any(|name| name.eq_ignore_ascii_case(&table.name)));
+            doubts.extend(notes.map(|note| Msg::verbatim(&table.name).because(&note.message)));
+        }
+        doubts
     }
 
     fn query_afresh(&self, request: &SqlRequest, chat: &Chat, now: &ZonedDateTime) -> Output {

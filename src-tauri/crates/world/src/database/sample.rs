@@ -5,6 +5,7 @@ use super::loading::{Format, Loader, files_of};
 use super::sqlite::Sqlite;
 use super::thread::Stop;
 use crate::cache::{Built, Cache, Maker, Recipe, Stamp};
+use crate::sheets::SheetChoices;
 use jiff::{Timestamp, ZonedDateTime, tz::Offset};
 use mode_sql::Dialect;
 use mode_syntax::Fault;
@@ -22,6 +23,7 @@ const TIMELESS: &str = "always";
 pub struct SampleData {
     paths: Arc<[PathBuf]>,
     dialect: Dialect,
+    choices: Arc<SheetChoices>,
     cache: Cache,
     latest_catalogue: Arc<Mutex<Option<KnownCatalogue>>>,
 }
@@ -68,6 +70,10 @@ impl SampleData {
 
     pub fn with_cache(self, cache: Cache) -> Self {
         Self { cache, ..self }
+    }
+
+    pub fn with_choices(self, choices: SheetChoices) -> Self {
+        Self { choices: choices.into(), ..self }
     }
 
     pub fn paths(&self) -> &[PathBuf] {
@@ -137,7 +143,8 @@ impl Load<'_> {
             }
         }
         let paths: Vec<_> = self.sample.paths.iter().filter_map(|path| std::path::absolute(path).ok()).collect();
-        Recipe::new(&format!("sample {paths:?}"), &self.sample.dialect.to_string(), sources)
+        let settings = format!("{} {:?}", self.sample.dialect, self.sample.choices);
+        Recipe::new(&format!("sample {paths:?}"), &settings, sources)
     }
 }
 
@@ -145,7 +152,7 @@ impl Maker for Load<'_> {
     fn build(&self, address: &str) -> Result<String, Fault> {
         let mut loader = Loader::new(address, self.sample.dialect, self.now, self.stop)?;
         for (format, path) in &self.files {
-            loader.load(*format, path)?;
+            loader.load(*format, path, &self.sample.choices)?;
         }
         Ok(match loader.finish()? {
             true => format!("{}_{}", self.now.timestamp().as_nanosecond(), self.now.offset().seconds()),

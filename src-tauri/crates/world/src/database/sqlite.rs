@@ -77,7 +77,7 @@ impl Surroundings {
     }
 }
 
-pub(super) struct Sqlite {
+pub(crate) struct Sqlite {
     pub connection: Connection,
     surroundings: Arc<Mutex<Surroundings>>,
     known_columns: HashMap<String, Vec<Column>>,
@@ -297,7 +297,7 @@ impl Sqlite {
         rows.iter().map(|row| statement.insert(bind(row)).map_err(|error| self.fault(error))).collect()
     }
 
-    fn fault(&self, error: rusqlite::Error) -> Fault {
+    pub fn fault(&self, error: rusqlite::Error) -> Fault {
         if let Some(fault) = self.surroundings.lock().fault.take() {
             return fault;
         }

@@ -1,11 +1,11 @@
 //! Fixed responses for APIs and commands, and fixed rows for queries.
 
-use crate::database::read_rows;
 use crate::files::Files;
+use crate::sheets;
 use indexmap::IndexMap;
 use mode_engine::HttpResponse;
 use mode_sql::{Rows, SqlValue};
-use mode_syntax::{Fault, Msg};
+use mode_syntax::Fault;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -53,14 +53,14 @@ pub struct QueryStandIn {
     /// A column that a row leaves out is NULL.
     #[serde(default)]
     pub rows: Vec<IndexMap<String, SqlValue>>,
-    /// A CSV file of the workspace that holds the rows.
+    /// A CSV file or a workbook that holds the rows. `book.xlsx#Prices` names one worksheet.
     pub file: Option<String>,
 }
 
 impl QueryStandIn {
     pub fn rows(&self, files: &Files) -> Result<Rows, Fault> {
         if let Some(file) = &self.file {
-            return read_rows(&files.read(file)?).map_err(|fault| fault.within(Msg::verbatim(file)));
+            return sheets::read_file(files, file);
         }
         let columns: indexmap::IndexSet<&String> =
             self.columns.iter().chain(self.rows.iter().flat_map(IndexMap::keys)).collect();

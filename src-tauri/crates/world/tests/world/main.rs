@@ -8,3 +8,4 @@ mod provider;
 mod secrets;
 mod server;
 mod servers;
+mod sheets;

@@ -2,10 +2,10 @@
 
 mod credentials;
 mod curl;
-mod delimited;
 mod entry;
 mod grouping;
 mod rows;
+mod sheet;
 mod time;
 mod turns;
 
@@ -14,8 +14,7 @@ use credentials::ProviderKeys;
 use grouping::ChatRows;
 use mode_syntax::{Fault, fault};
 use rows::{MESSAGE, Row};
-use std::io::Read;
-use std::path::Path;
+pub use sheet::workbook_text;
 
 /// In one chat. Each reply's request repeats the messages before it, so a chat takes many times the room of its rows.
 pub const MAX_IMPORTED_MESSAGES: usize = 10_000;
@@ -24,21 +23,6 @@ pub const MAX_IMPORTED_MESSAGES: usize = 10_000;
 pub struct ExportedChat {
     rows: ChatRows,
     keys: ProviderKeys,
-}
-
-/// Otherwise its bytes would be refused as a text in no known encoding, which does not say what to do.
-pub fn refuse_workbook(path: &Path) -> Result<(), Fault> {
-    const SIGNATURES: [[u8; 4]; 2] = [*b"PK\x03\x04", [0xd0, 0xcf, 0x11, 0xe0]];
-    let mut start = [0; 4];
-    let is_read = path.is_file() && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-    if !is_read || !SIGNATURES.contains(&start) {
-        return Ok(());
-    }
-    Err(fault!(
-        "not-messages",
-        "这是 Excel 工作簿或压缩包。请另存为“CSV UTF-8”；最好从数据库直接导出 CSV 或 JSON，因为 Excel 会截断超过 32,767 个字符的请求",
-        "This is an Excel workbook or an archive. Save it as \"CSV UTF-8\", or better, export CSV or JSON from the database, since Excel cuts a request at 32,767 characters"
-    ))
 }
 
 /// Every chat is checked here, but its turns are only read when they are asked for.

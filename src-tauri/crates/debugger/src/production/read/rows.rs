@@ -1,8 +1,9 @@
-//! Exported rows of `AI_CHAT_MSG`, from delimited text or JSON. They are held compactly, since there may be a great many.
+//! Exported rows of `AI_CHAT_MSG`, from a sheet or JSON. They are held compactly, since there may be a great many.
 
 use indexmap::IndexMap;
 use mode_engine::argument_text;
 use mode_syntax::{Fault, fault};
+use mode_world::sheets;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use std::sync::Arc;
@@ -37,8 +38,7 @@ impl Row {
     }
 
     pub fn flag(&self, column: &str) -> Option<bool> {
-        const YES: [&str; 9] = ["1", "-1", "1.0", "true", "t", "y", "yes", "是", "\u{1}"];
-        self.text(column).map(|text| YES.iter().any(|yes| text.trim().eq_ignore_ascii_case(yes)))
+        self.text(column).map(|text| sheets::flag(text.trim()) == Some(true))
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
@@ -47,7 +47,7 @@ impl Row {
 }
 
 pub fn is_null(cell: &str) -> bool {
-    ["", "NULL", "[NULL]", "(NULL)", "\\N"].iter().any(|null| cell.trim().eq_ignore_ascii_case(null))
+    sheets::is_null(cell.trim()) || cell.trim().eq_ignore_ascii_case("null")
 }
 
 /// A spreadsheet may have grouped its digits, or given it a fraction of zero.
@@ -67,7 +67,7 @@ pub fn no_column(column: &str) -> Fault {
 
 pub fn read(text: &str) -> Result<Vec<Row>, Fault> {
     if !text.trim_start().starts_with(['[', '{']) {
-        return super::delimited::read(text);
+        return super::sheet::read(text);
     }
     read_json(text).map_err(|error| fault!("bad-json", "不是有效的 JSON：{error}", "This is not valid JSON: {error}"))
 }

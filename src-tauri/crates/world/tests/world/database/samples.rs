@@ -1,6 +1,6 @@
 use super::{SampleData, brief, check, load};
 use mode_sql::Dialect::{MySql, PostgreSql, SqlServer};
-use mode_world::database::read_rows;
+use mode_world::sheets::read_rows;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
