@@ -71,6 +71,11 @@ for (const [theme, lang] of [
     await check(id('connection-url'));
     await app.press('Escape');
 
+    await app.action('settings.database');
+    await app.type(id('database-url'), 'jdbc:mysql://db.example.com/shop?useSSL=false');
+    await check(id('database-exposed'));
+    await app.press('Escape');
+
     await app.action('preview.present');
     await check(id('present-message'));
     await app.press('Escape');

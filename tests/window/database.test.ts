@@ -16,7 +16,7 @@ after(() => database.stop());
 const shop = (more = '') => `<modes><mode name="shop">
   <step name="sell"><prompts><prompt name="stock" sqlRef="stock"/>${more}</prompts></step>
   <sqls>
-    <sql name="stock">SELECT name::text, price FROM tea LIMIT 5</sql>
+    <sql name="stock">SELECT name, price FROM tea</sql>
     <sql name="offer">CALL offer(NULL)</sql>
   </sqls>
 </mode></modes>`;
@@ -44,7 +44,7 @@ windowTest(
     await app.type(id('database-authority'), database.ca);
     await app.click(id('database-connect'));
     await app.find(`${id('database')}[data-connected=true]`);
-    await app.find('[data-need=table][data-name=tea][data-supply=live]');
+    await app.click('[data-need=table][data-name=tea][data-supply=live]');
     assert.match(app.read('studio.toml'), /dialect = "postgresql".*database = "postgresql:\/\/tester@localhost/s);
     assert.doesNotMatch(app.read('studio.toml'), /w0rd/);
 
@@ -53,10 +53,10 @@ windowTest(
     await app.type(id('message'), 'hello\n');
     await app.click('[data-profile=reference]');
     await reply(app, 'Try the oolong.');
-    await app.click(`${id('timeline')} [data-kind=sql] [data-by=live]`);
-    await app.waitForText(id('details'), /oolong\s+10\.50/);
+    await app.find(`${id('timeline')} [data-kind=sql] [data-by=live]`);
+    await app.waitForText(id('timeline'), 'oolong,10.50');
 
-    await app.pick('settings.environments');
+    await app.action('settings.environments');
     await app.click(id('database-test'));
     await app.waitForText(id('settings-outcome'), /Connected to PostgreSQL .* certificate checked/);
     await app.clickText('Trust', id('settings'));
@@ -72,7 +72,7 @@ windowTest(
 windowTest(
   'a turn that lacks rows offers to connect, and then asks about a stored procedure',
   {
-    files: { 'shop.xml': shop('<prompt name="offer" sqlRef="offer"/>').replace('::text', '').replace(' LIMIT 5', '') },
+    files: { 'shop.xml': shop('<prompt name="offer" sqlRef="offer"/>') },
     open: 'shop.xml',
   },
   async (app) => {

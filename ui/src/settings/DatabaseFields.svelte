@@ -31,10 +31,11 @@
     const unused = ignored && t(` · 不使用 ${ignored}`, ` · not used: ${ignored}`);
     return `${preview.product} · ${preview.place}${unused}`;
   });
-  const passwordHint = $derived.by(() => {
-    if (preview?.hasPassword) return t('取自地址', 'Taken from the address');
-    return preview?.savedPassword ? whereItIs(preview.savedPassword) : '';
-  });
+  const passwordHint = $derived(
+    preview?.savedPassword
+      ? whereItIs(preview.savedPassword)
+      : t('存入系统钥匙串，不写入任何文件', 'Goes to the system keychain, and to no file'),
+  );
 </script>
 
 <Field {label} {hint} error={problem}>
@@ -49,14 +50,16 @@
 {#if preview}
   {#if !preview.isWindowsLogin}
     <div class="pair">
-      <Field label={t('用户名', 'User')} hint={t('最好是只读账号', 'Best of all, one who may only read')}>
+      <Field label={t('用户名', 'User')} hint={t('最好是只读账号', 'Preferably one who may only read')}>
         <Input bind:value={draft.user} placeholder={preview.user} data-testid="database-user" />
       </Field>
-      <Field
-        label={t('密码', 'Password')}
-        hint={t('存入系统钥匙串，不写入任何文件', 'Kept in the system keychain, and in no file')}
-      >
-        <Input type="password" bind:value={draft.password} placeholder={passwordHint} data-testid="database-password" />
+      <Field label={t('密码', 'Password')} hint={passwordHint}>
+        <Input
+          type="password"
+          bind:value={draft.password}
+          placeholder={preview.hasPassword || preview.savedPassword ? '••••••••' : ''}
+          data-testid="database-password"
+        />
       </Field>
     </div>
   {/if}

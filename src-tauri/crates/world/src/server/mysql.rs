@@ -141,6 +141,9 @@ impl MySql {
         schemas: &BTreeSet<String>,
         kind: fn(String) -> Source,
     ) -> Result<Vec<Stored>, Fault> {
+        // A text in double quotes counts as a name. With an emoji it is none, and MySQL would refuse to compare it.
+        let is_name = |name: &&String| name.chars().all(|c| c.len_utf8() < 4);
+        let [names, schemas] = [names, schemas].map(|set| set.iter().filter(is_name).collect::<Vec<_>>());
         if names.is_empty() {
             return Ok(Vec::new());
         }
@@ -150,7 +153,7 @@ impl MySql {
             marks(schemas.len()),
             marks(names.len())
         );
-        let values: Vec<Value> = schemas.iter().chain(names).map(Value::from).collect();
+        let values: Vec<Value> = schemas.into_iter().chain(names).map(Value::from).collect();
         let rows: Vec<(Vec<u8>, Option<Vec<u8>>)> = self.connection.exec(sql, values).await.map_err(fault)?;
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         let stored = |(name, source): (_, Option<_>)| Stored {

@@ -180,7 +180,10 @@ async fn a_mysql_function_whose_source_is_hidden_needs_a_grant() {
 #[tokio::test]
 async fn mysql_runs_what_only_reads() {
     let server = mysql().database.server();
-    assert_eq!(lines(&query(&server, "SET @k := 3; SELECT twice(n) + @k FROM t").await.unwrap()), ["5"]);
+    assert_eq!(
+        lines(&query(&server, "SET @k := 3; SELECT twice(n) + @k FROM t WHERE \"😀\" <> ''").await.unwrap()),
+        ["5"]
+    );
     let told = query(&server.allowing(["tells".into()]), "CALL tells(2)").await.unwrap();
     assert_eq!((lines(&told), told.rows.columns), (vec!["5.00".into()], vec!["doubled".into()]));
 }
