@@ -55,6 +55,7 @@ bench: $(NODE_MODULES)
 	python3 bench/data/run.py target/release/modectl
 	python3 bench/suite/run.py target/release/modectl $(if $(PROMPTFOO),--promptfoo $(PROMPTFOO))
 	npx tsx bench/window/run.ts target/release/mode-studio target/release/examples/bare-window
+	npx tsx bench/window/grid.ts target/release/mode-studio
 	npx tsx bench/debugger/run.ts target/release/mode-studio
 
 deb: run-tools $(NODE_MODULES)

@@ -54,6 +54,13 @@ for (const [theme, lang] of [
 
     await app.action('tests.runAll');
     await check(id('scenarios'), '[data-batch][data-busy=false]');
+    await app.click(id('add-column'));
+    await app.type(id('column-temperature'), '0');
+    await check(id('column-form'));
+    await app.click(id('save-and-run'));
+    await app.find(`[data-column=B] ${id('passed')}`);
+    await app.click(id('statistics'));
+    await check(id('metrics'), id('reply'));
 
     await app.showPane('needs');
     await app.click('[data-need=table]');

@@ -92,8 +92,8 @@ windowTest(
     await app.find('[data-batch][data-busy=false]');
     await assertFullHeight(app, '[data-pane=tests]');
     await app.click(`${id('scenarios')} [data-node^="ab/"] ${id('run-node')}`);
-    await app.find(id('ab-conclusion'));
-    await assertFullHeight(app, '[data-pane=ab]');
+    await app.find('[data-column=B] [data-testid=passed]');
+    await assertFullHeight(app, '[data-pane=tests]');
     await app.find(id('scenarios'));
 
     await app.press('Mod-1');

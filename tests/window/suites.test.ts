@@ -66,21 +66,29 @@ windowTest(
   { files: { ...base, 'scenarios/set.toml': scoredSet() } },
   async (app) => {
     await app.action('tests.compare');
-    await app.click(`${id('ab-dialog')} [data-tab=modes]`);
-    await app.click(id('run-ab'));
-    await app.waitForText(id('ab-conclusion'), /^Results are missing.*B is better in: Relevance/);
-    await app.waitForText(id('ab-gaps'), '16 of 32 verdicts are missing');
-    await app.waitForText(id('resume-ab'), 'Retry the missing verdicts');
+    await (await app.find(id('column-mode'))).selectByVisibleText('warm');
+    await app.click(id('save-column'));
+    await app.click(id('grid-settings'));
+    for (const metric of ['faithfulness', 'relevance']) await app.click(`[data-judge=${metric}]`);
+    await app.click(id('keep-grid'));
+    await app.until(() => app.read('ab/grid.toml').includes('relevance'), 'the judges in the file');
+    await runBatch(app, () => app.action('tests.runGrid'));
+    await app.click(id('statistics'));
+    await app.waitForText(id('grid-conclusion'), /^Results are missing.*B is better in: Relevance/);
+    await app.waitForText(id('grid-gaps'), '16 of 32 verdicts are missing');
+    await app.waitForText(id('resume'), 'Retry the missing verdicts');
     await app.waitForText(
       '[data-metric=relevance][data-verdict=better]',
       /scripted.*2\.88 ± 0\.99.*\[\+0\.30, \+1\.95\]/s,
     );
-    await app.find(`[data-metric=relevance] ${id('ab-plot')}`);
+    await app.find(`[data-metric=relevance] ${id('difference-plot')}`);
     await app.find('[data-metric=faithfulness][data-verdict=missing]');
-    await app.click(`${id('ab-groups')} [data-tab=lost]`);
-    await app.waitForText(id('ab-sides'), 'Question 8');
-    await app.waitForText('[data-side="0"]', /No\..*relevance 5/s);
-    await app.waitForText('[data-side="1"]', /Gladly!.*relevance 4/s);
+    await app.click('[data-metric=relevance] [data-pick=lost]');
+    await app.waitForText(`${id('test-results')} [data-case]`, /^set#8\s+Question 8(?!.*Question)/s);
+    for (const [column, score] of [5, 4].entries()) {
+      await app.click(`[data-cell="${column}"]`);
+      await app.waitForText(id('case-details'), `relevance ${score}`);
+    }
   },
 );
 
@@ -150,7 +158,7 @@ windowTest('a sheet with headings of its own is imported through a form', { file
 
 windowTest('a comparison of unsaved edits is refused when there are none', { files: SHEET }, async (app) => {
   await app.action('tests.compare');
-  await app.find(`${id('ab-dialog')} select`, 'set.csv');
-  await app.click(id('run-ab'));
+  await app.click(id('column-saved'));
+  await app.click(id('save-and-run'));
   await app.waitForText('body', 'There is nothing to compare');
 });

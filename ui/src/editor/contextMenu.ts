@@ -3,7 +3,15 @@ import { menuItemOf } from '../app/actions';
 import { t } from '../app/appearance.svelte';
 import { showMenu } from '../kit';
 
-const ACTIONS = ['editor.definition', 'editor.references', 'editor.rename', 'editor.fix', 'editor.format', 'query.run'];
+const ACTIONS = [
+  'editor.definition',
+  'editor.references',
+  'editor.rename',
+  'editor.fix',
+  'editor.format',
+  'query.run',
+  'tests.reword',
+];
 
 export function showContextMenu(view: EditorView, event: MouseEvent) {
   const at = view.posAtCoords(event, false);

@@ -39,8 +39,8 @@ const stops = (): Stop[] => [
     panes: ['scenarios', 'tests'],
     title: t('评测：每次修改后都检验', 'Evaluate: check after every change'),
     text: t(
-      '运行全部测试，点击失败项就能回到出问题的那个事件。A/B 在同一批用例上对比两个版本。除非你另作选择，测试不会调用真实的模型或接口。',
-      'Run all tests, and click a failure to land on the event that caused it. A/B compares two versions on the same cases. Tests call no real model or endpoint unless you choose so.',
+      '运行全部测试，点击失败项就能回到出问题的那个事件。添加一列，就能在同一批用例上对比另一种写法或另一个模型。除非你另作选择，测试不会调用真实的模型或接口。',
+      'Run all tests, and click a failure to land on the event that caused it. Add a column to try another wording or model on the same cases. Tests call no real model or endpoint unless you choose so.',
     ),
   },
   {

@@ -1,14 +1,26 @@
 <!-- One run of one case: what went wrong, the reply, and its scores. -->
 <script lang="ts">
   import { Bug } from 'lucide';
+  import { chatPage } from '../api/preview';
   import type { TestAttempt } from '../api/types';
   import { say, t } from '../app';
   import { Badge, Button, DiffView, Icon } from '../kit';
   import { debug } from './authoring';
+  import Reply from './grid/Reply.svelte';
   import StatusIcon from './StatusIcon.svelte';
-  import { duration, metricName } from './words';
+  import { duration, metricName, money } from './words';
 
   const { attempt, numbered }: { attempt: TestAttempt; numbered: boolean } = $props();
+
+  /** The whole chat, for as long as its trace is kept. */
+  const bubbles = $derived(
+    attempt.run
+      ? chatPage('', attempt.run).then(
+          ({ bubbles }) => bubbles,
+          () => [],
+        )
+      : [],
+  );
 </script>
 
 <article data-testid="attempt">
@@ -44,7 +56,7 @@
     {#if attempt.kept > 0}<Badge>{t('沿用已付费的回答', 'Paid before')}</Badge>{/if}
     <span class="grow ellipsis">
       {attempt.tokensEstimated ? '≈' : ''}{attempt.tokens} tokens · {duration(attempt.elapsedMs)}
-      {#if attempt.cost !== null}· {t('费用', 'cost')} {attempt.cost.toFixed(5)}{/if}
+      {#if attempt.cost !== null}· {t('费用', 'cost')} {money(attempt.cost)}{/if}
       {#if attempt.citationCoverage !== null}
         · {t('引用', 'cited')} {Math.round(attempt.citationCoverage * 100)}%
       {/if}
@@ -53,7 +65,16 @@
       {t('调试', 'Debug')}
     </Button>
   </div>
-  {#if attempt.reply}<p class="reply">{attempt.reply}</p>{/if}
+  {#await bubbles then chat}
+    {#if chat.some(({ kind }) => kind === 'user')}
+      <Reply bubbles={chat} />
+      {#if chat.at(-1)?.kind === 'complete'}
+        <p class="score muted">{t('随后显示完成横幅。', 'The complete banner follows.')}</p>
+      {/if}
+    {:else if attempt.reply}
+      <p class="reply">{attempt.reply}</p>
+    {/if}
+  {/await}
   {#each attempt.scores as { metric, value, reason, scripted }, index (index)}
     <p class="score">
       <Badge>{metricName(metric)} {value ?? t('缺失', 'missing')}</Badge>

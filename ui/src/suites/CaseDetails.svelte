@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Check, FileText, Play } from 'lucide';
+  import { Check, FileText, Play, X } from 'lucide';
   import { caseAttempts } from '../api/suites';
   import { t } from '../app';
   import { Button } from '../kit';
@@ -8,14 +8,24 @@
   import { suites } from './suites.svelte';
   import { shortName } from './words';
 
-  const { batch, order }: { batch: number; order: number } = $props();
+  interface Props {
+    batch: number;
+    order: number;
+    side: number;
+    /** Empty in a test run. */
+    column: string;
+    onclose: () => unknown;
+  }
+
+  const { batch, order, side, column, onclose }: Props = $props();
 
   /** Of many repeats, those that did not pass say most. */
   const MOST_SHOWN = 20;
   const attempts = $derived.by(() => {
     // Accepting a change, or resuming, gives a case new results in the same batch.
-    void suites.shown;
-    return caseAttempts(batch, order);
+    void suites.edition;
+    const wanted = side;
+    return caseAttempts(batch, order).then((all) => all.filter((attempt) => attempt.side === wanted));
   });
 </script>
 
@@ -26,7 +36,7 @@
       {const telling = $derived(all.toSorted((a, b) => Number(a.status === 'passed') - Number(b.status === 'passed')))}
       <header class="row">
         <strong class="grow ellipsis" title="{first.case}&#10;{first.message}">
-          {shortName(first.case)} <span class="muted">{first.message}</span>
+          {shortName(first.case)} <span class="muted">{column || first.message}</span>
         </strong>
         {#if suites.changed.includes(first.case)}
           <Button
@@ -49,9 +59,12 @@
         >
           {t('编辑', 'Edit')}
         </Button>
-        <Button small variant="ghost" icon={Play} disabled={suites.busy} onclick={() => suites.rerun([first.case])}>
-          {t('重跑', 'Rerun')}
-        </Button>
+        {#if !column}
+          <Button small variant="ghost" icon={Play} disabled={suites.busy} onclick={() => suites.rerun([first.case])}>
+            {t('重跑', 'Rerun')}
+          </Button>
+        {/if}
+        <Button small icon={X} title={t('关闭', 'Close')} onclick={onclose} />
       </header>
       {#each telling.slice(0, MOST_SHOWN) as attempt (attempt.repeat)}
         <AttemptView {attempt} numbered={all.length > 1} />

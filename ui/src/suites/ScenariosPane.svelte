@@ -1,12 +1,13 @@
 <script lang="ts">
-  import { ListChecks, Play, Scale, TriangleAlert } from 'lucide';
+  import { Columns3, ListChecks, Play, TriangleAlert } from 'lucide';
   import { untrack } from 'svelte';
   import { caseStatuses, listSuites } from '../api/suites';
   import type { SuiteEntry, SuiteListing, SuiteSubject, TestStatus } from '../api/types';
   import { ActionButton, latest, layout, say, t, workspace } from '../app';
   import { editor } from '../editor';
   import { Bar, Button, EmptyState, Icon, type MenuItem, showMenu, Tree } from '../kit';
-  import { compare, revealCase } from './authoring';
+  import { revealCase } from './authoring';
+  import { draftColumn } from './grid/columns';
   import StatusIcon from './StatusIcon.svelte';
   import { suites } from './suites.svelte';
   import { shortName } from './words';
@@ -82,22 +83,25 @@
     listing ? [...listing.suites.flatMap(nodesOf), ...listing.comparisons.map(comparisonNode)] : [],
   );
 
+  async function run(subject: SuiteSubject) {
+    if (subject.kind === 'savedComparison') await suites.openGrid(subject.file);
+    await suites.run(subject);
+  }
+
   function menuOf({ subject, place, suite }: Node): MenuItem[] {
     const disabled = suites.busy;
     const items: MenuItem[] = [
-      { label: t('运行', 'Run'), icon: Play, disabled, run: () => suites.run(subject) },
+      { label: t('运行', 'Run'), icon: Play, disabled, run: () => run(subject) },
       { label: t('编辑', 'Edit'), run: () => revealCase(place) },
     ];
-    if (subject.kind === 'savedComparison') {
-      const last = suites.batches.find(({ title }) => title === subject.file);
-      return [
-        ...items,
-        { label: t('上次的结果', 'Last result'), disabled: !last, run: () => last && suites.show(last) },
-      ];
-    }
+    if (subject.kind === 'savedComparison') return items;
     const update = () => suites.run(subject, { updateSnapshots: true });
     items.push({ label: t('运行并更新快照', 'Run and update snapshots'), disabled, run: update });
-    if (suite) items.push({ label: t('用它做 A/B…', 'A/B on it…'), disabled, run: () => compare(suite.file) });
+    if (suite)
+      items.push({
+        label: t('用它新建对比表…', 'New grid on it…'),
+        run: () => draftColumn({ file: null, cases: suite.file }),
+      });
     return items;
   }
 
@@ -109,21 +113,22 @@
 <Bar>
   <span class="grow ellipsis muted">{ids.length > 0 ? t(`${ids.length} 个用例`, `Cases: ${ids.length}`) : ''}</span>
   <ActionButton id="tests.import" label={t('导入', 'Import')} small />
-  <ActionButton id="tests.compare" label="A/B" small />
+  <ActionButton id="tests.compare" label={t('对比', 'Compare')} small />
 </Bar>
 {#if nodes.length > 0}
   <Tree
     {nodes}
-    current={editor.file}
+    current={suites.grid?.file ?? editor.file}
     startsCollapsed={({ suite }) => (suite?.cases.length ?? 0) > 8}
-    onactivate={({ place }) => revealCase(place)}
+    onactivate={({ place, subject }) =>
+      subject.kind === 'savedComparison' ? suites.openGrid(subject.file) : revealCase(place)}
     onmenu={(node, event) => showMenu(event, menuOf(node))}
     aria-label={t('用例文件', 'Scenarios')}
     data-testid="scenarios"
   >
     {#snippet row({ label, hint, status, subject, suite })}
       {#if subject.kind === 'savedComparison'}
-        <Icon icon={Scale} size={14} color="var(--text-muted)" />
+        <Icon icon={Columns3} size={14} color="var(--text-muted)" />
       {:else if suite?.error}
         <Icon icon={TriangleAlert} size={14} color="var(--danger)" />
       {:else}
@@ -139,7 +144,7 @@
           tabindex={-1}
           disabled={suites.busy}
           data-testid="run-node"
-          onclick={(event) => (event.stopPropagation(), suites.run(subject))}
+          onclick={(event) => (event.stopPropagation(), run(subject))}
         />
       </span>
     {/snippet}

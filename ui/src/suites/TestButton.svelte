@@ -13,6 +13,8 @@
 
 {#if suites.progress}
   <ActionButton id="tests.stop" label="{suites.progress.done}/{suites.progress.total}" />
+{:else if layout.name === 'evaluate' && suites.grid}
+  <span><ActionButton id="tests.runGrid" label variant="primary" /></span>
 {:else if layout.name === 'evaluate'}
   <span><ActionButton id="tests.runAll" label={t('运行全部测试', 'Run all tests')} variant="primary" /></span>
 {/if}

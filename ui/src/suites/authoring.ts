@@ -1,4 +1,4 @@
-// Making suites and comparisons, and the ways from a result to its source and its trace.
+// Making suites, and the ways from a result to its source and its trace.
 import { chooseGoldenSet, exportBatch, importGoldenSet, locateCase, reviewChat, saveScenario } from '../api/suites';
 import type { TestAttempt } from '../api/types';
 import { layout, say, t, workspace } from '../app';
@@ -63,11 +63,6 @@ export async function importSet() {
   const action = { label: t('打开', 'Open'), run: () => editor.open(file) };
   toast(t(`已把 ${count} 个用例导入 ${file}`, `${count} cases are now in ${file}`), { tone: 'success', action });
   layout.show('scenarios');
-}
-
-export async function compare(cases?: string) {
-  const chosen = await openDialog((await import('./AbDialog.svelte')).default, { cases });
-  if (chosen) await suites.run(chosen.subject, { model: chosen.model });
 }
 
 export async function chooseOptions() {

@@ -5,17 +5,21 @@ import {
   ListChecks,
   RotateCcw,
   Save,
-  Scale,
+  Columns3,
+  PenLine,
+  Play,
   SlidersHorizontal,
   Square,
 } from 'lucide';
 import { register, t, workspace } from '../app';
 import { chat } from '../chat';
-import { acceptChanges, chooseOptions, compare, importSet, saveChat } from './authoring';
+import { editor } from '../editor';
+import { acceptChanges, chooseOptions, importSet, saveChat } from './authoring';
+import { addColumn, draftColumn, rewordAtCursor } from './grid/columns';
 import { suites } from './suites.svelte';
 import TestButton from './TestButton.svelte';
 
-export { addColumn } from './columns';
+export { addColumn };
 
 const canRun = () => workspace.current !== null && !suites.busy;
 
@@ -33,19 +37,10 @@ register.pane({
   layouts: ['evaluate'],
   dock: 'top',
   order: 30,
-  title: () => t('测试', 'Tests'),
+  title: () => t('对比表', 'Grid'),
   icon: FlaskConical,
-  load: () => import('./TestsPane.svelte'),
+  load: () => import('./grid/GridPane.svelte'),
   badge: () => suites.unpassed.length,
-});
-register.pane({
-  id: 'ab',
-  layouts: ['evaluate'],
-  dock: 'top',
-  order: 40,
-  title: () => 'A/B',
-  icon: Scale,
-  load: () => import('./AbPane.svelte'),
 });
 register.toolbar({ group: 'right', order: 10, component: TestButton });
 
@@ -100,8 +95,23 @@ register.action({
 });
 register.action({
   id: 'tests.compare',
-  title: () => t('新建 A/B 对比…', 'New A/B comparison…'),
-  icon: Scale,
-  enabled: canRun,
-  run: () => compare(),
+  title: () => t('新建对比表（A/B）…', 'New grid (A/B)…'),
+  icon: Columns3,
+  enabled: () => workspace.current !== null,
+  run: () => draftColumn({ file: null }),
+});
+register.action({
+  id: 'tests.runGrid',
+  title: () => t('运行对比表', 'Run the grid'),
+  icon: Play,
+  enabled: () => canRun() && suites.grid !== null,
+  run: () => suites.runGrid(),
+});
+register.action({
+  id: 'tests.reword',
+  title: () => t('试试另一种写法…', 'Try another wording…'),
+  keys: 'Mod-Shift-y',
+  icon: PenLine,
+  enabled: () => editor.file !== null,
+  run: rewordAtCursor,
 });

@@ -12,6 +12,9 @@ export const metricName = (metric: string) =>
 
 export const duration = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
+/** In the currency of the connection's prices. */
+export const money = (cost: number) => cost.toFixed(cost < 0.1 ? 5 : 2);
+
 export const shortName = (file: string) => file.replace(/^(scenarios|ab)\//, '').replace(/\.toml(?=#|$)/, '');
 
 export const startOf = ({ startedMs }: TestBatchInfo) =>

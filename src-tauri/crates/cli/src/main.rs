@@ -47,7 +47,8 @@ enum Command {
     Lsp(lsp::Args),
     Run(run::Args),
     Test(suites::test::Args),
-    Ab(suites::ab::Args),
+    #[command(visible_alias = "ab")]
+    Grid(suites::grid::Args),
     Data(data::Args),
     Extract(extract::Args),
     Import(import::Args),
@@ -70,7 +71,7 @@ fn main() -> ExitCode {
         Command::Lsp(args) => lsp::run(args),
         Command::Run(args) => run::run(args),
         Command::Test(args) => suites::test::run(args),
-        Command::Ab(args) => suites::ab::run(args),
+        Command::Grid(args) => suites::grid::run(args),
         Command::Data(args) => data::run(args),
         Command::Extract(args) => extract::run(args),
         Command::Import(args) => import::run(args),

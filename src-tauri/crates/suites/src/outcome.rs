@@ -27,6 +27,9 @@ pub struct Miss {
     pub turn: u32,
     /// Its key in the file, such as `tools` or `reply`; or `turn` or `provider`.
     pub expectation: String,
+    /// The named check that it fails, such as `reply.contains`.
+    #[serde(default)]
+    pub check: String,
     pub message: Msg,
     /// The event concerned.
     pub event: Option<EventId>,
@@ -64,6 +67,14 @@ pub struct Score {
     pub scripted: bool,
 }
 
+/// How one named check went in one run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct CheckOutcome {
+    pub name: String,
+    /// Absent if it is undecided.
+    pub passed: Option<bool>,
+}
+
 /// One run of one case.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
@@ -76,10 +87,11 @@ pub struct Attempt {
     pub order: u32,
     /// From 0.
     pub repeat: u32,
-    /// 0, or 1 for the B of an A/B.
+    /// Its column, from 0.
     pub side: u32,
     pub status: Status,
     pub misses: Vec<Miss>,
+    pub checks: Vec<CheckOutcome>,
     /// The share of its case's repeats that must pass.
     pub pass_rate: f64,
     /// The stored run that holds its trace.

@@ -2,7 +2,7 @@
 
 use crate::accept::Revision;
 use crate::case::Case;
-use crate::check::{Checker, Patterns, Snapshots, restored};
+use crate::check::{Checker, Patterns, Snapshots, outcomes, restored};
 use crate::edits::Editor;
 use crate::format::Expect;
 use crate::judge::{DEFAULT_PASS_MARK, Judge};
@@ -56,7 +56,9 @@ impl Player<'_> {
         let case = self.case;
         let mut run = Run::default();
         let mut pass = Pass::with(self.prepare_snapshots().await);
-        match self.play_turns(&mut run, &mut attempt, &mut pass).await {
+        let ending = self.play_turns(&mut run, &mut attempt, &mut pass).await;
+        let broken_at = (!matches!(ending, Ok(Ending::Whole))).then_some(run.turns.len().max(1) as u32);
+        match ending {
             Ok(Ending::Whole) => {
                 attempt.misses.extend(self.unread_reference(&run));
                 self.judge(&run, &mut attempt).await;
@@ -64,6 +66,7 @@ impl Player<'_> {
             Ok(Ending::BrokenOff) => {}
             Err(fault) => attempt.misses.push(miss(&run, "turn", fault.message, None)),
         }
+        attempt.checks = outcomes(case, &attempt, broken_at, !self.plan.is_comparison());
         attempt.conclude();
         let secrets = self.secrets(&run);
         attempt.misses.iter_mut().for_each(|miss| miss.mask(&secrets));
@@ -105,6 +108,11 @@ impl Player<'_> {
         attempt.misses.retain(|miss| miss.expectation != JUDGE);
         self.judge(run, &mut attempt).await;
         attempt.kept += self.asking.map_or(0, |asking| asking.reused().answers);
+        // The other checks stay, since not all of their misses need have been kept.
+        let mut judged = outcomes(self.case, &attempt, None, false);
+        judged.retain(|check| check.name.starts_with(JUDGE));
+        attempt.checks.retain(|check| !check.name.starts_with(JUDGE));
+        attempt.checks.extend(judged);
         attempt.conclude();
         attempt
     }
@@ -255,7 +263,8 @@ impl Player<'_> {
             if !is_measured && let Some(message) = shortfall(&score, criterion.min.unwrap_or(DEFAULT_PASS_MARK)) {
                 let event = run.turns[turn - 1].outcome.reply_event;
                 let undecided = score.value.is_none();
-                attempt.misses.push(Miss { turn: turn as u32, undecided, ..miss(run, JUDGE, message, event) });
+                let check = format!("{JUDGE}.{}", criterion.metric);
+                attempt.misses.push(Miss { turn: turn as u32, check, undecided, ..miss(run, JUDGE, message, event) });
             }
             attempt.scores.push(score);
         }

@@ -1,6 +1,7 @@
-//! `modectl test` and `modectl ab`, and the running of a plan that they share.
+//! `modectl test` and `modectl grid`, and the running of a plan that they share.
 
-pub mod ab;
+pub mod grid;
+mod grid_text;
 pub mod test;
 
 use crate::output::{inert, lang, print_notice, say};

@@ -3,7 +3,7 @@
 use super::SuiteFlags;
 use crate::output::{BOLD, DIM, ERROR, GOOD, WARNING, inert, lang, print, print_json, print_notice, say};
 use crate::stage_flags::block_on;
-use mode_suites::report::{TestJson, junit, test_html};
+use mode_suites::report::{TestJson, html, junit};
 use mode_suites::{
     Acceptance, Batch, Case, CaseResult, KeptOffline, Plan, SCENARIOS_FOLDER, Selection, Shard, Status, Suite, Tally,
     history,
@@ -92,7 +92,7 @@ pub fn run(args: Args) -> Result<ExitCode, Fault> {
         write_atomically(path, junit(&batches, lang())?.as_bytes())?;
     }
     if let Some(path) = &args.suite.html {
-        write_atomically(path, test_html(&batches, lang()).as_bytes())?;
+        write_atomically(path, html(&batches, lang()).as_bytes())?;
     }
     Ok(if tally.all_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -10,6 +10,7 @@ mod check;
 mod conformance;
 mod database;
 mod generated;
+mod grid;
 mod hard_to_break;
 #[path = "../../../world/tests/world/loopback.rs"]
 #[allow(dead_code)]

@@ -5,6 +5,7 @@ use super::stand_ins::asker;
 use super::{Role, Scanner, scope_of};
 use crate::mention::{Need, Scope, Target};
 use mode_suites::{Column, ColumnMap};
+use mode_syntax::{Names, placeholders};
 
 impl Scanner<'_> {
     /// A whole file, or one of its cases.
@@ -133,7 +134,12 @@ impl Scanner<'_> {
             self.names(&change[key], target, scope, Need::Required);
         }
         self.paths(&change["template"], Need::Required);
-        self.prose.extend(change["text"].texts().map(|text| text.span));
+        for written in change["text"].texts() {
+            self.prose.push(written.span);
+            for placeholder in placeholders(&self.text[written.span.range()], Names::Exact) {
+                self.note_part(placeholder.name, Target::PARAMETER, scope, Need::Optional);
+            }
+        }
     }
 }
 

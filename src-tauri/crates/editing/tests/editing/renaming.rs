@@ -91,3 +91,18 @@ fn a_moved_template_keeps_its_paths_and_its_scripted_replies() {
     let replies = folder.read("stand-ins/replies.toml");
     assert!(replies.contains("name = \"planner\"") && !replies.contains("name = \"plan\""));
 }
+
+#[test]
+fn a_wording_follows_its_prompt_its_step_and_its_parameters() {
+    let modes = r#"<modes><mode name="a"><step name="answer"><prompts><prompt name="rules">Hi</prompt></prompts></step>
+        <paramChecks><paramCheck name="city"/></paramChecks></mode></modes>"#;
+    let grid = "[[wordings]]\nname = 'rules'\nchanges = [{ mode = 'a', step = 'answer', prompt = 'rules', text = 'To @city.' }]";
+    let folder = Folder::with_files(&[("m.xml", modes), ("studio.toml", ""), ("ab/g.toml", grid)]);
+    folder.make(&folder.propose("m.xml", "<prompt name=\"rules", "style"));
+    folder.make(&folder.propose("m.xml", "<step name=\"answer", "reply"));
+    folder.make(&folder.propose("m.xml", "<paramCheck name=\"city", "town"));
+    assert_eq!(
+        folder.read("ab/g.toml"),
+        grid.replace("@city", "@town").replace("'answer', prompt = 'rules'", "'reply', prompt = 'style'")
+    );
+}

@@ -3,7 +3,7 @@
 pub(crate) mod commands;
 mod findings;
 mod places;
-mod proposals;
+pub(crate) mod proposals;
 mod templates;
 
 use crate::Studio;

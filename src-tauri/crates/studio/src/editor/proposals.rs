@@ -1,9 +1,10 @@
-//! Changes to several files, which the user sees before any is made: those of a rename, and of a replacement.
+//! Changes to several files, which the user sees before any is made: those of a rename, a wording or a replacement.
 
 use crate::files::Desk;
 use crate::files::edits::TextEdit;
 use mode_analysis::Edit;
 use mode_editing::{Change, Names};
+use mode_suites::grid::FileEdits;
 use mode_syntax::edge::Offsets;
 use mode_syntax::{Fault, Msg, Span, fault};
 use regex::{Regex, RegexBuilder};
@@ -57,6 +58,13 @@ pub fn of_rename(names: &Names, changes: &[Change]) -> Vec<ProposedChange> {
         proposed.extend(changes.iter().map(propose));
     }
     proposed
+}
+
+pub fn of_wording(FileEdits { file, before, edits }: &FileEdits) -> Vec<ProposedChange> {
+    let offsets = Offsets::new(before);
+    let propose =
+        |(span, text): &(Span, String)| ProposedChange::new(file, before, &offsets, &Edit::replace(*span, text), None);
+    edits.iter().map(propose).collect()
 }
 
 #[derive(Deserialize, TS)]

@@ -216,6 +216,20 @@ fn bubbles_of(received: Received<'_>) -> Vec<Bubble> {
     }]
 }
 
+/// The last that a turn showed its user, cut to what a cell of the grid has room for. `kept` is for a deleted trace.
+pub fn glimpse(turn: Option<&TurnRecord>, kept: &str) -> Option<Bubble> {
+    const SHOWN_BYTES: usize = 2000;
+    let cut = |text: &'_ str| text.floor_char_boundary(SHOWN_BYTES);
+    let Some(turn) = turn else {
+        return (!kept.is_empty()).then(|| Bubble::new(BubbleKind::Assistant, reply_html(&kept[..cut(kept)]), None));
+    };
+    turn.received().into_iter().rev().find_map(|received| match received {
+        Received::Reply { text, event } => bubbles_of(Received::Reply { text: &text[..cut(text)], event }).pop(),
+        Received::Debug(_) | Received::Prompt { .. } | Received::Exporting { .. } => None,
+        other => bubbles_of(other).pop(),
+    })
+}
+
 fn label_of(event: &Event) -> Option<Msg> {
     match event.effect()?.2?.by {
         Answerer::StandIn => Some(msg!("模拟回复", "Scripted reply")),

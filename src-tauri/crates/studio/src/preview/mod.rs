@@ -1,7 +1,7 @@
 //! The chat as its end user sees it: the frame's page, the snippets, Present and the exported demo.
 
 mod assets;
-mod bubbles;
+pub(crate) mod bubbles;
 mod calls;
 pub(crate) mod commands;
 mod complete;

@@ -1,14 +1,18 @@
+use super::cells::{GridCell, cells};
+use super::grids::{self, Adoption, GridFile, Proposed};
 use super::request::{SuiteRequest, SuiteSubject};
 use super::running::{self, Stopper, SuiteProgress};
-use super::views::{SuiteListing, TestResults};
+use super::views::{GridResults, SuiteListing};
+use crate::preview::bubbles::{Painter, drawing_stage};
 use crate::{Studio, commands};
-use mode_suites::grid::{AbReport, GridEdit};
+use mode_suites::grid::{GridEdit, GridReport, Part};
 use mode_suites::{
     Acceptance, Attempt, BatchInfo, ColumnMap, Estimate, Handling, Handlings, KeptOffline, Review, SHEET_ENDINGS,
     SheetPreview, Status, history, report,
 };
+use mode_suites::{Change, Wording};
 use mode_syntax::{Fault, Loc, Span};
-use mode_workspace::write_atomically;
+use mode_workspace::{connections, write_atomically};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -71,9 +75,59 @@ commands!(
 
     /// Changes a grid's file, or with none, makes one. Gives its name.
     async fn edit_grid(studio: &Arc<Studio>, file: Option<String>, edits: Vec<GridEdit>) -> Result<String, Fault> {
-        let file = super::grids::edit(studio, file, edits);
+        let file = grids::edit(studio, file, edits);
         studio.refresh();
         file
+    }
+
+    async fn read_grid(studio: &Arc<Studio>, file: String) -> Result<GridFile, Fault> {
+        GridFile::read(&*studio.workspace()?, studio.store(), file)
+    }
+
+    /// The prompts and templates that a wording can change.
+    async fn list_parts(studio: &Arc<Studio>) -> Result<Vec<Part>, Fault> {
+        Ok(Part::all(&*studio.workspace()?))
+    }
+
+    async fn part_at(studio: &Arc<Studio>, file: String, offset: usize) -> Result<Part, Fault> {
+        Part::at(&*studio.workspace()?, &file, studio.byte_offset(&file, offset)?)
+    }
+
+    async fn part_of(studio: &Arc<Studio>, change: Change) -> Result<Part, Fault> {
+        Part::of(&*studio.workspace()?, &change)
+    }
+
+    async fn plan_adoption(studio: &Arc<Studio>, wording: Wording) -> Result<Adoption, Fault> {
+        grids::adoption(&*studio.workspace()?, &wording)
+    }
+
+    /// Has the model of a connection reword one prompt, from the failures of a column.
+    async fn propose_wordings(
+        studio: &Arc<Studio>,
+        file: String,
+        column: String,
+        target: Change,
+        connection: String,
+    ) -> Result<Proposed, Fault> {
+        let proposed = grids::propose(studio, file, &column, target, &connection).await;
+        studio.refresh();
+        proposed
+    }
+
+    /// The model that a connection was saved with, and all that it offers, or why it does not say.
+    async fn connection_models(
+        studio: &Arc<Studio>,
+        name: String,
+    ) -> Result<(String, Vec<String>, Option<Fault>), Fault> {
+        let provider = connections::named_by_file(studio.store(), &name, None)?;
+        let listed = provider.models().await;
+        Ok((provider.connection().model.clone(), listed.clone().unwrap_or_default(), listed.err()))
+    }
+
+    /// For the cells of the grid: the workspace's own, as the preview has it.
+    async fn reply_stylesheet(studio: &Arc<Studio>) -> Result<String, Fault> {
+        let stage = drawing_stage(studio)?;
+        Ok(Painter::new(&stage).page(Vec::new()).stylesheet)
     }
 
     /// Nothing if the run would make no live call.
@@ -129,12 +183,28 @@ commands!(
         history::delete(studio.store(), batch)
     }
 
-    async fn test_results(studio: &Arc<Studio>, batch: u32) -> Result<TestResults, Fault> {
-        history::load(studio.store(), batch).map(TestResults::of)
+    /// `keys` are those of the columns on show, if they are not simply the batch's.
+    async fn grid_results(studio: &Arc<Studio>, batch: u32, keys: Option<Vec<String>>) -> Result<GridResults, Fault> {
+        Ok(GridResults::of(history::load(studio.store(), batch)?, keys))
     }
 
-    async fn ab_report(studio: &Arc<Studio>, batch: u32) -> Result<AbReport, Fault> {
-        Ok(AbReport::of(&history::load(studio.store(), batch)?))
+    /// Each place is a case and a side.
+    async fn grid_cells(studio: &Arc<Studio>, batch: u32, places: Vec<(u32, u32)>) -> Result<Vec<GridCell>, Fault> {
+        cells(studio.store(), batch, &places)
+    }
+
+    /// With the metrics of one side.
+    async fn grid_report(studio: &Arc<Studio>, batch: u32, side: u32) -> Result<GridReport, Fault> {
+        let mut report = GridReport::of(&history::load(studio.store(), batch)?);
+        report.metrics.retain(|metric| metric.side == side);
+        Ok(report)
+    }
+
+    /// Whether the files, the cases or the columns have changed since it ran. Of a run of the command line, unknown.
+    async fn is_batch_stale(studio: &Arc<Studio>, batch: u32) -> Result<Option<bool>, Fault> {
+        let Ok(request) = SuiteRequest::of(history::info(studio.store(), batch)?) else { return Ok(None) };
+        let Ok(plan) = request.plan(&*studio.workspace()?, studio.store()) else { return Ok(Some(true)) };
+        Ok(Some(!history::is_current(studio.store(), batch, &plan)?))
     }
 
     async fn case_attempts(studio: &Arc<Studio>, batch: u32, order: u32) -> Result<Vec<Attempt>, Fault> {
@@ -146,8 +216,8 @@ commands!(
         let (batches, lang) = ([history::load(studio.store(), batch)?], studio.lang());
         let (name, text) = match &batches {
             _ if junit => ("junit.xml", report::junit(&batches, lang)?),
-            [batch] if batch.info.sides.len() > 1 => ("ab-report.html", report::ab_html(batch, lang)),
-            _ => ("test-report.html", report::test_html(&batches, lang)),
+            [batch] if batch.info.is_comparison() => ("grid-report.html", report::html(&batches, lang)),
+            _ => ("test-report.html", report::html(&batches, lang)),
         };
         let Some(path) = studio.native().pick_save_path(name) else { return Ok(None) };
         write_atomically(&path, text.as_bytes())?;

@@ -1,5 +1,6 @@
 //! Scenarios, golden sets and grids in the window.
 
+mod cells;
 pub(crate) mod commands;
 mod grids;
 mod request;

@@ -1,9 +1,9 @@
 //! Runs one batch at a time, and tells the window how far it is.
 
 use super::request::SuiteRequest;
-use super::views::TestRow;
 use crate::Studio;
-use mode_suites::{Acceptance, Attempt, Batch, BatchInfo, CaseResult, Plan, Tally, history};
+use mode_suites::grid::{ColumnTotals, Row, Table};
+use mode_suites::{Acceptance, Attempt, Batch, BatchInfo, Plan, history};
 use mode_syntax::{Fault, fault};
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -19,9 +19,9 @@ pub struct SuiteProgress {
     info: BatchInfo,
     done: u32,
     total: u32,
-    tally: Tally,
+    totals: Vec<ColumnTotals>,
     /// The cases that have finished since the last report.
-    rows: Vec<TestRow>,
+    rows: Vec<Row>,
 }
 
 /// Stops the running batch. Its other end goes when the batch does, however that ends.
@@ -91,22 +91,21 @@ pub(super) async fn run(studio: &Studio, request: SuiteRequest, resume: Option<u
     let repeat = total / info.cases;
     let mut unfinished = HashMap::<u32, Vec<Attempt>>::new();
     let (mut done, mut rows, mut reported) = (0, Vec::new(), None::<Instant>);
-    let mut tally = Tally::before_running(info.cases);
+    let mut table = Table::new(&info);
     let mut report = |new: &[Attempt]| {
         done += new.len() as u32;
-        for attempt in new.iter().filter(|_| !plan.is_comparison()) {
+        for attempt in new {
             let attempts = unfinished.entry(attempt.order).or_default();
             attempts.push(attempt.clone());
             if attempts.len() == repeat as usize {
-                let case = CaseResult { attempts, repeat };
-                tally.count(case);
-                rows.push(TestRow::of(case));
+                rows.extend(table.add(attempts));
                 unfinished.remove(&attempt.order);
             }
         }
         if reported.is_none_or(|last| last.elapsed() >= REPORT_EVERY) {
             reported = Some(Instant::now());
-            studio.emit(&SuiteProgress { info: info.clone(), done, total, tally, rows: std::mem::take(&mut rows) });
+            let (totals, rows) = (table.columns.clone(), std::mem::take(&mut rows));
+            studio.emit(&SuiteProgress { info: info.clone(), done, total, totals, rows });
         }
     };
     report(&batch.attempts);

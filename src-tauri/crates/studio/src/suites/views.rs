@@ -1,6 +1,7 @@
 //! Suites and their results, as the panes list them.
 
-use mode_suites::{Batch, BatchInfo, CaseResult, Comparison, Status, Suite, Tally};
+use mode_suites::grid::{ColumnTotals, Row, Table};
+use mode_suites::{Batch, BatchInfo, Comparison, Suite};
 use mode_syntax::Msg;
 use mode_workspace::Workspace;
 use serde::Serialize;
@@ -56,53 +57,31 @@ impl SuiteListing {
     }
 }
 
-/// A case in the grid.
+/// A batch's grid, without its replies.
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct TestRow {
-    order: u32,
-    case: String,
-    status: Status,
-    /// How many of its repeats did.
-    passed: u32,
-    message: String,
-    /// The first thing that went wrong.
-    problem: Option<Msg>,
-    /// It has a change that can be accepted.
-    acceptable: bool,
-    elapsed_ms: f64,
-    tokens: u32,
-}
-
-impl TestRow {
-    pub(super) fn of(case: CaseResult<'_>) -> Self {
-        let attempt = case.telling();
-        Self {
-            order: attempt.order,
-            case: attempt.case.clone(),
-            status: case.status(),
-            passed: case.count(Status::Passed) as u32,
-            message: shortened(&attempt.message),
-            problem: attempt
-                .misses
-                .first()
-                .map(|miss| Msg::new(shortened(&miss.message.zh), shortened(&miss.message.en))),
-            acceptable: !attempt.live && attempt.misses.iter().any(|miss| miss.acceptable),
-            elapsed_ms: attempt.elapsed_ms,
-            tokens: attempt.tokens,
-        }
-    }
-}
-
-#[derive(Serialize, TS)]
-pub struct TestResults {
+pub struct GridResults {
     info: BatchInfo,
-    tally: Tally,
-    rows: Vec<TestRow>,
+    /// One for each of its sides.
+    totals: Vec<ColumnTotals>,
+    rows: Vec<Row>,
+    /// Resuming it would do something.
+    is_unfinished: bool,
+    lacks_only_verdicts: bool,
 }
 
-impl TestResults {
-    pub(super) fn of(batch: Batch) -> Self {
-        Self { tally: batch.tally(), rows: batch.cases().map(TestRow::of).collect(), info: batch.info }
+impl GridResults {
+    /// `keys` are those of the columns on show, if they are not simply the batch's.
+    pub(super) fn of(batch: Batch, keys: Option<Vec<String>>) -> Self {
+        let is_shown = |key: &Option<String>| keys.as_ref().is_none_or(|keys| key.iter().any(|key| keys.contains(key)));
+        let shown = (0..).zip(&batch.info.sides).filter(|(_, side)| is_shown(&side.key)).map(|(side, _)| side);
+        let mut table = Table::new(&batch.info).showing(shown.collect());
+        Self {
+            rows: table.add_all(&batch),
+            totals: table.columns,
+            is_unfinished: batch.is_unfinished(),
+            lacks_only_verdicts: batch.lacks_only_verdicts(),
+            info: batch.info,
+        }
     }
 }

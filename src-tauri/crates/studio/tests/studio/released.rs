@@ -98,9 +98,9 @@ fn a_store_keeps_its_chats_tests_and_comparisons() {
         let exported = RunFile::read(&release.join("run.json")).unwrap();
         assert!(RunFile::of(&stored) == exported, "the store and the run file were written from one chat");
         assert_eq!(exported.contents().written, [("ASKED".to_owned(), 1)]);
-        assert_eq!(bench.call("suites.test_results", json!([1])).unwrap()["tally"]["passed"], 1);
+        assert_eq!(bench.call("suites.grid_results", json!([1, null])).unwrap()["totals"][0]["tally"]["passed"], 1);
         // It was run with no judge, so both replies are there and none of their verdicts.
-        let comparison = bench.call("suites.ab_report", json!([2])).unwrap();
+        let comparison = bench.call("suites.grid_report", json!([2, 1])).unwrap();
         assert_eq!(comparison["lacksOnlyVerdicts"], true);
         assert_eq!(comparison["gaps"].as_array().unwrap().len(), 1);
         assert!(comparison["gaps"][0]["en"].as_str().unwrap().starts_with("4 of 4 verdicts are missing"));

@@ -23,8 +23,8 @@ fn run_again(bench: &Bench, batch: &Value, ids: Value, resume: &Value) -> Result
 }
 
 fn statuses(bench: &Bench, batch: &Value) -> Vec<String> {
-    let results = bench.call("suites.test_results", json!([batch])).unwrap();
-    results["rows"].as_array().unwrap().iter().map(|row| row["status"].as_str().unwrap().into()).collect()
+    let results = bench.call("suites.grid_results", json!([batch, null])).unwrap();
+    results["rows"].as_array().unwrap().iter().map(|row| row["cells"][0].as_str().unwrap().into()).collect()
 }
 
 #[test]

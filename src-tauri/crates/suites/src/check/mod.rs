@@ -3,12 +3,15 @@
 mod data;
 mod flow;
 mod masks;
+mod named;
 mod reply;
 mod revise;
 mod text;
 mod validation;
 
 pub(crate) use masks::restored;
+pub use named::check_title;
+pub(crate) use named::outcomes;
 pub(crate) use text::Patterns;
 pub(crate) use validation::validate;
 
@@ -23,7 +26,7 @@ use mode_workspace::{Run, Stage};
 pub(crate) enum Snapshots {
     Compare,
     Update,
-    /// In an A/B: that a variant's text differs is its point, not a fault.
+    /// In a comparison: that a variant's text differs is its point, not a fault.
     Ignore,
 }
 
@@ -84,11 +87,20 @@ impl Checker<'_> {
         self.misses.push_mut(Miss {
             turn,
             expectation: expectation.into(),
+            check: expectation.into(),
             message,
             event,
             acceptable,
             ..Miss::default()
         })
+    }
+
+    /// Puts the misses that `test` finds down to one named check.
+    fn named<T>(&mut self, check: &str, test: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.misses.len();
+        let result = test(self);
+        self.misses[before..].iter_mut().for_each(|miss| miss.check = check.into());
+        result
     }
 
     fn shown(&self, text: &str) -> String {

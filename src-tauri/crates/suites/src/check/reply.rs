@@ -44,7 +44,9 @@ impl Checker<'_> {
                 Ok(found) => lacking(wanted, Some(&found.value), "$", &self.masked.secrets),
                 Err(absent) => Some(Fault::from(absent).message),
             };
-            problem.map(|problem| self.miss(about, msg!("回复的 JSON", "The reply's JSON").because(&problem)));
+            if let Some(problem) = problem {
+                self.miss(about, msg!("回复的 JSON", "The reply's JSON").because(&problem)).check = "reply.json".into();
+            }
         }
         let shapes = &self.stage.workspace().settings().shapes;
         if let Some((name, shape)) = expect.shape.as_ref().and_then(|name| shapes.get_key_value(name)) {
@@ -57,7 +59,9 @@ impl Checker<'_> {
                 None => read.degraded.then(|| Msg::verbatim(quoted(&self.shown(reply)))),
             };
             let heading = || msg!("回复不符合结构 {name}", "The reply does not fit the shape {name}");
-            problem.map(|problem| self.miss(about, heading().because(&problem)));
+            if let Some(problem) = problem {
+                self.miss(about, heading().because(&problem)).check = "reply.shape".into();
+            }
         }
     }
 
@@ -71,7 +75,7 @@ impl Checker<'_> {
                 msg!("{select} 的文本", "The text of {select}"),
             ];
             let before = self.misses.len();
-            self.several("reply", names, (tags.number, &tags.text), found);
+            self.named("reply.select", |checker| checker.several("reply", names, (tags.number, &tags.text), found));
             self.misses[before..].iter_mut().for_each(|miss| miss.event = about.1.or(miss.event));
         }
         let declared = &self.stage.workspace().settings().checks;
@@ -81,7 +85,8 @@ impl Checker<'_> {
             for result in results.iter().filter(|result| result.status != CheckStatus::Passed) {
                 let heading = msg!("检查 {name}", "The check {name}").because(&result.title);
                 let mark = result.marks.iter().find(|mark| mark.status == result.status);
-                self.miss(about, mark.map_or(heading.clone(), |mark| heading.because(&mark.message))).acceptable = true;
+                let miss = self.miss(about, mark.map_or(heading.clone(), |mark| heading.because(&mark.message)));
+                (miss.check, miss.acceptable) = (format!("reply.checks.{name}"), true);
             }
         }
         Ok(())

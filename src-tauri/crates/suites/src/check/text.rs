@@ -63,16 +63,20 @@ impl Checker<'_> {
         let restored = &*to_lf(restored);
         let text = &Tested::of(restored, &self.masked.secrets);
         let mut problems = self.parts(about, expect, text);
-        problems.extend(expect.matches.0.iter().filter_map(|pattern| self.pattern(pattern, true, text)));
-        problems.extend(expect.not_matches.0.iter().filter_map(|pattern| self.pattern(pattern, false, text)));
-        problems.extend(expect.max_length.and_then(|most| too_long(most, text)));
+        for (test, patterns) in [("matches", &expect.matches), ("not_matches", &expect.not_matches)] {
+            let found = patterns.0.iter().filter_map(|pattern| self.pattern(pattern, test == "matches", text));
+            problems.extend(found.map(|problem| (test, problem)));
+        }
+        problems.extend(expect.max_length.and_then(|most| Some(("max_length", too_long(most, text)?))));
+        // Each test of the reply is a check of its own.
+        let check = |test: &str| if about.0 == "reply" { format!("reply.{test}") } else { about.0.into() };
         let said = |problem: Msg| {
             let subject = subject();
             Msg::new(format!("{}{}", subject.zh, problem.zh), format!("{} {}", subject.en, problem.en))
         };
-        for Problem { message, undecided } in problems {
+        for (test, Problem { message, undecided }) in problems {
             let miss = self.miss(about, said(message));
-            miss.undecided = undecided;
+            (miss.check, miss.undecided) = (check(test), undecided);
             // A saved chat holds a request to its parts, and to nothing else.
             miss.acceptable = about.0 == "requests"
                 && *expect == TextExpect { contains: expect.contains.clone(), ..TextExpect::default() };
@@ -82,8 +86,8 @@ impl Checker<'_> {
         {
             let is_whole_reply =
                 about.0 == "reply" && self.turn.outcome.reply.as_deref().is_some_and(|reply| to_lf(reply) == restored);
-            self.differs(about, said(msg!("与期望不同", "is not as expected")), &wanted, text).acceptable =
-                is_whole_reply;
+            let miss = self.differs(about, said(msg!("与期望不同", "is not as expected")), &wanted, text);
+            (miss.check, miss.acceptable) = (check("equals"), is_whole_reply);
         }
         if let Some(file) = expect.snapshot.as_ref().filter(|_| self.snapshots != Snapshots::Ignore) {
             let miss = match self.snapshot(file, text) {
@@ -96,28 +100,30 @@ impl Checker<'_> {
                 ),
                 Err(fault) => self.miss(about, fault.message),
             };
-            miss.acceptable = true;
+            (miss.check, miss.acceptable) = (check("snapshot"), true);
         }
     }
 
-    fn parts(&self, about: About, expect: &TextExpect, text: &Tested<'_>) -> Vec<Problem> {
+    fn parts(&self, about: About, expect: &TextExpect, text: &Tested<'_>) -> Vec<(&'static str, Problem)> {
         let mut problems = Vec::new();
         let has = |part: &str| text.contains(part) || (about.0 == "requests" && text.contains_blotted_fields(part));
         for part in expect.contains.0.iter().filter(|part| !has(&to_lf(part))) {
             let part = self.shown(part);
             let (near, part, whole) = (nearest(&text.shown, &part), quoted(&part), quoted(&text.shown));
-            problems.push(match near {
+            let message = match near {
                 Some(near) => {
                     msg!("不包含 {part}。最接近的是 {near}", "does not contain {part}. The nearest is {near}")
                 }
                 None => msg!("不包含 {part}。实为 {whole}", "does not contain {part}. It is {whole}"),
-            });
+            };
+            problems.push(("contains", Problem::of(message)));
         }
         for (part, at) in expect.not_contains.0.iter().filter_map(|part| Some((part, text.find(&to_lf(part))?))) {
             let (part, near) = (quoted(&self.shown(part)), around(&text.shown, at));
-            problems.push(msg!("不应包含 {part}，却有 {near}", "is not to contain {part}, but has {near}"));
+            let message = msg!("不应包含 {part}，却有 {near}", "is not to contain {part}, but has {near}");
+            problems.push(("not_contains", Problem::of(message)));
         }
-        problems.into_iter().map(Problem::of).collect()
+        problems
     }
 
     fn pattern(&self, pattern: &str, is_wanted: bool, text: &Tested<'_>) -> Option<Problem> {

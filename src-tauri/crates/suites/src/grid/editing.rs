@@ -109,8 +109,15 @@ impl Comparison {
     }
 
     fn add(&mut self, workspace: &Workspace, mut variant: Variant, wording: Option<Wording>) -> Result<(), Fault> {
-        if wording.is_some() {
+        if let Some(wording) = &wording {
             variant.wording = None;
+            if variant == Variant::default() && wording.edits(workspace)?.is_empty() {
+                return Err(fault!(
+                    "same-column",
+                    "没有添加：这个写法和文件里的一样。请先修改它",
+                    "Nothing was added: this wording is what the files say. Change it first"
+                ));
+            }
         }
         let variant = self.with_wording(workspace, variant, wording)?;
         let names_model = variant.provider.is_some() || variant.model.is_some();

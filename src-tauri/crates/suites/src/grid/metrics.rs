@@ -1,20 +1,19 @@
-//! One metric of an A/B: its statistics, its plot, and what it shows.
+//! One metric of a column against the first: its statistics, its plot, and what it shows.
 
-use super::statistics::{Paired, difference, paired};
+use super::sides::letter;
+use super::statistics::{Paired, difference, fewest_changed, paired};
 use crate::batch::Batch;
 use crate::outcome::{Attempt, excerpt};
 use mode_syntax::{Msg, msg};
 use serde::Serialize;
 use ts_rs::TS;
 
-/// Five cases that all move the same way do so by chance one time in sixteen, whatever the interval says.
-const FEWEST_CHANGED: u32 = 6;
 /// On each side of the middle one.
 const BINS: i32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-#[ts(rename = "AbVerdict")]
+#[ts(rename = "GridVerdict")]
 pub enum Verdict {
     /// B is, beyond noise.
     Better,
@@ -29,7 +28,7 @@ pub enum Verdict {
 
 /// The cases' differences as a histogram. Every position is from -1 to 1, with no difference at 0.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
-#[ts(rename = "AbPlot")]
+#[ts(rename = "GridPlot")]
 pub struct Plot {
     /// The difference at position 1.
     pub reach: String,
@@ -41,8 +40,10 @@ pub struct Plot {
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-#[ts(rename = "AbMetric")]
+#[ts(rename = "GridMetric")]
 pub struct Metric {
+    /// The column that is compared with the first. Below, it is B, and the first is A.
+    pub side: u32,
     pub id: String,
     pub title: Msg,
     /// Whether more is better. Absent if neither is.
@@ -58,12 +59,12 @@ pub struct Metric {
     pub figures: [String; 4],
     pub plot: Option<Plot>,
     /// The cases that changed, the largest gain for B first and the largest loss last.
-    pub changes: Vec<AbCase>,
+    pub changes: Vec<ChangedCase>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
-#[ts(rename = "AbCase")]
-pub struct AbCase {
+#[ts(rename = "GridChange")]
+pub struct ChangedCase {
     pub order: u32,
     pub case: String,
     pub message: String,
@@ -93,6 +94,7 @@ impl Unit {
 }
 
 pub(super) struct Measure<'m> {
+    pub side: u32,
     pub id: &'m str,
     pub title: Msg,
     pub unit: Unit,
@@ -108,14 +110,15 @@ impl Measure<'_> {
         };
         let both = batch
             .started_cases()
-            .filter_map(|case| Some((&case.attempts[0], (mean(case.attempts, 0)?, mean(case.attempts, 1)?))));
+            .filter_map(|case| Some((&case.attempts[0], (mean(case.attempts, 0)?, mean(case.attempts, self.side)?))));
         let (cases, pairs): (Vec<_>, Vec<_>) = both.unzip();
-        let statistics = paired(&pairs);
+        let comparisons = batch.info.sides.len() as u32 - 1;
+        let statistics = paired(&pairs, comparisons);
         let sign = if self.more_is_better == Some(false) { -1.0 } else { 1.0 };
         let gains = cases.iter().zip(&pairs).map(|(case, &(a, b))| (sign * difference(a, b), case, a, b));
         let mut gains: Vec<_> = gains.filter(|&(gain, ..)| gain != 0.0).collect();
         gains.sort_by(|x, y| y.0.total_cmp(&x.0));
-        let changes = gains.into_iter().map(|(gain, attempt, a, b)| AbCase {
+        let changes = gains.into_iter().map(|(gain, attempt, a, b)| ChangedCase {
             order: attempt.order,
             case: attempt.case.clone(),
             message: excerpt(&attempt.message, 80),
@@ -123,8 +126,9 @@ impl Measure<'_> {
             b: self.unit.show(b),
             gained: gain > 0.0,
         });
-        let (verdict, conclusion) = self.verdict(statistics);
+        let (verdict, conclusion) = self.verdict(statistics, comparisons);
         Metric {
+            side: self.side,
             id: self.id.into(),
             more_is_better: self.more_is_better,
             scripted: false,
@@ -139,23 +143,23 @@ impl Measure<'_> {
         }
     }
 
-    fn verdict(&self, statistics: Option<Paired>) -> (Verdict, Msg) {
+    fn verdict(&self, statistics: Option<Paired>, comparisons: u32) -> (Verdict, Msg) {
         let Some(Paired { difference, interval, higher, lower, .. }) = statistics else {
             return (Verdict::Missing, msg!("没有数据", "No data"));
         };
-        let is_higher = difference.mean > 0.0;
+        let (is_higher, own) = (difference.mean > 0.0, letter(self.side as usize));
         match self.more_is_better {
             _ if higher + lower == 0 => (Verdict::Identical, msg!("每个用例都相同", "Same in every case")),
             _ if interval.is_some_and(|(low, high)| low <= 0.0 && 0.0 <= high) => {
                 (Verdict::WithinNoise, msg!("在噪声范围内", "Within noise"))
             }
-            _ if higher + lower < FEWEST_CHANGED => {
+            _ if higher + lower < fewest_changed(comparisons) => {
                 (Verdict::WithinNoise, msg!("在噪声范围内：有变化的用例太少", "Within noise: too few cases changed"))
             }
-            Some(more) if more == is_higher => (Verdict::Better, msg!("B 更好", "B is better")),
-            Some(_) => (Verdict::Worse, msg!("B 更差", "B is worse")),
-            None if is_higher => (Verdict::Differs, msg!("B 更高", "B is higher")),
-            None => (Verdict::Differs, msg!("B 更低", "B is lower")),
+            Some(more) if more == is_higher => (Verdict::Better, msg!("{own} 更好", "{own} is better")),
+            Some(_) => (Verdict::Worse, msg!("{own} 更差", "{own} is worse")),
+            None if is_higher => (Verdict::Differs, msg!("{own} 更高", "{own} is higher")),
+            None => (Verdict::Differs, msg!("{own} 更低", "{own} is lower")),
         }
     }
 

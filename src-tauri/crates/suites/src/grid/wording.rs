@@ -60,6 +60,19 @@ impl Wording {
         Ok(files)
     }
 
+    /// Its own change to a part, or else one that changes nothing yet. `workspace` is without this wording.
+    pub fn change_to(&self, workspace: &Workspace, part: &Change) -> Result<Change, Fault> {
+        let part = Part::of(workspace, part)?.change;
+        let own = self.changes.iter().find(|own| own.is_of(workspace, &part)).cloned().unwrap_or_default();
+        Ok(Change { text: own.text, attributes: own.attributes, ..part })
+    }
+
+    /// With this change in place of any other to the same part.
+    pub fn with(&self, workspace: &Workspace, change: Change) -> Self {
+        let others = self.changes.iter().filter(|own| !own.is_of(workspace, &change)).cloned();
+        Self { changes: others.chain([change.clone()]).collect(), ..self.clone() }
+    }
+
     /// The titles of the parts that have been edited since it was written. Adopting it would undo those edits.
     pub fn overtaken(&self, workspace: &Workspace) -> Vec<String> {
         let is_overtaken = |change: &&Change| {
@@ -90,6 +103,10 @@ fn check(workspace: &Workspace, edits: &FileEdits) -> Result<(), Fault> {
 }
 
 impl Change {
+    fn is_of(&self, workspace: &Workspace, other: &Self) -> bool {
+        Part::of(workspace, self).is_ok_and(|own| Part::of(workspace, other) == Ok(own))
+    }
+
     fn edits(&self, workspace: &Workspace) -> Result<FileEdits, Fault> {
         let text = self.text.as_deref().map(to_lf);
         if let Some(file) = self.template.as_ref().filter(|_| self.mode.is_none() && self.attributes.is_empty()) {

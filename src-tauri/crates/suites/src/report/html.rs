@@ -1,11 +1,11 @@
 //! A report as one page that needs nothing else, and runs no script.
 
+use super::grid::grid_html;
 use crate::batch::Batch;
-use crate::grid::{AbReport, Metric, Plot, Verdict};
-use crate::outcome::{Attempt, CaseResult, Status};
+use crate::grid::{ChangedCase, GridReport, Metric, Plot, Verdict, letter};
 use crate::tally::Tally;
 use html_escape::encode_text as text;
-use mode_syntax::Lang;
+use mode_syntax::{Lang, Msg, msg};
 
 /// Of each metric, the cases that gained most, and as many that lost most.
 const SHOWN_CHANGES: usize = 25;
@@ -21,103 +21,48 @@ fn page(title: &str, body: &str, lang: Lang) -> String {
     )
 }
 
-pub fn test_html(batches: &[Batch], lang: Lang) -> String {
-    let tally = Tally::of(batches);
-    let tone = if tally.all_passed() { "good" } else { "bad" };
-    let mut body = format!("<p class=\"{tone}\"><b>{}</b></p>\n", tally.summary().get(lang));
-    for batch in batches {
-        let (title, answerer) = (text(&batch.info.title), batch.info.sides[0].answerer());
+/// Each batch as its grid. One that has several columns has its statistics folded away beneath.
+pub fn html(batches: &[Batch], lang: Lang) -> String {
+    let is_test = !batches.iter().any(|batch| batch.info.is_comparison());
+    let mut body = String::new();
+    if is_test {
+        let tally = Tally::of(batches);
+        body += &paragraph(if tally.all_passed() { "good" } else { "bad" }, &tally.summary(), lang);
+    }
+    for (number, batch) in batches.iter().enumerate() {
         let started = jiff::Timestamp::from_millisecond(batch.info.started_ms).unwrap_or_default();
-        body += &format!(
-            "<h2>{title}</h2><p class=\"muted\">{} · {} · {}</p>\n",
-            batch.tally().summary().get(lang),
-            text(answerer.get(lang)),
-            started.strftime("%Y-%m-%d %H:%M UTC")
-        );
-        for notice in &batch.info.notices {
-            body += &format!("<p class=\"unsure\">{}</p>\n", text(notice.get(lang)));
+        let (title, started) = (text(&batch.info.title), started.strftime("%Y-%m-%d %H:%M UTC"));
+        body += &format!("<h2>{title}</h2><p class=\"muted\">{started}</p>\n");
+        let report = batch.info.is_comparison().then(|| GridReport::of(batch));
+        if let Some(report) = &report {
+            body += &format!("<p><b>{}</b></p>\n", text(report.conclusion.get(lang)));
+            body.extend(report.gaps.iter().map(|gap| paragraph("bad", gap, lang)));
         }
-        let (passed, others): (Vec<_>, Vec<_>) = batch.cases().partition(|case| case.status() == Status::Passed);
-        body.extend(others.into_iter().chain(passed).map(|case| case_html(case, lang)));
+        let cautions = report.as_ref().map_or(&batch.info.notices, |report| &report.cautions);
+        body.extend(cautions.iter().map(|caution| paragraph("unsure", caution, lang)));
+        body += &grid_html(batch, number, lang);
+        if let Some(report) = report.filter(|report| !report.metrics.is_empty()) {
+            body += &statistics_html(&report, number, lang);
+        }
     }
-    page(lang.pick("测试报告", "Test report"), &body, lang)
+    page(if is_test { lang.pick("测试报告", "Test report") } else { lang.pick("对比报告", "Grid report") }, &body, lang)
 }
 
-fn status_html(status: Status, lang: Lang) -> String {
-    let (tone, word) = match status {
-        Status::Passed => ("good", lang.pick("通过", "passed")),
-        Status::Failed => ("bad", lang.pick("失败", "failed")),
-        Status::Error => ("unsure", lang.pick("出错", "error")),
-    };
-    format!("<b class=\"{tone}\">{word}</b>")
+fn paragraph(tone: &str, message: &Msg, lang: Lang) -> String {
+    format!("<p class=\"{tone}\">{}</p>\n", text(message.get(lang)))
 }
 
-fn case_html(case: CaseResult<'_>, lang: Lang) -> String {
-    let attempt = case.telling();
-    format!(
-        "<details{}><summary>{} {} <span class=\"muted\">{}</span></summary><pre class=\"muted\">{}</pre>{}</details>\n",
-        if case.status() == Status::Passed { "" } else { " open" },
-        status_html(case.status(), lang),
-        text(&attempt.case),
-        case.repeats().unwrap_or_default().get(lang),
-        text(&attempt.message),
-        attempt_html(attempt, lang)
-    )
-}
-
-fn attempt_html(attempt: &Attempt, lang: Lang) -> String {
-    let mut html = String::new();
-    for miss in &attempt.misses {
-        html += &format!(
-            "<pre class=\"{}\">{}</pre>",
-            if miss.undecided { "unsure" } else { "bad" },
-            text(&miss.line(lang))
-        );
-        let diff = miss.diff();
-        html.extend((!diff.is_empty()).then(|| format!("<pre>{}</pre>", text(&diff.join("\n")))));
+fn statistics_html(report: &GridReport, number: usize, lang: Lang) -> String {
+    let mut html = format!("<details><summary><b>{}</b></summary>\n", lang.pick("配对统计", "Paired statistics"));
+    for metrics in report.metrics.chunk_by(|a, b| a.side == b.side) {
+        let headings = report.headings(metrics[0].side, lang).join("<th>");
+        let more = lang.pick("各用例的差值<th>结论", "Difference by case<th>Verdict");
+        html += &format!("<table><tr><th>{headings}<th>{more}\n");
+        html.extend(metrics.iter().map(|metric| metric_html(metric, lang)));
+        html += "</table>\n";
+        html.extend(metrics.iter().map(|metric| changes_html(metric, number, lang)));
     }
-    html += &format!("<pre>{}</pre>", text(&attempt.reply));
-    for score in &attempt.scores {
-        let value = score.value.map_or("–".into(), |value| value.to_string());
-        let scripted = if score.scripted { lang.pick("（模拟）", " (scripted)") } else { "" };
-        html += &format!(
-            "<pre class=\"muted\">{} {value}{scripted} {}</pre>",
-            text(&score.metric),
-            text(score.reason.get(lang))
-        );
-    }
-    html
-}
-
-pub fn ab_html(batch: &Batch, lang: Lang) -> String {
-    let report = AbReport::of(batch);
-    let mut body = format!("<p><b>{}</b></p>\n", text(report.conclusion.get(lang)));
-    body.extend(report.gaps.iter().map(|gap| format!("<p class=\"bad\">{}</p>\n", text(gap.get(lang)))));
-    for (name, side) in ["A", "B"].iter().zip(&report.info.sides) {
-        let answerer = side.answerer();
-        body += &format!(
-            "<p><b>{name}</b> {} <span class=\"muted\">{}</span></p>",
-            text(&side.label),
-            text(answerer.get(lang))
-        );
-    }
-    body.extend(report.cautions.iter().map(|caution| format!("<p class=\"unsure\">{}</p>\n", text(caution.get(lang)))));
-    let headings = lang.pick(
-        ["指标", "用例数", "A（均值 ± 标准差）", "B", "B − A", "95% 置信区间", "各用例的差值", "结论"],
-        ["Metric", "Cases", "A (mean ± SD)", "B", "B − A", "95% interval", "Difference by case", "Verdict"],
-    );
-    body += &format!("<table><tr><th>{}\n", headings.join("<th>"));
-    body.extend(report.metrics.iter().map(|metric| metric_html(metric, lang)));
-    body += "</table>\n";
-    let cases: Vec<_> = batch.started_cases().collect();
-    body.extend(
-        report
-            .metrics
-            .iter()
-            .filter(|metric| !metric.changes.is_empty())
-            .map(|metric| changes_html(metric, &cases, lang)),
-    );
-    page(&format!("A/B · {}", report.info.title), &body, lang)
+    html + "</details>\n"
 }
 
 fn metric_html(metric: &Metric, lang: Lang) -> String {
@@ -157,44 +102,28 @@ fn plot_svg(Plot { reach, bars, mean, interval }: &Plot) -> String {
     )
 }
 
-fn changes_html(metric: &Metric, cases: &[CaseResult<'_>], lang: Lang) -> String {
+/// Links to the rows of the cases that changed.
+fn changes_html(metric: &Metric, number: usize, lang: Lang) -> String {
     let (gained, mut lost): (Vec<_>, Vec<_>) = metric.changes.iter().partition(|change| change.gained);
     lost.reverse();
+    let own = letter(metric.side as usize);
     let words = match metric.more_is_better {
-        Some(_) => lang.pick([("good", "B 更好"), ("bad", "B 更差")], [("good", "Better in B"), ("bad", "Worse in B")]),
-        None => {
-            lang.pick([("muted", "B 更高"), ("muted", "B 更低")], [("muted", "Higher in B"), ("muted", "Lower in B")])
-        }
+        Some(_) => [("good", msg!("{own} 更好", "Better in {own}")), ("bad", msg!("{own} 更差", "Worse in {own}"))],
+        None => [("muted", msg!("{own} 更高", "Higher in {own}")), ("muted", msg!("{own} 更低", "Lower in {own}"))],
     };
-    let mut html = format!("<h2>{}</h2>", text(metric.title.get(lang)));
+    let mut html = String::new();
     for (changes, (tone, heading)) in [gained, lost].into_iter().zip(words).filter(|(changes, _)| !changes.is_empty()) {
-        let cut = if changes.len() > SHOWN_CHANGES {
+        let (title, heading, count) = (text(metric.title.get(lang)), heading.get(lang), changes.len());
+        let cut = if count > SHOWN_CHANGES {
             lang.pick("（只列出变化最大的）", " (the largest are shown)")
         } else {
             ""
         };
-        html += &format!(
-            "<details><summary class=\"{tone}\">{heading}: {}{cut}</summary><table class=\"sides\">",
-            changes.len()
-        );
-        for change in changes.into_iter().take(SHOWN_CHANGES) {
-            let case = cases[cases.partition_point(|case| case.attempts[0].order < change.order)];
-            html += &format!(
-                "<tr><th colspan=\"2\">{} <span class=\"muted\">{}</span><tr>",
-                text(&change.message),
-                text(&change.case)
-            );
-            for (side, name, value) in [(0, "A", &change.a), (1, "B", &change.b)] {
-                html += &format!("<td><b>{name}: {value}</b>");
-                html.extend(
-                    case.attempts
-                        .iter()
-                        .filter(|attempt| attempt.side == side)
-                        .map(|attempt| attempt_html(attempt, lang)),
-                );
-            }
+        html += &format!("<details><summary class=\"{tone}\">{title} · {heading}: {count}{cut}</summary>");
+        for ChangedCase { order, message, a, b, .. } in changes.into_iter().take(SHOWN_CHANGES) {
+            html += &format!("<div>{a} → {b} <a href=\"#case-{number}-{order}\">{}</a></div>", text(message));
         }
-        html += "</table></details>\n";
+        html += "</details>\n";
     }
     html
 }

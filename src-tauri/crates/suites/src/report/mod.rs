@@ -1,13 +1,15 @@
 //! Results for others to read: JSON, JUnit and a page of HTML.
 
+mod grid;
 mod html;
 mod json;
 mod junit;
 
-pub use html::{ab_html, test_html};
+pub use html::html;
 pub use json::TestJson;
 pub use junit::junit;
 
+use crate::grid::{ColumnTotals, GridReport, letter};
 use crate::outcome::{CaseResult, Miss, Status};
 use mode_syntax::{Lang, Msg, msg};
 use similar::{ChangeTag, TextDiff};
@@ -50,7 +52,45 @@ impl CaseResult<'_> {
     }
 }
 
+/// The lines at the head of a grid, each with a figure for every column: the cases that passed, each check, the spending.
+pub fn totals_lines(columns: &[ColumnTotals], lang: Lang) -> Vec<(Msg, Vec<String>)> {
+    let line = |title: Msg, figure: &dyn Fn(&ColumnTotals) -> Option<String>| {
+        let figures: Vec<_> = columns.iter().map(figure).collect();
+        let is_known = figures.iter().any(Option::is_some);
+        is_known.then(|| (title, figures.into_iter().map(|figure| figure.unwrap_or("–".into())).collect()))
+    };
+    let mut lines = vec![line(msg!("用例", "Cases"), &|column| Some(column.tally.summary().get(lang).into()))];
+    let checks = columns.iter().flat_map(|column| &column.checks).map(|check| (&check.name, &check.title));
+    for (name, title) in checks.collect::<indexmap::IndexMap<_, _>>() {
+        lines.push(line(title.clone(), &|column| {
+            let check = column.checks.iter().find(|check| check.name == *name)?;
+            Some(format!("{}/{}", check.passed, check.decided))
+        }));
+    }
+    lines.push(line(msg!("平均 token 数", "Mean tokens"), &|column| {
+        let about = if column.tokens_estimated { "≈" } else { "" };
+        (column.replies > 0).then(|| format!("{about}{:.0}", column.mean_tokens))
+    }));
+    lines.push(line(msg!("总费用", "Total cost"), &|column| column.cost.map(|cost| format!("{cost:.5}"))));
+    lines.into_iter().flatten().collect()
+}
+
+impl GridReport {
+    /// Of the table that compares one column with the first.
+    pub fn headings(&self, side: u32, lang: Lang) -> [String; 6] {
+        let own = letter(side as usize);
+        let [metric, cases, first] =
+            lang.pick(["指标", "用例", "A（均值 ± 标准差）"], ["Metric", "Cases", "A (mean ± SD)"]);
+        let interval = self.interval_title().get(lang).into();
+        [metric.into(), cases.into(), first.into(), own.into(), format!("{own} − A"), interval]
+    }
+}
+
 impl crate::SideInfo {
+    pub fn title(&self) -> Msg {
+        if self.label.is_empty() { msg!("当前文件", "As it is") } else { Msg::verbatim(&self.label) }
+    }
+
     /// What answered.
     pub fn answerer(&self) -> Msg {
         self.model.as_ref().map_or_else(|| msg!("模拟数据", "stand-ins"), Msg::verbatim)

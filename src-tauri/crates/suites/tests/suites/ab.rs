@@ -1,7 +1,7 @@
 use crate::loopback::{Play, Server};
 use crate::support::{Lab, PLAIN, connection, live, says};
-use mode_suites::grid::{AbReport, Metric, Verdict};
-use mode_suites::report::ab_html;
+use mode_suites::grid::{GridReport, Metric, Verdict};
+use mode_suites::report::html;
 use mode_suites::{Batch, Comparison, Plan, Status, history};
 use mode_syntax::{Fault, Lang};
 use mode_workspace::trust::Trust;
@@ -13,7 +13,7 @@ fn plan(lab: &Lab, workspace: &Workspace, spec: &str, options: StageOptions) -> 
     Ok(Plan { concurrency: 1, ..comparison.plan(workspace, options, &lab.store, false)? })
 }
 
-fn metric<'r>(report: &'r AbReport, id: &str) -> &'r Metric {
+fn metric<'r>(report: &'r GridReport, id: &str) -> &'r Metric {
     report.metrics.iter().find(|metric| metric.id == id).unwrap()
 }
 
@@ -43,7 +43,7 @@ async fn scored(verdicts: &[(&str, &str)]) -> Batch {
 async fn a_clear_gain_is_called_one_and_an_unreadable_verdict_is_left_out() {
     let verdicts = [("2", "4"), ("3", "4"), ("2", "5"), ("3", "5"), ("3", "4"), ("4", "3"), ("2", "4"), ("5", "null")];
     let batch = scored(&verdicts).await;
-    let report = AbReport::of(&batch);
+    let report = GridReport::of(&batch);
     let relevance = metric(&report, "relevance");
     assert_eq!((relevance.verdict, relevance.missing, relevance.scripted), (Verdict::Better, 1, true));
     assert_eq!(relevance.figures, ["2.71 ± 0.76", "4.14 ± 0.69", "+1.43", "[+0.25, +2.61]"]);
@@ -53,7 +53,7 @@ async fn a_clear_gain_is_called_one_and_an_unreadable_verdict_is_left_out() {
     assert_eq!(relevance.plot.as_ref().unwrap().bars.iter().map(|bar| bar.2).collect::<Vec<_>>(), [1, 2, 3, 1]);
     assert!(report.conclusion.en.ends_with("incomplete. On the rest alone: B is better in: Relevance (1–5)."));
     assert!(report.cautions[1].en.contains("scripted judge") && report.gaps[0].en.contains("not counted as zero"));
-    let page = ab_html(&batch, Lang::En);
+    let page = html(std::slice::from_ref(&batch), Lang::En);
     assert!(page.contains("&lt;img src=x&gt;") && !page.contains("<script") && page.contains("(scripted judge)"));
 }
 
@@ -61,11 +61,11 @@ async fn a_clear_gain_is_called_one_and_an_unreadable_verdict_is_left_out() {
 async fn noise_is_called_noise_even_where_a_few_cases_agree() {
     let mixed = [("2", "4"), ("4", "2"), ("3", "4"), ("5", "4"), ("3", "5"), ("4", "3"), ("2", "3")];
     for verdicts in [&mixed[..], &[("3", "4"); 5], &[("1", "5")]] {
-        let report = AbReport::of(&scored(verdicts).await);
+        let report = GridReport::of(&scored(verdicts).await);
         assert_eq!(metric(&report, "relevance").verdict, Verdict::WithinNoise);
         assert!(report.conclusion.en.contains("within noise"));
     }
-    assert_eq!(metric(&AbReport::of(&scored(&[("4", "3"); 6]).await), "relevance").verdict, Verdict::Worse);
+    assert_eq!(metric(&GridReport::of(&scored(&[("4", "3"); 6]).await), "relevance").verdict, Verdict::Worse);
 }
 
 #[tokio::test]
@@ -77,7 +77,7 @@ async fn the_judge_cannot_tell_the_sides_apart() {
     let spec =
         "a.label = 'champion'\nb = { label = 'challenger', model = 'newer', files = { 'modes.xml' = 'other.txt' } }";
     let plan = plan(&lab, &lab.workspace(), spec, live(&model)).unwrap();
-    let report = AbReport::of(&lab.run(&Plan { judge: Provider::new(connection(&judge), None).ok(), ..plan }).await);
+    let report = GridReport::of(&lab.run(&Plan { judge: Provider::new(connection(&judge), None).ok(), ..plan }).await);
     let asked: Vec<_> = model
         .seen()
         .iter()
@@ -146,7 +146,7 @@ async fn the_two_profiles() {
     let lab = Lab::with_example("travel");
     lab.write("scenarios/set.toml", "message = '杭州3日研学，20人，2027年4月10日出发'\nexpect.complete = true");
     let spec = "a.profile = 'reference'\nb.profile = 'emp-script-ai'";
-    let report = AbReport::of(&lab.run(&plan(&lab, &lab.workspace(), spec, StageOptions::default()).unwrap()).await);
+    let report = GridReport::of(&lab.run(&plan(&lab, &lab.workspace(), spec, StageOptions::default()).unwrap()).await);
     assert_eq!(metric(&report, "pass-rate").figures[..3], ["100.0%", "0.0%", "-100.0%"]);
     assert_eq!(metric(&report, "faithfulness").verdict, Verdict::Missing);
 }
@@ -163,10 +163,10 @@ async fn missing_results_are_said_before_any_verdict() {
     {
         let spec = format!("judge = {judge}\nb.params.tone = 'warm'");
         let batch = lab.run(&plan(&lab, &lab.workspace(), &spec, StageOptions::default()).unwrap()).await;
-        let report = AbReport::of(&batch);
+        let report = GridReport::of(&batch);
         assert!(!report.is_whole && report.conclusion.en.starts_with("Results are missing"), "{:?}", report.conclusion);
         assert_eq!(metric(&report, "pass-rate").missing, 9);
-        let page = ab_html(&batch, Lang::En);
+        let page = html(std::slice::from_ref(&batch), Lang::En);
         assert!(page.find(gap).unwrap() < page.find("<table>").unwrap());
     }
 }
@@ -182,12 +182,12 @@ async fn lost_verdicts_are_asked_for_again_without_any_other_call() {
     let judge = Server::playing(first.into_iter().chain([verdict(2), verdict(3)])).await;
     let plan = plan(&lab, &lab.workspace(), "b.model = 'newer'", live(&model)).unwrap();
     let plan = Plan { judge: Provider::new(connection(&judge), None).ok(), ..plan };
-    let report = AbReport::of(&lab.run(&plan).await);
+    let report = GridReport::of(&lab.run(&plan).await);
     assert!(!report.is_whole && report.lacks_only_verdicts);
 
     let mut stopped = Batch::resume(&plan, &lab.store).unwrap().unwrap();
     stopped.run(&plan, &lab.store, |_| {}, async {}).await.unwrap();
-    assert_eq!(AbReport::of(&stopped).gaps, report.gaps);
+    assert_eq!(GridReport::of(&stopped).gaps, report.gaps);
 
     let mut resumed = Batch::resume(&plan, &lab.store).unwrap().unwrap();
     assert_eq!(resumed.awaiting_verdicts(), 2);
@@ -196,7 +196,7 @@ async fn lost_verdicts_are_asked_for_again_without_any_other_call() {
     let stored = history::load(&lab.store, resumed.info.id).unwrap();
     let statuses: Vec<_> = stored.attempts.iter().map(|attempt| attempt.status).collect();
     assert_eq!(statuses, [Status::Failed, Status::Passed, Status::Passed, Status::Passed]);
-    assert!(AbReport::of(&stored).is_whole);
+    assert!(GridReport::of(&stored).is_whole);
     assert_eq!(lab.store.run(stored.attempts[0].run.as_ref().unwrap()).unwrap().turns.len(), 1);
 }
 

@@ -1,6 +1,7 @@
 use crate::loopback::{Play, Server};
 use crate::support::{Lab, PLAIN, live, says};
-use mode_suites::report::{TestJson, junit, test_html};
+use mode_suites::grid::Table;
+use mode_suites::report::{TestJson, html, junit};
 use mode_suites::{Batch, Plan, Status, Tally, history};
 use mode_syntax::Lang;
 use proptest::prelude::*;
@@ -17,17 +18,27 @@ fn assert_views_agree(lab: &Lab, batch: Batch) {
 
     let batches = [batch];
     let printed = json!(TestJson::of(&batches, Lang::En));
-    let (page, xml) = (test_html(&batches, Lang::En), junit(&batches, Lang::En).unwrap());
+    let (page, xml) = (html(&batches, Lang::En), junit(&batches, Lang::En).unwrap());
     let listed = printed["cases"].as_array().unwrap();
     for (key, word, count) in
         [("passed", "passed", tally.passed), ("failed", "failed", tally.failed), ("errors", "error", tally.errors)]
     {
         assert_eq!(printed[key], count);
         assert_eq!(listed.iter().filter(|case| case["status"] == word).count(), count as usize);
-        assert_eq!(page.matches(&format!("\">{word}</b>")).count(), count as usize);
     }
+    // The page has a cell for each column of a case.
+    let mut table = Table::new(&batches[0].info);
+    table.add_all(&batches[0]);
+    let columns: Vec<_> = table.columns.iter().map(|column| column.tally).collect();
+    assert!(columns.len() > 1 || columns == [tally]);
+    for own in &columns {
+        assert_eq!(own.passed + own.failed + own.errors + own.not_run, cases);
+        assert!(page.contains(&own.summary().en));
+    }
+    let cells = ["passed", "failed", "error"].map(|word| page.matches(&format!("\">{word}</b>")).count() as u32);
+    let sum = |count: fn(&Tally) -> u32| columns.iter().map(count).sum::<u32>();
+    assert_eq!(cells, [sum(|own| own.passed), sum(|own| own.failed), sum(|own| own.errors)]);
     assert_eq!((&printed["not_run"], &printed["only_ran"]), (&json!(tally.not_run), &json!(tally.only_ran)));
-    assert!(page.contains(&tally.summary().en));
     let totals = xml.lines().find(|line| line.contains("<testsuites")).unwrap();
     for (name, count) in [("tests", cases), ("failures", tally.failed), ("errors", tally.errors + tally.not_run)] {
         assert!(totals.contains(&format!(" {name}=\"{count}\"")), "{totals}");

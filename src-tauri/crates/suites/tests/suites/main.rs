@@ -7,6 +7,7 @@ mod counting;
 mod credentials;
 mod expectations;
 mod formats;
+mod grid;
 mod judging;
 #[path = "../../../world/tests/world/loopback.rs"]
 #[allow(dead_code)]

@@ -1,9 +1,9 @@
 <!-- How many cases moved by how much, above the mean difference and its interval. -->
 <script lang="ts">
-  import type { AbMetric, AbPlot } from '../api/types';
-  import { t } from '../app';
+  import type { GridMetric, GridPlot } from '../../api/types';
+  import { t } from '../../app';
 
-  const { metric, plot }: { metric: AbMetric; plot: AbPlot } = $props();
+  const { metric, plot }: { metric: GridMetric; plot: GridPlot } = $props();
 
   const REACH = 110;
   const [low, high] = $derived(plot.interval ?? [plot.mean, plot.mean]);
@@ -14,11 +14,11 @@
   }
 </script>
 
-<svg viewBox="-116 0 232 40" width="232" height="40" role="img" data-testid="ab-plot">
+<svg viewBox="-116 0 232 40" width="232" height="40" role="img" data-testid="difference-plot">
   <title>
     {t(
-      `柱：各用例的差值，从 −${plot.reach} 到 +${plot.reach}。点和线：平均差值及其 95% 置信区间。`,
-      `Bars: the cases’ differences, from −${plot.reach} to +${plot.reach}. Dot and line: their mean and its 95% interval.`,
+      `柱：各用例的差值，从 −${plot.reach} 到 +${plot.reach}。点和线：平均差值及其置信区间。`,
+      `Bars: the cases’ differences, from −${plot.reach} to +${plot.reach}. Dot and line: their mean and its interval.`,
     )}
   </title>
   <line x1={-REACH - 4} x2={REACH + 4} y1="25.5" y2="25.5" stroke="var(--border)" />
