@@ -12,5 +12,6 @@ import './preview';
 import './query';
 import './runs';
 import './settings';
+import './snapshot';
 import './suites';
 import './tags';

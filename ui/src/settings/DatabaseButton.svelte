@@ -1,7 +1,7 @@
-<!-- Says which database answers, and opens the way to one. -->
+<!-- Says which database answers, and opens the way to one and to its snapshot. -->
 <script lang="ts">
   import { DatabaseZap } from 'lucide';
-  import { t } from '../app';
+  import { ActionButton, t } from '../app';
   import { Icon } from '../kit';
   import { openDatabaseDialog, settings } from './settings.svelte';
 
@@ -12,24 +12,29 @@
   });
 </script>
 
-<button
-  class="row"
-  title={label}
-  data-testid="database"
-  data-connected={settings.hasDatabase}
-  onclick={openDatabaseDialog}
->
-  <Icon icon={DatabaseZap} size={13} color={settings.hasDatabase ? 'var(--success)' : 'var(--accent)'} />
-  <span class="grow ellipsis">{label}</span>
-</button>
+<div class="row">
+  <button
+    class="row grow"
+    title={label}
+    data-testid="database"
+    data-connected={settings.hasDatabase}
+    onclick={openDatabaseDialog}
+  >
+    <Icon icon={DatabaseZap} size={13} color={settings.hasDatabase ? 'var(--success)' : 'var(--accent)'} />
+    <span class="grow ellipsis">{label}</span>
+  </button>
+  <ActionButton id="snapshot.take" small label={t('快照', 'Snapshot')} />
+</div>
 
 <style>
-  button {
+  div {
     flex: none;
-    width: 100%;
+    padding-right: 6px;
+    border-bottom: 1px solid var(--border);
+  }
+  button {
     height: 28px;
     padding: 0 12px;
-    border-bottom: 1px solid var(--border);
     font-size: var(--text-sm);
   }
   button:hover {

@@ -13,6 +13,7 @@ mod output;
 mod run;
 mod schema;
 mod signals;
+mod snapshot;
 mod stage_flags;
 mod suites;
 mod verify;
@@ -53,6 +54,7 @@ enum Command {
     Extract(extract::Args),
     Import(import::Args),
     Verify(verify::Args),
+    Snapshot(snapshot::Args),
     Init(init::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -76,6 +78,7 @@ fn main() -> ExitCode {
         Command::Extract(args) => extract::run(args),
         Command::Import(args) => import::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Snapshot(args) => snapshot::run(args),
         Command::Init(args) => init::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Completions(args) => completions::run(args),

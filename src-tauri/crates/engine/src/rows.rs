@@ -22,11 +22,14 @@ pub fn rows_to_json(rows: &Rows, group: Option<usize>) -> Value {
 }
 
 /// Each cell as a prompt gets it: its text, and its JSON. Two results that agree in these give the same prompt.
-pub fn cells_in_prompt(result: &SqlResult, profile: ProfileId) -> Vec<Vec<(String, Value)>> {
+pub fn cells_in_prompt(result: &SqlResult, profile: ProfileId) -> Vec<Vec<(String, String)>> {
     let table = Table { result, profile, zone: &TimeZone::UTC };
+    let json = |column, cell: &SqlValue| {
+        cell.long_decimal(table.kind(column)).unwrap_or_else(|| json_text(&table.json_value(column, cell), profile))
+    };
     let both = |(column, cell)| match table.is_password(column) {
         true => (HIDDEN.into(), HIDDEN.into()),
-        false => (table.text(column, cell), table.json_value(column, cell)),
+        false => (table.text(column, cell), json(column, cell)),
     };
     result.rows.rows.iter().map(|row| row.iter().enumerate().map(both).collect()).collect()
 }

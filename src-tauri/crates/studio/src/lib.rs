@@ -20,6 +20,7 @@ mod preview;
 mod query;
 mod runs;
 mod settings;
+mod snapshot;
 mod suites;
 mod tags;
 
@@ -45,6 +46,7 @@ const AREAS: &[Area] = areas![
     query,
     runs,
     settings,
+    snapshot,
     suites,
     tags,
 ];

@@ -17,6 +17,7 @@ pub mod replay;
 mod run;
 mod schema;
 mod settings;
+pub mod snapshot;
 mod stage;
 mod starter;
 pub mod store;

@@ -55,6 +55,8 @@ pub struct Settings {
     pub shapes: IndexMap<String, Shape>,
     /// What actions can search, by name.
     pub sources: IndexMap<String, mode_practice::Source>,
+    /// What a snapshot copies of each table, by the table's name.
+    pub snapshot: crate::snapshot::Choices,
     replies: Vec<ScriptedReply>,
     apis: Vec<ApiStandIn>,
     queries: Vec<QueryStandIn>,

@@ -1,6 +1,8 @@
 //! `mock-tds PORT plain|tls|strict`, in a folder with `server.pem` and `server.key`. It answers any request that holds
 //! one of the texts below, and gives no rows for any other.
 
+mod snapshot;
+
 use mssql_mock_tds::{
     ColumnDefinition, ColumnValue, MockTdsServer, QueryRegistry, QueryResponse, Row, SqlDataType, TerminalError,
     create_test_identity,
@@ -29,6 +31,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
         _ => MockTdsServer::new(&address).await?,
     };
     register(&mut *server.query_registry().lock().await);
+    snapshot::register(&mut *server.query_registry().lock().await);
     Ok(server.run().await?)
 }
 

@@ -90,6 +90,70 @@ export type SavedConnection = { name: string, connection: Connection, };
 /** A row as [`Workspace::table_rows`] gave it. */
 export type SeenRow = { wanted: string, index: number, cells: Array<string | null>, };
 
+export type SnapshotCheck = { name: string, loc: Loc, 
+/** A credential is here by name only. */
+values: { [key in string]: string }, verdict: SnapshotVerdict, 
+/** Sentences, without their full stops. */
+about: Array<Msg>, };
+
+export type SnapshotChoice = { 
+/** The most rows to copy: 10,000 unless given. */
+limit?: number, 
+/** An SQL condition that the copied rows meet. It may use the workspace's parameters. */
+filter?: string, 
+/** The columns whose values are replaced. */
+mask?: Array<string>, 
+/** Nothing of the table is copied. */
+skip?: boolean, };
+
+export type SnapshotColumn = { name: string, 
+/** Empty if only the choices name it. */
+declared: string, mask: SnapshotMask | null, };
+
+export type SnapshotCopy = { name: string, rows: number, 
+/** The server has more rows than the limit. */
+isCut: boolean, 
+/** What differs from the server's table. */
+notes: Array<Msg>, };
+
+export type SnapshotFate = "copied" | "skipped" | "own" | "notOnServer" | "ambiguous";
+
+/** Why a column is masked. */
+export type SnapshotMask = "password" | "chosen" | "linked";
+
+export type SnapshotPlan = { 
+/** Its address, without a password. */
+server: string, 
+/** Where the rows go, relative to the workspace. */
+file: string, 
+/** The files of the earlier snapshot that have been edited since. */
+editedFiles: Array<string>, tables: Array<SnapshotTable>, notes: Array<Msg>, };
+
+export type SnapshotProgress = { doing: Msg, 
+/** Tables and questions. */
+done: number, total: number, };
+
+export type SnapshotReport = { 
+/** Those written, relative to the workspace. */
+files: Array<string>, tables: Array<SnapshotCopy>, 
+/** What needs attention comes first. */
+checks: Array<SnapshotCheck>, summary: Msg, };
+
+export type SnapshotTable = { name: string, fate: SnapshotFate, 
+/** Why it is not copied, or what will be left out of it. */
+about: Msg | null, 
+/** A choice that has to be mended before anything is copied. */
+problem: Msg | null, isView: boolean, 
+/** Those that are copied: what the queries use, and the primary key. */
+columns: Array<SnapshotColumn>, 
+/** Its rows and columns in words, or else its fate. */
+size: Msg, 
+/** Those that meet the filter, counted up to one more than the highest limit. Nothing if that took too long. */
+rows: number | null, limit: number, filter: string, };
+
+/** From what most needs the user's attention to what needs none. */
+export type SnapshotVerdict = "rejected" | "differs" | "kept" | "notChecked" | "same";
+
 export type Supply = "missing" | "partial" | "standIn" | "sampleData" | "given" | "live";
 
 export type TableColumn = { name: string, readAs: ColumnType | null, 

@@ -22,6 +22,7 @@ mod run;
 #[path = "../../../world/tests/world/servers.rs"]
 mod servers;
 mod setup;
+mod snapshot;
 mod suites;
 mod support;
 mod verify;

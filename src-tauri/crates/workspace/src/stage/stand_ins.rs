@@ -44,7 +44,12 @@ impl Stage {
 
     /// Adds that reason to the fault of a call that nothing answered.
     pub(super) fn with_misfit(&self, call: &Call<'_>, mut answer: Answer) -> Answer {
-        if let Output::Missing(fault) = &mut answer.output
+        let unanswered = match &mut answer.output {
+            Output::Missing(fault) => Some(fault),
+            Output::Failed(fault) if fault.code == "sql-unsupported" => Some(fault),
+            _ => None,
+        };
+        if let Some(fault) = unanswered
             && let Some(Misfit { reason, .. }) = self.misfit(call)
         {
             let rest = &fault.message;

@@ -126,6 +126,11 @@ impl Asked {
         asked
     }
 
+    /// Whether each value is recorded as it was given: not cut short, and not as the items of a list.
+    pub fn has_whole_values(&self) -> bool {
+        self.values.iter().all(|(name, value)| !name.ends_with(']') && !value.contains(DIGEST_MARK))
+    }
+
     /// The user's message, if it is recorded whole.
     pub fn whole_message(&self) -> Option<&String> {
         self.message.as_ref().filter(|message| !message.contains(DIGEST_MARK))

@@ -124,7 +124,11 @@ pub(super) fn fitting<'k>(kept: &'k KeptAnswers, asked: &Asked) -> Option<&'k Ke
     let nearness = |kept: &&KeptAnswer| {
         let strictly = kept.differences(asked, Scope::Exact);
         let knows_declaration = kept.asked.declaration.is_some();
-        (std::cmp::Reverse((strictly, kept.scope)), kept.asked.has_same_place(asked), knows_declaration)
+        (
+            std::cmp::Reverse((kept.from_snapshot, strictly, kept.scope)),
+            kept.asked.has_same_place(asked),
+            knows_declaration,
+        )
     };
     kept.candidates(asked).filter(|kept| kept.fits(asked, kept.scope)).max_by_key(nearness)
 }

@@ -42,6 +42,9 @@ pub struct KeptAnswer {
     pub asked: Asked,
     #[serde(default, skip_serializing_if = "Scope::is_exact")]
     pub scope: Scope,
+    /// A snapshot kept it. It gives way to every other stand-in, and to the server.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub from_snapshot: bool,
     /// An API's status, 200 unless given, or a command's, 0 unless given.
     pub status: Option<i32>,
     /// A reply, a response's body, a command's output or an action's text.

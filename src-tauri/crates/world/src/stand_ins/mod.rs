@@ -79,11 +79,12 @@ impl StandIns {
         }
     }
 
-    /// An answer kept for these very values comes first, then what was written by hand, then one kept for any value.
+    /// An answer kept for these very values comes first, then what was written by hand, then one kept for any value,
+    /// and last a snapshot's.
     pub fn find(&self, call: &Call<'_>) -> Option<Found<'_>> {
         let kept = if self.kept.is_empty() { None } else { fit::fitting(&self.kept, &Asked::of(call)) };
         match kept {
-            Some(kept) if kept.scope < Scope::AnyValue => Some(Found::Kept(kept)),
+            Some(kept) if kept.scope < Scope::AnyValue && !kept.from_snapshot => Some(Found::Kept(kept)),
             _ => self.written_by_hand(call).or(kept.map(Found::Kept)),
         }
     }

@@ -1,0 +1,3 @@
+//! Taking a snapshot of the connected database.
+
+pub(crate) mod commands;
