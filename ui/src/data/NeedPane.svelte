@@ -63,7 +63,9 @@
         {:else if table}
           <TablePane {table} />
         {:else if kind === 'table'}
-          {#if supply !== 'sampleData'}<div class="scroll pasting"><PasteForm table={name} /></div>{/if}
+          {#if supply !== 'sampleData' && supply !== 'live'}<div class="scroll pasting">
+              <PasteForm table={name} />
+            </div>{/if}
         {:else}
           <div class="scroll">
             {#if kind === 'endpoint' || kind === 'command'}<Responses {need} />{/if}
