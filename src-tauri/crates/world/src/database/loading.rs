@@ -6,7 +6,7 @@ use super::script::load_script;
 use super::sqlite::{IS_USERS, STORAGE_FAILED, Sqlite};
 use super::thread::Stop;
 use super::tracking::column_list;
-use crate::sheets::{self, LoadedSheet, SheetChoices};
+use crate::sheets::{self, LoadedSheet, Note, SheetChoices};
 use jiff::ZonedDateTime;
 use mode_sql::{Database, Dialect, Scripts, quoted};
 use mode_syntax::{Fault, Msg, fault};
@@ -115,8 +115,15 @@ impl<'a> Loader<'a> {
     }
 
     fn load_sheets(&mut self, path: &Path, choices: &SheetChoices) -> Result<(), Fault> {
-        for LoadedSheet { table, worksheet, outcome } in sheets::load(&mut self.sqlite, path, choices) {
+        let with_sheets = self.catalogue.tables.iter().filter(|table| table.sheet.is_some());
+        let filled: Vec<String> = with_sheets.map(|table| table.name.clone()).collect();
+        for LoadedSheet { table, worksheet, outcome } in sheets::load(&mut self.sqlite, path, choices, &filled) {
             let entry = self.entry(&table, path);
+            let Some(outcome) = outcome else {
+                let readings = entry.sheet.iter_mut().flat_map(|sheet| &mut sheet.reading);
+                readings.for_each(|reading| reading.notes.push(Note::of_unread_workbook(path)));
+                continue;
+            };
             entry.file = path.into();
             entry.sheet = Some(SampleSheet { worksheet, reading: outcome.as_ref().ok().cloned() });
             match outcome {

@@ -5,7 +5,7 @@ use super::loading::{Format, Loader, files_of};
 use super::sqlite::Sqlite;
 use super::thread::Stop;
 use crate::cache::{Built, Cache, Maker, Recipe, Stamp};
-use crate::sheets::SheetChoices;
+use crate::sheets::{SheetChoices, has_workbook_extension};
 use jiff::{Timestamp, ZonedDateTime, tz::Offset};
 use mode_sql::Dialect;
 use mode_syntax::Fault;
@@ -124,7 +124,7 @@ impl SampleData {
         for path in self.paths.iter() {
             files.extend(files_of(&std::path::absolute(path).map_err(|error| Fault::io(path, error))?)?);
         }
-        files.sort_by_key(|(format, _)| *format);
+        files.sort_by_key(|(format, path)| (*format, has_workbook_extension(path)));
         Ok(files)
     }
 }

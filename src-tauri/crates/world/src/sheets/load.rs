@@ -1,6 +1,7 @@
 //! Puts a file's sheets into SQLite. One thread reads the values while this one inserts them, many rows a statement.
 
 use super::choices::{Choices, SheetChoices};
+use super::has_workbook_extension;
 use super::reading::Reading;
 use super::source::Sheet;
 use super::typed::{Typed, Value};
@@ -20,24 +21,28 @@ const BATCH_TEXT_BYTES: usize = 4 << 20;
 pub(crate) struct LoadedSheet {
     pub table: String,
     pub worksheet: Option<String>,
-    pub outcome: Result<Reading, Fault>,
+    /// Nothing for a worksheet that was left out, since another sheet has filled its table.
+    pub outcome: Option<Result<Reading, Fault>>,
 }
 
-/// A sheet that cannot be loaded leaves nothing behind, and stops no other.
-pub(crate) fn load(sqlite: &mut Sqlite, path: &Path, choices: &SheetChoices) -> Vec<LoadedSheet> {
+/// A sheet that cannot be loaded leaves nothing behind, and stops no other. `filled` are the tables that have a sheet
+/// already: a workbook often lies beside the CSV file that was saved from it, and must not double its rows.
+pub(crate) fn load(sqlite: &mut Sqlite, path: &Path, choices: &SheetChoices, filled: &[String]) -> Vec<LoadedSheet> {
+    let is_taken = |table: &str| has_workbook_extension(path) && filled.iter().any(|it| it.eq_ignore_ascii_case(table));
     let sheets = match Sheet::open(path) {
         Ok(sheets) => sheets,
         Err(fault) => {
             let table = choices.of(path, None).table.unwrap_or_else(|| table_name(path, None, 0, 1));
-            return vec![LoadedSheet { table, worksheet: None, outcome: Err(fault) }];
+            return vec![LoadedSheet { outcome: (!is_taken(&table)).then_some(Err(fault)), table, worksheet: None }];
         }
     };
     let load_one = |(index, sheet): (usize, &Sheet)| {
         let (worksheet, choices) = (sheet.worksheet(), choices.of(path, sheet.worksheet()));
         let table = choices.table.clone().unwrap_or_else(|| table_name(path, worksheet, index, sheets.len()));
-        let outcome = sqlite.atomically(|sqlite| load_sheet(sqlite, sheet, &table, &choices));
+        let is_wanted = choices.table.is_some() || !is_taken(&table);
+        let outcome = is_wanted.then(|| sqlite.atomically(|sqlite| load_sheet(sqlite, sheet, &table, &choices)));
         let named = |fault: Fault| worksheet.iter().fold(fault, |fault, name| fault.within(Msg::verbatim(name)));
-        LoadedSheet { table, worksheet: worksheet.map(String::from), outcome: outcome.map_err(named) }
+        LoadedSheet { table, worksheet: worksheet.map(String::from), outcome: outcome.map(|it| it.map_err(named)) }
     };
     sheets.iter().enumerate().map(load_one).collect()
 }

@@ -65,6 +65,15 @@ impl Note {
         Self { code: code.into(), message, remedies: Vec::new() }
     }
 
+    pub(crate) fn of_unread_workbook(path: &std::path::Path) -> Self {
+        let name = path.file_name().unwrap_or_default().display();
+        let message = mode_syntax::msg!(
+            "{name} 里同名的表没有载入。如果要用它，请移走现在这个文件。",
+            "The table of the same name in {name} is not loaded. To use that one, move this table's file away."
+        );
+        Self::new("unread-workbook", message)
+    }
+
     pub(super) fn or(mut self, label: Msg, choices: Choices) -> Self {
         self.remedies.push(Remedy { label, choices });
         self

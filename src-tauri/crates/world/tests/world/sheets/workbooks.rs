@@ -80,6 +80,18 @@ fn each_worksheet_is_a_table_and_fails_alone() {
 }
 
 #[test]
+fn a_workbook_beside_the_csv_file_that_was_saved_from_it_does_not_double_the_rows() {
+    let fill = |sheet: &mut Worksheet| drop(sheet.write_column(0, 0, ["name", "Rome"]));
+    let (folder, _) = saved("All.xlsx", &book(&[("CITY", &fill), ("PORT", &fill)]));
+    std::fs::write(folder.path().join("city.csv"), "name\nRome").unwrap();
+    let catalogue = SampleData::new(&[folder.path().into()], Dialect::SqlServer).catalogue().unwrap();
+    let tables: Vec<_> = catalogue.tables.iter().map(|table| (table.name.as_str(), table.row_count)).collect();
+    assert_eq!(tables, [("city", Some(1)), ("PORT", Some(1))]);
+    let reading = catalogue.tables[0].sheet.as_ref().unwrap().reading.as_ref().unwrap();
+    assert!(reading.notes[0].message.en.contains("All.xlsx is not loaded"));
+}
+
+#[test]
 fn a_file_is_known_by_what_it_holds() {
     assert_eq!(outcome(&saved("a.xls", b"a\tb\n1\t2").1[0], &Choices::default()), "a|b: 1|2");
     let (folder, _) = saved("a.csv", b"a");
