@@ -212,6 +212,10 @@ impl Translator<'_> {
                 }
                 result = Type::Text.into();
             }
+            "nullif" if self.is(Dialect::PostgreSql) && arguments.iter().any(|it| it.full_type().chars().is_fixed) => {
+                collation = Some(Collation::PaddedBinary);
+                result.detail = Detail::Chars(Chars { is_fixed: true, length: None, ..first.chars() });
+            }
             "nullif" if first.kind != Type::Text => {
                 let shared = self.comparison_type(&arguments);
                 let other = self.comparable(arguments[1].clone(), &shared)?;
