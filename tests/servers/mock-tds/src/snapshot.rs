@@ -1,4 +1,4 @@
-//! What a snapshot asks about the table `dbo.GUEST`. The catalogue's rows are written after Microsoft's documentation.
+//! What a snapshot asks about the table `dbo.GUEST`. The rows are made up, and come from no real server.
 
 use mssql_mock_tds::{ColumnDefinition, ColumnValue, QueryRegistry, QueryResponse, Row, SqlDataType};
 
