@@ -69,3 +69,17 @@ windowTest(
     assert.equal(received[2]?.length, 3);
   },
 );
+
+const ROUTED = MODES.replace('<modes>', '<modes><routerMode name="desk"><route>shop</route></routerMode>');
+
+windowTest(
+  "a form keeps the server's own routing instructions in the settings",
+  { files: { 'modes.xml': ROUTED, 'studio.toml': '# ours\nprofile = "reference"\n' } },
+  async (app) => {
+    await app.action('debug.instructions');
+    await app.type('dialog [name=routing]', 'Pick one desk.');
+    await app.click(id('save-instructions'));
+    await app.waitForGone('dialog[open]');
+    assert.match(app.read('studio.toml'), /^# ours\n[^]*\[instructions\]\nrouting = "Pick one desk\."\n$/);
+  },
+);

@@ -7,6 +7,7 @@
   import { editor } from '../editor';
   import { Banner, Button, Icon, Section } from '../kit';
   import { selection } from './following.svelte';
+  import { editInstructions } from './instructions';
   import Pieces from './Pieces.svelte';
   import { scrollToLit } from './scrolling';
   import { originName } from './styles';
@@ -78,9 +79,12 @@
   {#if request.hasOwnWording}
     <Banner tone="standIn" data-testid="own-wording">
       {t(
-        '带点线的文字是 Mode Studio 自己的措辞，不是 Java 库的原文。可以在 studio.toml 的 [instructions] 里替换。',
-        'The dotted text is Mode Studio’s own wording, not the library’s. Replace it under [instructions] in studio.toml.',
+        '带点线的文字是 Mode Studio 自己的措辞，不是 Java 库的原文。',
+        'The dotted text is Mode Studio’s own wording, not the library’s.',
       )}
+      {#snippet actions()}
+        <Button small onclick={editInstructions}>{t('替换…', 'Replace…')}</Button>
+      {/snippet}
     </Banner>
   {/if}
   {#if request.dropped.length > 0}

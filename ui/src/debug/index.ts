@@ -13,6 +13,7 @@ import SteppingButtons from '../chat/SteppingButtons.svelte';
 import { editor } from '../editor';
 import { breakpoints } from './breakpoints.svelte';
 import { followRun } from './following.svelte';
+import { editInstructions } from './instructions';
 import RunTokens from './RunTokens.svelte';
 
 breakpoints.connect();
@@ -86,4 +87,10 @@ register.action({
   icon: Trash2,
   enabled,
   run: () => breakpoints.edit({ kind: 'clear' }),
+});
+register.action({
+  id: 'debug.instructions',
+  title: () => t('线上使用的路由和提取指令…', 'Your server’s routing and extraction instructions…'),
+  enabled: () => workspace.current !== null,
+  run: editInstructions,
 });

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { Plus } from 'lucide';
   import type { Snippet } from 'svelte';
+  import { t } from '../app';
   import { Button } from '../kit';
 
   interface Props {
@@ -24,7 +25,7 @@
           <div class="ellipsis muted detail">{detail}</div>
         </button>
       {/each}
-      {#if selected === null}<button aria-current="true" class="muted">{addLabel}…</button>{/if}
+      {#if selected === null}<button aria-current="true" class="muted">{t('未命名', 'Unnamed')}</button>{/if}
     </div>
     <Button icon={Plus} disabled={selected === null} onclick={() => onselect(null)} data-testid="settings-add">
       {addLabel}

@@ -283,8 +283,8 @@ impl Viewer<'_> {
                 msg!("studio.toml 里 [instructions] 的文字", "From [instructions] in studio.toml")
             }
             Origin::Instructions { replaced: false } => msg!(
-                "Mode Studio 自己的措辞，不是 Java 库的原文。可以在 studio.toml 的 [instructions] 里替换。",
-                "Mode Studio's own wording, not the library's. Replace it under [instructions] in studio.toml."
+                "Mode Studio 自己的措辞，不是 Java 库的原文。",
+                "Mode Studio's own wording, not the library's."
             ),
             Origin::Hole { .. } => msg!("空位：没有获取 {name} 的结果", "A hole: the result of {name} was not fetched"),
             Origin::Dropped { reason, .. } => reason.clone(),

@@ -3,6 +3,7 @@ use super::views::{
     PresetRow,
 };
 use crate::{Studio, commands};
+use mode_engine::Instructions;
 use mode_syntax::Fault;
 use mode_workspace::connections::{self, ConnectionDraft, SavedConnection};
 use mode_workspace::environments::{self, DatabaseDraft, EnvironmentDraft};
@@ -13,6 +14,15 @@ use mode_world::server::Probe as DatabaseProbe;
 use std::sync::Arc;
 
 commands!(
+    async fn get_instructions(studio: &Arc<Studio>) -> Result<Instructions, Fault> {
+        Ok(studio.workspace()?.settings().instructions.clone())
+    }
+
+    async fn set_instructions(studio: &Arc<Studio>, instructions: Instructions) -> Result<(), Fault> {
+        let workspace = studio.workspace()?;
+        workspace.change_setting(&["instructions"], Some(&workspace.settings().instructions), &instructions)
+    }
+
     /// For the toolbar. It leaves the keychain alone, which might prompt the user.
     async fn get_choices(studio: &Arc<Studio>) -> Result<Choices, Fault> {
         let store = studio.store();
