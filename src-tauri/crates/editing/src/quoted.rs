@@ -56,7 +56,8 @@ pub fn quotations(declaration: Element<'_>) -> Vec<Quotation> {
     quotations
 }
 
-/// The keys in a text that repeats a prompt, such as a snapshot. One is sure if a sure one stands on the same line there.
+/// The keys in a text that repeats a request, such as a snapshot. One is sure if a sure one stands on the same line of a
+/// prompt, or if its line is a hidden step's reply.
 pub fn repeated_keys(declaration: Element<'_>, text: &str, within: Span) -> Vec<Quotation> {
     let (name, source) = (declaration.name(), declaration.document().text());
     let mut keys = first_groups(&KEY, &text[within.range()]);
@@ -67,7 +68,8 @@ pub fn repeated_keys(declaration: Element<'_>, text: &str, within: Span) -> Vec<
     let sure = quotations(declaration).into_iter().filter(|quotation| quotation.is_sure);
     let sure_lines: Vec<&str> = sure.map(|quotation| line_around(quotation.span, source)).collect();
     let spans = keys.into_iter().map(|key| Span::of(key, text));
-    spans.map(|span| Quotation { span, is_sure: sure_lines.contains(&line_around(span, text)) }).collect()
+    let is_sure = |line: &str| sure_lines.contains(&line) || (line.contains("\"RST\"") && line.contains("\"params\""));
+    spans.map(|span| Quotation { span, is_sure: is_sure(line_around(span, text)) }).collect()
 }
 
 fn line_around(span: Span, text: &str) -> &str {
