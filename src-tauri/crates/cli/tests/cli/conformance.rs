@@ -1,6 +1,6 @@
 use crate::support::{Finished, MODECTL, Sandbox, repository};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The beginnings of the names of recorded cases whose rule `reference` has too.
 const SHARED_RULES: [&str; 14] = [
@@ -20,41 +20,61 @@ const SHARED_RULES: [&str; 14] = [
     "rule-24-tables-chat",
 ];
 
-fn check(folder: impl AsRef<Path>, cases: usize) {
-    let (sandbox, root) = (Sandbox::with_files(&[]), repository().join("tests/conformance"));
-    let checked =
-        Finished::of(sandbox.program("python3").arg(root.join("check.py")).arg(MODECTL).arg(root.join(folder)));
-    assert_eq!(checked.stdout.trim(), format!("{cases} passed, 0 failed"), "{}", checked.stderr);
+/// In this recording the library sends the model its own error text, with the provider's key in it.
+const SENDS_THE_KEY: &str = "chat-field-12";
+
+fn cases_in(folder: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(repository().join("tests/conformance").join(folder)).unwrap();
+    entries.map(|entry| entry.unwrap().path()).collect()
+}
+
+fn name_of(case: &Path) -> &str {
+    case.file_name().unwrap().to_str().unwrap()
+}
+
+fn check(cases: &[PathBuf], count: usize) {
+    let (sandbox, checker) = (Sandbox::with_files(&[]), repository().join("tests/conformance/check.py"));
+    let checked = Finished::of(sandbox.program("python3").arg(checker).arg(MODECTL).args(cases));
+    assert_eq!(checked.stdout.trim(), format!("{count} passed, 0 failed"), "{}", checked.stderr);
+}
+
+/// Checks the library's cases that are wanted, with one text replaced in each.
+fn check_with_replaced(is_wanted: impl Fn(&str) -> bool, (old, new): (&str, &str), count: usize) {
+    let copies = tempfile::tempdir().unwrap();
+    for case in cases_in("emp-script-ai").into_iter().filter(|case| is_wanted(name_of(case))) {
+        let copy = copies.path().join(name_of(&case));
+        fs::create_dir(&copy).unwrap();
+        for file in fs::read_dir(case).unwrap().flatten() {
+            fs::write(copy.join(file.file_name()), fs::read_to_string(file.path()).unwrap().replace(old, new)).unwrap();
+        }
+    }
+    check(&[copies.path().into()], count);
 }
 
 #[test]
 fn the_library_profile_does_what_the_library_did() {
-    check("emp-script-ai", 314);
+    let mut cases = cases_in("emp-script-ai");
+    cases.retain(|case| name_of(case) != SENDS_THE_KEY);
+    check(&cases, 313);
+}
+
+#[test]
+fn the_library_profile_sends_its_error_text_as_the_library_did_but_never_the_key() {
+    check_with_replaced(|name| name == SENDS_THE_KEY, ("Bearer test-key", "Bearer ******"), 1);
 }
 
 #[test]
 fn the_reference_profile_does_what_the_reference_says() {
-    check("reference", 30);
+    check(&cases_in("reference"), 30);
 }
 
 #[test]
 fn the_reference_profile_follows_the_library_where_the_reference_is_silent() {
-    let copies = tempfile::tempdir().unwrap();
-    for case in fs::read_dir(repository().join("tests/conformance/emp-script-ai")).unwrap().flatten() {
-        let name = case.file_name().into_string().unwrap();
-        if SHARED_RULES.iter().any(|start| name.starts_with(start)) {
-            let copy = copies.path().join(name);
-            fs::create_dir(&copy).unwrap();
-            for file in fs::read_dir(case.path()).unwrap().flatten() {
-                let text = fs::read_to_string(file.path()).unwrap().replace("\"emp-script-ai\"", "\"reference\"");
-                fs::write(copy.join(file.file_name()), text).unwrap();
-            }
-        }
-    }
-    check(copies.path(), 27);
+    let is_shared = |name: &str| SHARED_RULES.iter().any(|start| name.starts_with(start));
+    check_with_replaced(is_shared, ("\"emp-script-ai\"", "\"reference\""), 27);
 }
 
 #[test]
 fn tags_are_read_as_jsoup_reads_them() {
-    check("tags", 20);
+    check(&cases_in("tags"), 20);
 }

@@ -282,10 +282,9 @@ impl Viewer<'_> {
             Origin::Instructions { replaced: true } => {
                 msg!("studio.toml 里 [instructions] 的文字", "From [instructions] in studio.toml")
             }
-            Origin::Instructions { replaced: false } => msg!(
-                "Mode Studio 自己的措辞，不是 Java 库的原文。",
-                "Mode Studio's own wording, not the library's."
-            ),
+            Origin::Instructions { replaced: false } => {
+                msg!("Mode Studio 自己的措辞，不是 Java 库的原文。", "Mode Studio's own wording, not the library's.")
+            }
             Origin::Hole { .. } => msg!("空位：没有获取 {name} 的结果", "A hole: the result of {name} was not fetched"),
             Origin::Dropped { reason, .. } => reason.clone(),
         };
