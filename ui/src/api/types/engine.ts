@@ -4,6 +4,13 @@ import type { Loc, Msg } from '.';
 /** Who answered. Everything but `Live` is shown as a stand-in. */
 export type Answerer = "live" | "standIn" | "sampleData" | "recording" | "typed" | "nobody";
 
+/** A deployment's own wording for the two helper requests whose instructions are built into the library. */
+export type Instructions = { 
+/** Comes before the list of routes. */
+routing: string | null, 
+/** Comes before the list of parameters. */
+extraction: string | null, };
+
 export type ParamState = "valid" | "missing" | "invalid" | "unchecked";
 
 export type ParamVerdict = { name: string, 
