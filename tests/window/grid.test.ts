@@ -130,7 +130,7 @@ windowTest('three wordings on two models over ten cases end in an adopted one', 
   await app.waitForText(id('grid-conclusion'), 'Pass rate: better than A in E, F.');
   await app.waitForText(id('metrics'), '99% interval');
 
-  await app.click(`[data-column=F] ${id('adopt')}`);
+  await app.click(`[data-foot=F] ${id('adopt')}`);
   await app.click(id('confirm-adopt'));
   const adopted = MODES.replace('Be brief.', 'Always give the price in <b> & say thanks.');
   await app.editor.waitForText(adopted);
@@ -139,7 +139,7 @@ windowTest('three wordings on two models over ten cases end in an adopted one', 
   await app.press('Mod-y', 'Mod-s');
   await app.until(() => app.read('modes.xml') === adopted, 'the adopted wording on disk');
   await app.press('Mod-3');
-  await app.waitForText('[data-column=F]', 'Adopted');
+  await app.waitForText('[data-foot=F]', 'Adopted');
   await app.find(id('stale-grid'));
   assert.equal(app.read('ab/grid.toml').split('Always give').length, 2, 'the file holds a wording once');
 });

@@ -105,6 +105,8 @@ windowTest(
     await app.waitForText(id('miss'), 'call 1');
     await app.waitForGone(id('accept-case'));
 
+    // The same request would get the answer that has been paid for.
+    app.write('modes.xml', modes('Be kind.'));
     await app.restart();
     await app.showPane('tests');
     await app.click('[data-action="tests.rerunFailed"]');

@@ -25,7 +25,7 @@
 
 {#snippet problem()}
   {#if miss}
-    <span class={['problem ellipsis', { undecided: miss.undecided }]} title={say(miss.message)}>
+    <span class={['problem', { undecided: miss.undecided }]} title={say(miss.message)}>
       {say(miss.message)}
     </span>
   {/if}
@@ -38,7 +38,7 @@
     {#if repeat > 1}<b title={t('通过的次数', 'Runs that passed')}>{cell.passed}/{repeat}×</b>{/if}
     {#if checks.length > 0}
       <span title={checks.join('\n')}>
-        {cell.checks.filter(([, passed]) => passed).length}/{checks.length}{oneLine ? '' : t(' 项', ' checks')}
+        {cell.checks.filter(([, passed]) => passed).length}/{checks.length}
       </span>
     {/if}
     {#each scores as { metric, value }, index (index)}<span title={metricName(metric)}>★{value ?? '–'}</span>{/each}
@@ -82,12 +82,20 @@
     margin-left: auto;
   }
   .problem {
+    display: -webkit-box;
     flex: none;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: var(--problem-lines);
+    line-clamp: var(--problem-lines);
+    line-height: 1.3;
     color: var(--danger);
     font-size: var(--text-sm);
   }
   .facts .problem {
     flex: 1 1 0;
+    white-space: normal;
   }
   .undecided {
     color: var(--warning);

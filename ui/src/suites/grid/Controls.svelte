@@ -3,7 +3,7 @@
   import { CheckCheck, Cpu, Ellipsis, History, Play, Plus, Settings2, SlidersHorizontal } from 'lucide';
   import { deleteBatch } from '../../api/suites';
   import type { TestBatchInfo } from '../../api/types';
-  import { ActionButton, t } from '../../app';
+  import { ActionButton, menuItemOf, t } from '../../app';
   import { editor } from '../../editor';
   import { Button, type MenuItem, showMenu } from '../../kit';
   import { acceptChanges, chooseOptions, exportReport } from '../authoring';
@@ -52,7 +52,11 @@
     const items: MenuItem[] = heights.map(([height, label]) => {
       return { label, checked: height === rowHeight, run: () => (rowHeight = height) };
     });
-    if (grid) items.push('separator', { label: t('打开它的文件', 'Open its file'), run: () => editor.open(grid.file) });
+    if (grid)
+      items.push('separator', menuItemOf('tests.runAll'), {
+        label: t('打开对比表的文件', 'Open the grid’s file'),
+        run: () => editor.open(grid.file),
+      });
     if (!shown) return items;
     const { id } = shown;
     items.push('separator', ...askAgainItems(shown), ...(isTest ? keepingItems(shown, 0) : []));

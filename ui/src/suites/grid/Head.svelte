@@ -85,11 +85,6 @@
             {title}
           </button>
           <span class="grow"></span>
-          {#if own.isAdopted}
-            <Badge tone="success">{t('已采用', 'Adopted')}</Badge>
-          {:else if own.variant.wording && totals?.tally.passed === most}
-            <Button small variant="ghost" data-testid="adopt" onclick={() => adopt(own)}>{t('采用', 'Adopt')}</Button>
-          {/if}
           <Button
             small
             icon={Ellipsis}
@@ -150,8 +145,15 @@
         </button>
       {/if}
     </div>
-    {#each columns as { totals }, index (index)}
-      <div class="ellipsis" role="gridcell">{totals ? spending(totals) : '–'}</div>
+    {#each columns as { letter, totals, own }, index (index)}
+      <div class="row" role="gridcell" data-foot={letter}>
+        <span class="grow ellipsis">{totals ? spending(totals) : '–'}</span>
+        {#if own?.isAdopted}
+          <span class="best">{t('已采用', 'Adopted')}</span>
+        {:else if own?.variant.wording && totals}
+          <button class="more" data-testid="adopt" onclick={() => adopt(own)}>{t('采用', 'Adopt')}</button>
+        {/if}
+      </div>
     {/each}
   </div>
 {/if}

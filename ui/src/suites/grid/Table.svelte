@@ -138,6 +138,7 @@
   style:--columns="{caseWidth}px repeat({columns.length}, {columnWidth}px)"
   style:--width="{caseWidth + columns.length * columnWidth}px"
   style:--row-height="{rowHeight}px"
+  style:--problem-lines={rowHeight > 100 ? 2 : 1}
   bind:this={viewport}
   bind:clientWidth={width}
   bind:clientHeight={height}
@@ -193,6 +194,8 @@
 
 <style>
   .table {
+    /* A scroll bar that came later would change the width without telling. */
+    overflow-y: scroll;
     outline-offset: -2px;
   }
   .head {

@@ -7,7 +7,7 @@ const FITTED = `@layer studio {
   .root { padding: 0; gap: 6px; max-width: none; color: var(--chat-text); font-family: inherit; font-size: 13px; }
   .root.bare { font-size: 12px; line-height: 1.5; }
   .bare .message:not(.ui-html) { padding: 0; border: 0; border-radius: 0; background: none; box-shadow: none; }
-  .bare :is(p, ul, ol, pre, table, h1, h2, h3, h4, section.tag) { margin-block: 2px; }
+  .bare :is(p, ul, ol, pre, table, h1, h2, h3, h4) { margin-block: 2px; }
 }`;
 
 /** A shadow tree has no `:root`. */
