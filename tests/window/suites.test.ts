@@ -109,6 +109,7 @@ windowTest('a large golden set is imported, stopped, resumed, and drawn only in 
   await app.waitForText(id('test-state'), /\d+ not run/);
   await app.click(id('resume'));
   await app.waitForText(id('test-tally'), /Passed\s*9999\s*Failed\s*1/);
+  await app.waitForGone(id('test-progress'));
   await app.waitForText(id('case-details'), 'does not contain "no"');
   assert.ok((await app.texts(`${id('test-results')} [data-case]`)).length < 100);
 
