@@ -40,7 +40,15 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let (deployment, world, mut chat) = (Deployment { profile, ..Default::default() }, Echo(said), Chat::default());
         for _ in 0..2 {
             let sink = &mut Unwatched;
-            let mut turn = Turn::new(&project, &deployment, chat, input.clone(), secrets::Secrets::of_project(&project), &world, sink);
+            let mut turn = Turn::new(
+                &project,
+                &deployment,
+                chat,
+                input.clone(),
+                secrets::Secrets::of_project(&project),
+                &world,
+                sink,
+            );
             runtime.block_on(turn.play());
             let finished = turn.finish();
             let record = finished.record;
