@@ -254,6 +254,9 @@ pub struct SqlResult {
     pub translated: Option<String>,
     /// Rows inserted, updated or deleted.
     pub changed: u32,
+    /// Why the server may sort the rows otherwise. It becomes a finding, and is recorded only as that.
+    #[serde(skip)]
+    pub order_doubt: Option<Msg>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]

@@ -28,7 +28,7 @@ mod types;
 mod value;
 
 pub use check::{CheckedQuery, Ground, Objection, check};
-pub use collation::Collation;
+pub use collation::{Collation, TextOrder};
 pub use column::{Column, apply_type_note};
 pub use columns::{ColumnUse, ColumnsUsed, TableUse, columns_used};
 pub use condition::{Condition, ConditionPart, Verdict, evaluate_condition, parse_condition};

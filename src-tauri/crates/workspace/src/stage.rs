@@ -146,7 +146,12 @@ impl Stage {
     }
 
     async fn perform_with(&self, call: &Call<'_>, options: &StageOptions, host: &mut dyn Host) -> Answer {
-        let answer = self.answer(call, options, host).await.unwrap_or_else(Answer::missing);
+        let mut answer = self.answer(call, options, host).await.unwrap_or_else(Answer::missing);
+        if let Output::Sql(result) = &mut answer.output
+            && let Some(doubt) = result.order_doubt.take()
+        {
+            host.finding(mode_engine::Finding::new("order-in-doubt", doubt, call.loc.cloned()));
+        }
         let is_from_sample = matches!(answer.by, Answerer::SampleData | Answerer::Nobody);
         if let (Effect::Sql(_), true, Some(Ok(database))) = (call.effect, is_from_sample, self.database.get())
             && let Some(fault) = database.sample_faults().first()

@@ -73,3 +73,16 @@ fn a_doubt_about_a_sheet_is_told_wherever_its_table_is_used_until_it_is_settled(
     sandbox.replace("studio.toml", "[[replies]]", "[sheets.'CITY.csv']\nnulls = ['n/a']\n[[replies]]");
     assert!(!findings().contains("sheet-in-doubt"));
 }
+
+#[test]
+fn names_that_sound_alike_are_sorted_with_a_finding_and_others_without() {
+    let sandbox = with_script(&format!("{SCRIPT}INSERT CITY VALUES (N'北京'), (N'亳州')"));
+    sandbox.replace("modes.xml", "FROM CITY", "FROM CITY ORDER BY NAME");
+    let run = || sandbox.run(&["run", ".", "--prompt", "hi", "--json"]).json();
+    let turn = run();
+    assert_eq!(turn["shown"][0]["text"], r#"[{"NAME":"北京"},{"NAME":"亳州"},{"NAME":"杭州"}]"#);
+    assert_eq!(turn["findings"][0]["code"], "order-in-doubt");
+    assert!(turn["findings"][0]["message"].to_string().contains("“亳州”"), "{turn}");
+    sandbox.replace("a.sql", "亳州", "安庆");
+    assert_eq!(run()["findings"], json!([]));
+}

@@ -72,7 +72,7 @@ texts! {
     ModelReply { text, reasoning, body, wire, failure, refusal } but not { finish_reason, cut_off, usage }
     Wire { url, body, retries } but not { headers }
     HttpResponse { body, redirected_to } but not { status, content_type }
-    SqlResult { rows, translated } but not { types, changed }
+    SqlResult { rows, translated, order_doubt } but not { types, changed }
     CommandResult { output } but not { status }
     ActionResult { text, written } but not {}
 }

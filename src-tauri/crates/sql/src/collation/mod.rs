@@ -2,9 +2,11 @@
 
 mod order;
 
+pub use order::TextOrder;
+
 use crate::Dialect;
 use crate::functions::refusal;
-use mode_syntax::{Fault, msg};
+use mode_syntax::{Fault, Msg, msg};
 use std::cmp::Ordering;
 use unicode_normalization::char::{decompose_canonical, decompose_compatible, is_combining_mark};
 
@@ -119,6 +121,11 @@ impl Collation {
         format!("{}_order", self.name())
     }
 
+    /// What SQLite knows [`Collation::sort`] by.
+    pub fn sort_name(self) -> String {
+        format!("{}_sort", self.name())
+    }
+
     pub(crate) fn of_name(name: &str) -> Option<Self> {
         NAMES.iter().find(|(_, known)| *known == name).map(|(collation, _)| *collation)
     }
@@ -177,16 +184,36 @@ impl Collation {
         }
     }
 
+    /// The server's order, or an estimate of it. It is for sorting, where an estimate can only move rows.
+    pub fn sort(self, left: &str, right: &str) -> TextOrder {
+        order::compare(self, left, right)
+    }
+
     /// The server's order, or a refusal where it turns on rules that only the server has.
     pub fn order(self, left: &str, right: &str) -> Result<Ordering, Fault> {
-        order::compare(self, left, right).ok_or_else(|| {
-            let [left, right] = [left, right].map(|text| text.chars().take(20).collect::<String>());
+        let order = self.sort(left, right);
+        order.is_certain.then_some(order.ordering).ok_or_else(|| {
+            let [left, right] = [left, right].map(beginning);
             refusal(&msg!(
-                "按服务器的排序规则给“{left}”和“{right}”排序",
-                "Sorting “{left}” and “{right}” by the server's collation"
+                "按服务器的排序规则比较“{left}”和“{right}”的先后",
+                "Comparing “{left}” with “{right}” by the server's order"
             ))
         })
     }
+
+    /// What to tell the user of two texts that were sorted by an estimate.
+    pub fn doubt(left: &str, right: &str) -> Msg {
+        let [left, right] = [left, right].map(beginning);
+        msg!(
+            "服务器上的顺序可能不同：“{left}”和“{right}”这样的文本，先后是估计的。如果按顺序取前几行或最大、最小值，取到的也可能不同",
+            "The server may sort these rows otherwise: the order of texts such as “{left}” and “{right}” is an estimate. \
+             A row limit, MIN or MAX may then pick another"
+        )
+    }
+}
+
+fn beginning(text: &str) -> String {
+    text.chars().take(20).collect()
 }
 
 fn narrow(c: char) -> char {

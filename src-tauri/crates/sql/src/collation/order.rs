@@ -1,6 +1,7 @@
-//! The order of texts. It is known for ASCII, Latin letters and most Chinese; elsewhere the answer is `None`.
+//! The order of texts. It is known for ASCII, Latin letters and most Chinese; elsewhere it is an estimate.
 
 use super::{Collation, narrow, unaccented};
+use pinyin::ToPinyin;
 use std::cmp::Ordering;
 
 /// The first 3,755 characters of GB 2312 are in the order of pinyin. These begin its syllables.
@@ -23,58 +24,89 @@ enum Class {
     Sign,
     Digit,
     Latin,
+    OtherLetter,
     Han,
+}
+
+/// Which of two texts comes first. Estimates and certain answers together make one order, so an estimate never
+/// disturbs the texts whose order is certain.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextOrder {
+    pub ordering: Ordering,
+    /// Otherwise it turns on rules that only the server has.
+    pub is_certain: bool,
+}
+
+impl TextOrder {
+    fn certain(ordering: Ordering) -> Self {
+        Self { ordering, is_certain: true }
+    }
+
+    fn certain_if(self, holds: bool) -> Self {
+        Self { is_certain: self.is_certain && holds, ..self }
+    }
+
+    fn then(self, next: impl FnOnce() -> Self) -> Self {
+        if self.ordering.is_eq() { next() } else { self }
+    }
 }
 
 pub(super) fn is_han(c: char) -> bool {
     ('\u{4E00}'..='\u{9FA5}').contains(&c)
 }
 
-pub(super) fn compare(collation: Collation, left: &str, right: &str) -> Option<Ordering> {
+pub(super) fn compare(collation: Collation, left: &str, right: &str) -> TextOrder {
     use Collation::*;
-    let grouped = collation.group(left, right);
+    let grouped = TextOrder::certain(collation.group(left, right));
     let letters = |text| collation.letters(text);
     match collation {
-        _ if grouped.is_eq() => Some(grouped),
-        Binary | PaddedBinary | Digits => Some(grouped),
-        General => Some(letters(left).map(capital).cmp(letters(right).map(capital))),
-        Gbk => Some(letters(left).map(capital).map(gbk).cmp(letters(right).map(capital).map(gbk))),
+        _ if grouped.ordering.is_eq() => grouped,
+        Binary | PaddedBinary | Digits => grouped,
+        General => TextOrder::certain(letters(left).map(capital).cmp(letters(right).map(capital))),
+        Gbk => TextOrder::certain(letters(left).map(capital).map(gbk).cmp(letters(right).map(capital).map(gbk))),
         Unicode | OlderUnicode => first_difference(collation, letters(left), letters(right)),
         Pinyin | Latin | CaseSensitive => by_words(collation, left, right),
         SqlLatin => {
             let in_varchar = first_difference(collation, letters(left), letters(right));
-            by_words(collation, left, right).filter(|order| in_varchar == Some(*order))
+            let in_nvarchar = by_words(collation, left, right);
+            in_nvarchar.certain_if(in_varchar == in_nvarchar)
         }
-        English => by_letters(left, right),
-        OtherLocale | Foreign => None,
+        English => by_letters(collation, left, right),
+        OtherLocale => by_letters(collation, left, right).certain_if(part_at_digits(left, right)),
+        Foreign => grouped.certain_if(false),
     }
 }
 
 /// Windows passes over hyphens and apostrophes at first, so that `co-op` stays beside `coop`.
-fn by_words(collation: Collation, left: &str, right: &str) -> Option<Ordering> {
+fn by_words(collation: Collation, left: &str, right: &str) -> TextOrder {
     let words = |text| collation.letters(text).map(base).filter(|c| !matches!(c, '-' | '\''));
-    let order = first_difference(collation, words(left), words(right))?;
-    if order.is_eq() { small_first(left.trim_end(), right.trim_end()) } else { Some(order) }
+    let whole = |text| collation.letters(text).collect::<String>();
+    first_difference(collation, words(left), words(right)).then(|| small_first(&whole(left), &whole(right)))
 }
 
 /// glibc looks at signs only when the letters and digits are the same.
-fn by_letters(left: &str, right: &str) -> Option<Ordering> {
+fn by_letters(collation: Collation, left: &str, right: &str) -> TextOrder {
     let is_letter = |c: &char| class(*c) != Some(Class::Sign) || *c == '$';
     let letters = |text: &str| text.chars().map(base).filter(is_letter).collect::<Vec<_>>().into_iter();
-    let order = first_difference(Collation::English, letters(left), letters(right))?;
-    if order.is_ne() {
-        return Some(order);
-    }
     let is_plain = |text: &str| text.chars().all(|c| base(c) == c);
-    match is_plain(left) && is_plain(right) {
-        true => first_difference(Collation::English, left.chars(), right.chars()),
-        false => small_first(left, right),
+    let by_signs = || first_difference(collation, left.chars().map(base), right.chars().map(base));
+    first_difference(collation, letters(left), letters(right))
+        .then(|| by_signs().certain_if(is_plain(left) && is_plain(right)))
+        .then(|| small_first(left, right))
+}
+
+/// Every locale has the digits in one order, so dates and codes that are kept as text compare alike in all.
+fn part_at_digits(left: &str, right: &str) -> bool {
+    match left.chars().zip(right.chars()).find(|(left, right)| left != right) {
+        Some((left, right)) => left.is_ascii_digit() && right.is_ascii_digit(),
+        None => true,
     }
 }
 
-/// Of texts that differ only in the case of ASCII letters.
-fn small_first(left: &str, right: &str) -> Option<Ordering> {
-    left.eq_ignore_ascii_case(right).then(|| right.cmp(left))
+/// It is certain for texts that differ only in the case of ASCII letters.
+fn small_first(left: &str, right: &str) -> TextOrder {
+    let without_case = left.to_ascii_lowercase().cmp(&right.to_ascii_lowercase());
+    TextOrder { ordering: without_case.then_with(|| right.cmp(left)), is_certain: without_case.is_eq() }
 }
 
 fn base(c: char) -> char {
@@ -89,12 +121,12 @@ fn first_difference(
     collation: Collation,
     mut left: impl Iterator<Item = char>,
     mut right: impl Iterator<Item = char>,
-) -> Option<Ordering> {
+) -> TextOrder {
     loop {
         match (left.next(), right.next()) {
             (Some(left), Some(right)) if left == right => {}
             (Some(left), Some(right)) => return compare_characters(collation, left, right),
-            (left, right) => return Some(left.is_some().cmp(&right.is_some())),
+            (left, right) => return TextOrder::certain(left.is_some().cmp(&right.is_some())),
         }
     }
 }
@@ -109,25 +141,46 @@ fn class(c: char) -> Option<Class> {
     })
 }
 
-fn compare_characters(collation: Collation, left: char, right: char) -> Option<Ordering> {
-    match (class(left)?, class(right)?) {
-        (Class::Sign, Class::Sign) => {
-            let signs = match collation {
-                Collation::Unicode => r##" _-,;:!?.'"()[]{}@*/\&#%`^+<=>|~$"##,
-                Collation::OlderUnicode => r##" `^_-,;:!?.'"()[]{}@*/\&#%+<=>|~$"##,
-                Collation::English => r##" !"#%&'()*+,-./:;<=>?@[\]^_`{|}~$"##,
-                _ => r##" !"#$%&()*,./:;?@[\]^_`{|}~+<=>"##,
-            };
-            Some(signs.find(left)?.cmp(&signs.find(right)?))
-        }
-        (Class::Han, Class::Han) if collation == Collation::Pinyin => {
-            // Within a syllable the server goes by tones and strokes.
-            Some(syllable(left)?.cmp(&syllable(right)?)).filter(|order| order.is_ne())
+fn likely_class(c: char) -> Class {
+    class(c).unwrap_or(match c {
+        _ if !c.is_alphabetic() => Class::Sign,
+        _ if c.to_pinyin().is_some() => Class::Han,
+        _ => Class::OtherLetter,
+    })
+}
+
+fn compare_characters(collation: Collation, left: char, right: char) -> TextOrder {
+    let order = match (likely_class(left), likely_class(right)) {
+        (Class::Sign, Class::Sign) => compare_signs(collation, left, right),
+        // A locale other than English is most likely a Chinese one.
+        (Class::Han, Class::Han) if matches!(collation, Collation::Pinyin | Collation::OtherLocale) => {
+            by_pinyin(left, right)
         }
         // Its name does not say whether the collation is a Chinese one.
-        (Class::Han, Class::Han) if collation == Collation::CaseSensitive => None,
-        (left_class, right_class) => Some((left_class, left).cmp(&(right_class, right))),
-    }
+        (Class::Han, Class::Han) if collation == Collation::CaseSensitive => by_pinyin(left, right).certain_if(false),
+        (left_class, right_class) => TextOrder::certain((left_class, left).cmp(&(right_class, right))),
+    };
+    order.certain_if(class(left).is_some() && class(right).is_some())
+}
+
+fn compare_signs(collation: Collation, left: char, right: char) -> TextOrder {
+    let signs = match collation {
+        Collation::Unicode => r##" _-,;:!?.'"()[]{}@*/\&#%`^+<=>|~$"##,
+        Collation::OlderUnicode => r##" `^_-,;:!?.'"()[]{}@*/\&#%+<=>|~$"##,
+        Collation::English => r##" !"#%&'()*+,-./:;<=>?@[\]^_`{|}~$"##,
+        _ => r##" !"#$%&()*,./:;?@[\]^_`{|}~+<=>"##,
+    };
+    let place = |sign: char| (signs.find(sign).unwrap_or(signs.len()), sign);
+    TextOrder { ordering: place(left).cmp(&place(right)), is_certain: signs.contains(left) && signs.contains(right) }
+}
+
+/// By the usual reading and its tone. It is certain where GB 2312 has the two under different syllables, in that order.
+/// Within a syllable the server also goes by strokes.
+fn by_pinyin(left: char, right: char) -> TextOrder {
+    let reading = |c: char| (c.to_pinyin().map_or("~", |pinyin| pinyin.with_tone_num_end()), gbk(c), c);
+    let ordering = reading(left).cmp(&reading(right));
+    let in_standard = syllable(left).zip(syllable(right)).map(|(left, right)| left.cmp(&right));
+    TextOrder { ordering, is_certain: in_standard == Some(ordering) }
 }
 
 fn gbk(c: char) -> u16 {

@@ -1,7 +1,7 @@
 //! Comparison and three-valued logic.
 
 use super::number::Number;
-use super::{ANY, Args, BIT, Function, INT, MANY, Outcome, lenient, strict};
+use super::{ANY, Args, BIT, Function, INT, MANY, Outcome, TEXT, lenient, strict};
 use crate::{Collation, Dialect, SqlValue};
 use mode_syntax::{Fault, fault};
 use std::cmp::Ordering;
@@ -15,6 +15,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     strict(">", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_gt().into())),
     strict(">=", 2..=2, BIT, |a| Ok(order(a, 0, 1)?.is_ge().into())),
     strict("_equal", 2..=2, BIT, |a| Ok(are_equal(a, 0, 1)?.into())),
+    strict("_guid_order", 1..=1, TEXT, |a| Ok(guid_order(&a.text(0)).into())),
     // A collation's name, a function's name, and its arguments.
     lenient("_under", 2..=MANY, ANY, |a| {
         let collation = Collation::of_name(&a.text(0)).unwrap_or(a.manner.collation);
@@ -67,6 +68,13 @@ pub(crate) fn truth(value: &SqlValue) -> Result<Option<bool>, Fault> {
 /// Each character stands for one of the original, so positions in the two agree.
 pub(super) fn fold(text: &str, collation: Collation) -> String {
     text.chars().map(|c| collation.fold(c)).collect()
+}
+
+/// A text that sorts as SQL Server sorts this id: the last group first, and the first three by their last byte.
+fn guid_order(guid: &str) -> String {
+    const BY_WEIGHT: [usize; 16] = [10, 11, 12, 13, 14, 15, 8, 9, 7, 6, 5, 4, 3, 2, 1, 0];
+    let digits: String = guid.chars().filter(char::is_ascii_hexdigit).map(|c| c.to_ascii_uppercase()).collect();
+    BY_WEIGHT.iter().filter_map(|byte| digits.get(2 * byte..2 * byte + 2)).collect()
 }
 
 fn are_equal(a: &Args, left: usize, right: usize) -> Result<bool, Fault> {

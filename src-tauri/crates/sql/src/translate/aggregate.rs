@@ -63,7 +63,7 @@ impl Translator<'_> {
             ("count" | "count_big", [star]) if star.text == "'*'" => Sql::new(over.call("count", "*"), counted),
             ("count" | "count_big", [value]) => Sql::new(self.count(value, &over)?, counted),
             ("min" | "max", [value]) => {
-                let extreme = over.call(name, &self.ordered(value.clone())?);
+                let extreme = over.call(name, &self.sorted(value.clone())?);
                 let detail = if matches!(value.detail, Detail::Enum(_) | Detail::Flag) {
                     Detail::Unknown
                 } else {

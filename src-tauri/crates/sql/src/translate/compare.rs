@@ -3,7 +3,7 @@
 use super::coerce::{common_type, place_in_enum};
 use super::{COLLATION, Sql, Translated, Translator};
 use crate::decimal::FLOAT_DIGITS;
-use crate::functions::refusal;
+use crate::functions::{refusal, unsupported};
 use crate::{Chars, Collation, Detail, Dialect, FullType, Type};
 use mode_syntax::msg;
 
@@ -15,9 +15,9 @@ pub(super) enum Asks {
 }
 
 impl Translator<'_> {
-    /// The first that a column declares, or else the database's.
+    /// The one that the query names, or the first that a column declares, or else the database's.
     pub(super) fn collation<'v>(&self, values: impl IntoIterator<Item = &'v Sql>) -> Translated<Collation> {
-        match values.into_iter().find_map(|value| value.full_type().chars().collation) {
+        match strongest_collation(values) {
             Some(Collation::Foreign) => {
                 Err(refusal(&msg!("按此列的排序规则比较文本", "Comparing text by this column's collation")))
             }
@@ -53,6 +53,11 @@ impl Translator<'_> {
         }
     }
 
+    /// SQL Server's `uniqueidentifier` is not in the order of its text.
+    pub(super) fn is_sorted_by_bytes(&self, value: &Sql) -> bool {
+        value.detail == Detail::Guid && self.is(Dialect::SqlServer)
+    }
+
     /// A value that is compared by its order.
     pub(super) fn ordered(&self, value: Sql) -> Translated {
         if self.has_own_order(&value) {
@@ -66,9 +71,33 @@ impl Translator<'_> {
         })
     }
 
+    /// A value that is sorted, or whose least or greatest is taken. Unlike a condition, that may go by an estimate.
+    pub(super) fn sorted(&self, value: Sql) -> Translated {
+        match value.kind {
+            Type::Text | Type::Any if !self.has_own_order(&value) => {
+                Ok(format!("{} COLLATE {}", value.text, self.collation([&value])?.sort_name()))
+            }
+            _ => self.ordered(value),
+        }
+    }
+
+    /// `value COLLATE name`.
+    pub(super) fn with_collation(&self, value: Sql, name: &str) -> Translated<Sql> {
+        let collation = Collation::declared(name, self.dialect);
+        let is_text = value.kind == Type::Text && matches!(value.detail, Detail::Chars(_) | Detail::Unknown);
+        if !is_text || collation == Collation::Foreign {
+            return Err(unsupported(format!("COLLATE {name}")));
+        }
+        let full_type = value.full_type().collated(Some(collation));
+        Ok(Sql { names_collation: true, ..Sql::new(value.text, full_type) })
+    }
+
     /// A key of ORDER BY, which alone sorts an enum by its members' places.
     pub(super) fn sort_key(&self, value: Sql) -> Translated {
-        self.ordered(place_in_enum(value))
+        if self.is_sorted_by_bytes(&value) {
+            return Ok(Sql::call("guid_order", &[&value.text], Type::Text).text);
+        }
+        self.sorted(place_in_enum(value))
     }
 
     /// The type in which these values are compared.
@@ -126,7 +155,7 @@ impl Translator<'_> {
 
     /// Values that SQLite can compare with one another. The first carries the collation.
     pub(super) fn aligned(&self, values: Vec<Sql>, asks: Asks) -> Translated<Vec<String>> {
-        let mut shared = self.comparison_type(&values);
+        let mut shared = self.comparison_type(&values).collated(strongest_collation(&values));
         let has_long = values.iter().any(is_long);
         if asks == Asks::Order && !shared.kind.is_number() && values.iter().any(|value| self.has_own_order(value)) {
             shared.detail = Detail::Unordered;
@@ -144,6 +173,11 @@ impl Translator<'_> {
         }
         Ok(texts)
     }
+}
+
+pub(super) fn strongest_collation<'v>(values: impl IntoIterator<Item = &'v Sql>) -> Option<Collation> {
+    let declared = values.into_iter().filter_map(|value| Some((value, value.full_type().chars().collation?)));
+    declared.min_by_key(|(value, _)| !value.names_collation).map(|(_, collation)| collation)
 }
 
 /// A decimal that may have too many digits for SQLite to hold as a number.

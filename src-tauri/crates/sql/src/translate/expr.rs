@@ -4,7 +4,7 @@ use super::compare::Asks;
 use super::{Sql, Translated, Translator, numbered, text_literal};
 use crate::call::{as_call, literal, parameter_index};
 use crate::functions::{Function, refusal, unsupported};
-use crate::{Chars, Detail, Dialect, FullType, SqlValue, Type};
+use crate::{Chars, Collation, Detail, Dialect, FullType, SqlValue, Type};
 use mode_syntax::{fault, msg};
 use sqlparser::ast::{AccessExpr, BinaryOperator, CaseWhen, Expr, Ident, InTarget, Query, UnaryOperator, Value};
 
@@ -27,6 +27,12 @@ impl Translator<'_> {
     /// A value that is only passed on, and so may be of any type.
     #[recursive::recursive]
     pub(crate) fn passed(&mut self, expr: &Expr) -> Translated<Sql> {
+        // `ORDER BY CONVERT(name USING gbk)` is how MySQL is asked to sort by pinyin.
+        if let Expr::Convert { expr, data_type: None, charset: Some(charset), .. } = expr {
+            let value = self.expr(expr)?;
+            let collation = Collation::of_character_set(&charset.to_string());
+            return Ok(Sql::new(self.textual(value)?.text, FullType::from(Type::Text).collated(Some(collation))));
+        }
         if let Some(call) = as_call(expr, self.dialect)? {
             return self.call(call, expr);
         }
@@ -75,7 +81,10 @@ impl Translator<'_> {
             Expr::RLike { negated, expr, pattern, .. } => {
                 format!("{}{}", not(negated), self.matching("regexp_like", [expr, pattern])?)
             }
-            Expr::Collate { collation, .. } => return Err(unsupported(format!("COLLATE {collation}"))),
+            Expr::Collate { expr, collation } => {
+                let value = self.expr(expr)?;
+                return self.with_collation(value, &collation.to_string());
+            }
             Expr::AtTimeZone { .. } => return Err(unsupported("AT TIME ZONE")),
             Expr::MatchAgainst { .. } => return Err(unsupported("MATCH … AGAINST")),
             other => return Err(unsupported(other)),

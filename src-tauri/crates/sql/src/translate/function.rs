@@ -169,6 +169,10 @@ impl Translator<'_> {
         if let Some(result) = self.numeric(name, &arguments)? {
             return Ok(result);
         }
+        // A function's result would lose the precedence of a collation that the query names.
+        if !COMPARES_TEXT.contains(&name) && arguments.iter().any(|argument| argument.names_collation) {
+            return Err(unsupported(format!("{}(… COLLATE …)", name.to_uppercase())));
+        }
         let declared_collation = arguments.iter().find_map(|argument| argument.full_type().chars().collation);
         let mut collation = if COMPARES_TEXT.contains(&name) { Some(self.collation(&arguments)?) } else { None };
         let first = arguments.first().map(Sql::full_type).unwrap_or_default();

@@ -45,12 +45,14 @@ pub(crate) struct Sql {
     spelling: Option<String>,
     /// MySQL's AVG shows fewer places than arithmetic on it sees. This gives them all.
     unrounded: Option<String>,
+    /// Its collation follows `COLLATE` in the query, and so overrules a column's.
+    names_collation: bool,
 }
 
 impl Sql {
     fn new(text: impl Into<String>, full_type: impl Into<FullType>) -> Self {
         let FullType { kind, detail } = full_type.into();
-        Self { text: text.into(), kind, detail, spelling: None, unrounded: None }
+        Self { text: text.into(), kind, detail, spelling: None, unrounded: None, names_collation: false }
     }
 
     /// A call of one of the registered functions.

@@ -1,6 +1,6 @@
 //! Binary operators.
 
-use super::compare::Asks;
+use super::compare::{Asks, strongest_collation};
 use super::{Sql, Translated, Translator, text_literal};
 use crate::functions::{is_within_a_day, unsupported};
 use crate::{Chars, Detail, Dialect, FullType, Type};
@@ -71,10 +71,11 @@ impl Translator<'_> {
             length: first.length.zip(second.length).map(|(first, second)| first.saturating_add(second)),
             is_fixed: false,
             counts_bytes: first.counts_bytes && second.counts_bytes,
-            collation: first.collation.or(second.collation),
+            collation: strongest_collation([&left, &right]),
         };
+        let names_collation = left.names_collation || right.names_collation;
         let text = format!("({} || {})", self.textual(left)?.text, self.textual(right)?.text);
-        Ok(Sql::new(text, FullType::new(Type::Text, Detail::Chars(chars))))
+        Ok(Sql { names_collation, ..Sql::new(text, FullType::new(Type::Text, Detail::Chars(chars))) })
     }
 
     fn date_sum(&self, left: Sql, op: &Op, right: Sql) -> Translated<Sql> {

@@ -17,7 +17,7 @@ impl Translator<'_> {
                 other => position(other, results.len())?,
             };
             let value = match index.map(|index| (index + 1, &results[index].1)) {
-                Some((_, value)) if needs_sort_function(value) => value.clone(),
+                Some((_, value)) if needs_sort_function(value) || self.is_sorted_by_bytes(value) => value.clone(),
                 Some((number, value)) => Sql::new(number.to_string(), value.full_type()),
                 None => not_a_position(self.passed(&key.expr)?),
             };

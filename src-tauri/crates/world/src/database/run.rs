@@ -130,6 +130,7 @@ impl RunDatabase {
         open.turn = chat.turns;
         let seed = format!("{}/{}/{}/{}", chat.request_id, chat.turns, chat.messages.len(), open.queries);
         open.sqlite.start(now, &seed, self.time_limit, &self.stop);
+        open.sqlite.allow_estimated_order();
 
         let values: Vec<_> = request.bindings.iter().map(|binding| binding.value.clone()).collect();
         let run = |tables: &mut Tables| run_query(&request.text, request.dialect, &values, tables);
@@ -139,6 +140,7 @@ impl RunDatabase {
                 types: done.types,
                 translated: Some(done.translated),
                 changed: done.changed as u32,
+                order_doubt: open.sqlite.take_order_doubt(),
             }),
             Err(fault) if ["sql-no-table", SAMPLE_CHANGED, TABLE_FAILED].contains(&&*fault.code) => {
                 Output::Missing(fault)

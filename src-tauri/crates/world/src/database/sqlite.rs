@@ -7,7 +7,7 @@ use mode_sql::functions::{Function, MAX_TEXT_BYTES, datetime_text};
 use mode_sql::{
     COLLATION, Collation, Column, Database, Dialect, FullType, NO_DEFAULT, SqlValue, apply_type_note, quoted,
 };
-use mode_syntax::{Fault, fault, msg};
+use mode_syntax::{Fault, Msg, fault, msg};
 use parking_lot::Mutex;
 use rusqlite::functions::FunctionFlags;
 use rusqlite::limits::Limit;
@@ -35,6 +35,9 @@ struct Surroundings {
     stop: Stop,
     /// SQLite passes on only the text of a function's error.
     fault: Option<Fault>,
+    /// See [`Sqlite::allow_estimated_order`].
+    may_estimate_order: bool,
+    order_doubt: Option<Msg>,
 }
 
 impl Surroundings {
@@ -48,6 +51,8 @@ impl Surroundings {
             time_limit,
             stop: stop.clone(),
             fault: None,
+            may_estimate_order: false,
+            order_doubt: None,
         }
     }
 
@@ -62,6 +67,14 @@ impl Surroundings {
         let mixed = (self.seed ^ (self.seed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
         mixed ^ (mixed >> 31)
+    }
+
+    fn note_estimate(&mut self, collation: Collation, left: &str, right: &str) {
+        if self.may_estimate_order {
+            self.order_doubt.get_or_insert_with(|| Collation::doubt(left, right));
+        } else if self.fault.is_none() {
+            self.fault = collation.order(left, right).err();
+        }
     }
 
     fn must_end(&self) -> bool {
@@ -158,8 +171,16 @@ impl Sqlite {
             self.connection.create_collation(collation.order_name().as_str(), move |left, right| {
                 collation.order(left, right).unwrap_or_else(|fault| {
                     shared.lock().fault.get_or_insert(fault);
-                    collation.group(left, right)
+                    collation.sort(left, right).ordering
                 })
+            })?;
+            let shared = self.surroundings.clone();
+            self.connection.create_collation(collation.sort_name().as_str(), move |left, right| {
+                let order = collation.sort(left, right);
+                if !order.is_certain {
+                    shared.lock().note_estimate(collation, left, right);
+                }
+                order.ordering
             })?;
         }
         Ok(())
@@ -188,6 +209,16 @@ impl Sqlite {
     /// Sets the clock and the seed for what follows, and starts its time limit.
     pub fn start(&mut self, now: &ZonedDateTime, seed: &str, time_limit: Duration, stop: &Stop) {
         *self.surroundings.lock() = Surroundings::new(now, seed, time_limit, stop);
+    }
+
+    /// Until the next `start`, a sort whose order only the server knows goes by an estimate instead of failing. The
+    /// caller must pass on [`Self::take_order_doubt`].
+    pub fn allow_estimated_order(&mut self) {
+        self.surroundings.lock().may_estimate_order = true;
+    }
+
+    pub fn take_order_doubt(&mut self) -> Option<Msg> {
+        self.surroundings.lock().order_doubt.take()
     }
 
     /// Gives what follows a time limit of its own, unless the work has been stopped.

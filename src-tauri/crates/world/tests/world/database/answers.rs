@@ -20,7 +20,8 @@ fn printed(result: &SqlResult, dialect: Dialect) -> String {
     let line = |row: &Vec<SqlValue>| {
         row.iter().zip(&result.types).map(|(value, kind)| cell(value, *kind, dialect)).collect::<Vec<_>>().join("|")
     };
-    result.rows.rows.iter().map(line).collect::<Vec<_>>().join("; ")
+    let mark = if result.order_doubt.is_some() { " (estimated)" } else { "" };
+    result.rows.rows.iter().map(line).collect::<Vec<_>>().join("; ") + mark
 }
 
 fn check_answers(name: &str, dialect: Dialect) {

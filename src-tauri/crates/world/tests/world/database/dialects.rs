@@ -40,3 +40,16 @@ fn postgresql() {
         select distinct on (REGION) ID from CITY => sql-unsupported: DISTINCT ON is not supported on sample data. Connect the database to have the server answer",
     );
 }
+
+#[test]
+fn mysql_sorts_by_pinyin_when_text_is_converted_to_gbk() {
+    let names = "(select '张伟' as n union select '李婷' union select '黎明' union select '安') v";
+    check(
+        &trips(MySql),
+        &format!(
+            "select group_concat(n order by convert(n using gbk)) from {names} => 安,黎明,李婷,张伟
+            select group_concat(n order by convert(n using gbk) collate gbk_chinese_ci desc) from {names} => 张伟,李婷,黎明,安
+            select group_concat(n order by n) from {names} => 安,张伟,李婷,黎明"
+        ),
+    );
+}
