@@ -142,3 +142,14 @@ fn cases_read_the_server_that_the_command_line_names() {
     let finished = modectl(&sandbox, &database, &["test", &flag]);
     assert_eq!(finished.status, 0, "{finished:?}");
 }
+
+#[test]
+fn a_password_column_of_the_server_is_in_no_recording() {
+    let script = "CREATE TABLE staff (is_pass char(1), password text); INSERT INTO staff VALUES ('Y', '$2a$10$hash');";
+    let (database, sandbox) = (TestDatabase::new(PostgreSql, script), shop(&["SELECT * FROM staff"], ""));
+    let report = turn(&sandbox, &database, &[&format!("--database={}", database.url()), "--record=run.json"]);
+    assert_eq!(answers(&report), ["live Y"]);
+    for written in [report.to_string(), sandbox.read("run.json")] {
+        assert!(written.contains("******") && !written.contains("$2a$10$"), "{written}");
+    }
+}

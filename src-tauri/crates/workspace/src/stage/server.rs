@@ -1,13 +1,16 @@
 //! Which queries a connected database answers. The rest stay local, and say why.
 
 use super::{Stage, StageOptions};
-use mode_engine::{Answer, Answerer, Call, Chat, Finding, Host, Output, SqlRequest};
-use mode_sql::{Access, Dialect, NOT_A_READ, access, tables_used};
+use mode_engine::{Answer, Answerer, Call, Chat, Finding, Host, Output, SqlRequest, SqlResult, is_password_column};
+use mode_sql::{Access, Dialect, NOT_A_READ, SqlValue, access, tables_used};
 use mode_syntax::{Fault, Msg, msg, same_name};
 use mode_world::server::{Limits, Reply, Server, needs_grant, was_not_asked};
 
 /// The code of the finding on a query that was answered locally, although there is a database.
 pub const STAYED_LOCAL: &str = "stayed-local";
+
+/// A shorter text is a flag, as in a column `IS_PASS`.
+const SHORTEST_PASSWORD: usize = 4;
 
 /// Who answers a query while a database is connected.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,7 +115,7 @@ impl Stage {
         let address = server.address();
         let server = server.clone().allowing(options.trust.procedures_on(address)).in_zone(call.now.time_zone());
         let refusal = match server.ask(request, Limits::default()).await {
-            Ok(Reply::Rows(result)) => return Ok(Answer::new(Output::Sql(result), Answerer::Live)),
+            Ok(Reply::Rows(result)) => return Ok(Answer::new(Output::Sql(without_passwords(result)), Answerer::Live)),
             Ok(Reply::NeedsGrants(names)) => {
                 self.lacking_grants.lock().clone_from(&names);
                 needs_grant(&names)
@@ -126,4 +129,19 @@ impl Stage {
         host.finding(Finding::new(STAYED_LOCAL, refusal.message, call.loc.cloned()));
         Ok(answer)
     }
+}
+
+/// A prompt hides these cells, but the rows themselves go into the store, run files and kept answers.
+fn without_passwords(mut result: SqlResult) -> SqlResult {
+    let is_password: Vec<_> = result.rows.columns.iter().map(|name| is_password_column(name)).collect();
+    for (at, cell) in result.rows.rows.iter_mut().flat_map(|row| row.iter_mut().enumerate()) {
+        let is_text = result.types.get(at).is_none_or(|kind| !kind.is_date() && !kind.is_number());
+        if is_password[at]
+            && is_text
+            && matches!(cell, SqlValue::Text(text) if text.chars().count() >= SHORTEST_PASSWORD)
+        {
+            *cell = "******".into();
+        }
+    }
+    result
 }
