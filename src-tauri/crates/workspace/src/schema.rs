@@ -1,17 +1,14 @@
 //! The tables that completion and checks know of.
 
 use crate::Workspace;
+use crate::snapshot::is_snapshot_script;
 use mode_engine::Chat;
 use mode_sql::{Column, Schema, Table, Type};
 use mode_world::database::{Catalogue, SampleTable};
 use parking_lot::Mutex;
 use std::collections::HashMap;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
-
-/// How a snapshot's script begins.
-const SNAPSHOT_START: &[u8] = b"-- Mode Studio snapshot";
 
 /// The schema that was made of the latest catalogue.
 #[derive(Default)]
@@ -58,8 +55,5 @@ fn schema_of(catalogue: &Catalogue) -> Schema {
 /// A sheet has the columns that someone selected, and a snapshot those that the queries used at the time.
 fn defines_whole_tables(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let mut start = [0; SNAPSHOT_START.len()];
-    let is_snapshot =
-        std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == SNAPSHOT_START;
-    matches!(extension.as_str(), "sql" | "db" | "db3" | "sqlite" | "sqlite3") && !is_snapshot
+    matches!(extension.as_str(), "sql" | "db" | "db3" | "sqlite" | "sqlite3") && !is_snapshot_script(file)
 }

@@ -203,12 +203,20 @@ fn masked_values_reach_no_file_and_their_joins_still_hold() {
         ("sought", "SELECT id FROM users WHERE phone = @phone"),
         ("viewed", "SELECT CONCAT('tel:', tel) AS t FROM contacts ORDER BY id"),
         ("named", "SELECT name FROM users ORDER BY id"),
+        ("renamed", "SELECT tel FROM contacts ORDER BY id"),
     ];
     for dialect in [PostgreSql, MySql] {
         let shop = Shop::new(dialect, SHOP, &queries);
         let flags = ["--mask", "users.PHONE", "--mask", "users.name", "--param", "phone=13900002222"];
-        let expected =
-            ["computed differs", "sought differs", "viewed differs", "aliased kept", "joined same", "named same"];
+        let expected = [
+            "computed differs",
+            "sought differs",
+            "viewed differs",
+            "aliased kept",
+            "joined same",
+            "named same",
+            "renamed same",
+        ];
         assert_eq!(shop.verdicts(&flags), expected);
         let first = shop.workspace_text();
         for private in ["138000011", "139000022", "secret", "张三", "Li Si"] {

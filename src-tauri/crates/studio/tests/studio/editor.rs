@@ -156,3 +156,19 @@ fn a_templates_slots_are_checked_fixed_and_completed() {
     assert_eq!(covered(template, &completions), "qestion");
     assert!(completions["items"].as_array().unwrap().iter().any(|item| item["label"] == "city"));
 }
+
+#[test]
+fn columns_are_checked_once_the_sample_has_loaded_but_not_against_a_snapshot() {
+    let modes = MODES.replace("SELECT 1", "SELECT PRICE, NMAE FROM GOODS");
+    for (heading, unknown_columns, hints) in
+        [("-- Goods", 2, 0), ("-- Mode Studio snapshot, format 1. Taking a snapshot again replaces this file.", 0, 1)]
+    {
+        let script = format!("{heading}\nCREATE TABLE GOODS (NAME nvarchar(9))");
+        let bench = Bench::with_files(&[("a.xml", &modes), ("studio.toml", "data = ['t.sql']"), ("t.sql", &script)]);
+        let survey = || bench.call("editor.survey_workspace", json!(["a.xml"])).unwrap().to_string();
+        survey();
+        bench.wait_until(|| !bench.events("WorkspaceChanged").is_empty());
+        let count = |rule: &str| survey().matches(&format!("\"{rule}\"")).count();
+        assert_eq!((count("sql-unknown-column"), count("not-in-sample")), (unknown_columns, hints), "{}", survey());
+    }
+}

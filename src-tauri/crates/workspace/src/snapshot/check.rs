@@ -129,6 +129,9 @@ impl Checker<'_> {
         let mut about = match &local {
             Output::Sql(local) => match difference(local, &real, profile) {
                 None => return Ok((Verdict::Same, Vec::new())),
+                Some(_) if difference(local, &self.as_in_views(&real), profile).is_none() => {
+                    return Ok((Verdict::Same, Vec::new()));
+                }
                 Some(_) if is_private() => {
                     vec![msg!("本地的结果与服务器的不同", "The local answer differs from the server's")]
                 }
@@ -167,6 +170,17 @@ impl Checker<'_> {
             ..kept
         }));
         Ok((Verdict::Kept, about))
+    }
+
+    /// A view's copy has made-up texts wherever it showed a masked one, under whatever name.
+    fn as_in_views(&self, real: &SqlResult) -> SqlResult {
+        let mut shown = real.clone();
+        for cell in shown.rows.rows.iter_mut().flatten() {
+            if let Some(made_up) = self.masks.recognise(cell) {
+                *cell = made_up;
+            }
+        }
+        shown
     }
 
     /// Masks the server's rows as its tables were masked. Gives the places of the other columns.

@@ -7,6 +7,7 @@ use mode_engine::digest;
 use mode_sql::Dialect;
 use mode_syntax::{Fault, fault};
 use mode_world::files::read_text;
+use std::io::Read;
 
 const HEADING: &str = "Mode Studio snapshot, format 1. Taking a snapshot again replaces this file.";
 const ENDING: &str = "End of snapshot";
@@ -65,6 +66,15 @@ impl SnapshotFile {
         let text = format!("{} {HEADING}\n{body}\n", self.comment);
         format!("{text}{} {ENDING} {}\n", self.comment, digest(&text))
     }
+}
+
+/// Whether a script is a snapshot's, edited or not. Only its beginning is read.
+pub(crate) fn is_snapshot_script(path: &std::path::Path) -> bool {
+    let heading = format!("-- {HEADING}");
+    let with_mark = heading.len() + '\u{FEFF}'.len_utf8();
+    let mut start = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(with_mark as u64).read_to_end(&mut start));
+    read.is_ok() && String::from_utf8_lossy(&start).trim_start_matches('\u{FEFF}').starts_with(&heading)
 }
 
 fn state_of(workspace: &Workspace, name: &str, comment: &str) -> State {

@@ -15,6 +15,7 @@ mod survey;
 pub use check::{Checked, Verdict};
 pub use choices::{Choices, TableChoice};
 pub use copy::CopiedTable;
+pub(crate) use files::is_snapshot_script;
 pub use masks::Mask;
 pub use plan::{Fate, Plan, PlannedColumn, PlannedTable};
 
