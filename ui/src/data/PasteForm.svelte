@@ -137,7 +137,7 @@
         {t(`${rowCount} 行`, `Rows: ${rowCount}`)}
         {#if skipped.length > 0}
           {const lines = $derived(skipped.map(({ line }) => line).join(', '))}
-          · {t(`没有作为数据的行：${lines}`, `Lines that are no rows: ${lines}`)}
+          · {t(`第 ${lines} 行不是数据`, `Left out: line ${lines}`)}
         {/if}
       </span>
     {/if}

@@ -15,6 +15,8 @@
 
   const SAMPLED_ROWS = 50;
   const textOf = (value: unknown) => (typeof value === 'object' && value ? JSON.stringify(value) : String(value));
+  /** A decimal comes as text, to keep its places. */
+  const isNumber = (value: unknown) => typeof value === 'number' || /^-?\d+\.\d+$/.test(String(value));
   /** A CJK character is about two Latin ones wide. */
   const widthOf = (text: string) => 18 + 7.3 * (text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0));
 
@@ -42,7 +44,7 @@
       <span class="faint numeric" style:width="{numberWidth}px">{index + 1}</span>
       {#each values as value, column (column)}
         <span
-          class={['ellipsis', { faint: value === null, numeric: typeof value === 'number' }]}
+          class={['ellipsis', { faint: value === null, numeric: isNumber(value) }]}
           style:width="{widths[column]}px"
           title={cell ? undefined : textOf(value).slice(0, 1000)}
         >

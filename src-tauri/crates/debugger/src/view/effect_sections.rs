@@ -5,8 +5,8 @@ use super::request::settings;
 use super::sections::{Body, Section};
 use crate::highlight::Syntax;
 use crate::narrate;
-use mode_engine::{Answer, Effect, Event, ModelRequest, Output, TurnRecord};
-use mode_sql::Rows;
+use mode_engine::{Answer, Effect, Event, ModelRequest, Output, SqlResult, TurnRecord};
+use mode_sql::{Rows, SqlValue, Type};
 use mode_syntax::{Msg, msg};
 use mode_world::provider::{self, Connection, Provider};
 
@@ -50,8 +50,9 @@ impl Viewer<'_> {
             }
             Effect::Sql(request) => {
                 let result = if let Some(Output::Sql(result)) = output { Some(result) } else { None };
-                let rows = result
-                    .map(|result| Section::new("rows", super::timeline::summary(event), Body::rows(&result.rows)));
+                let rows = result.map(|result| {
+                    Section::new("rows", super::timeline::summary(event), Body::rows(&with_places(result)))
+                });
                 sections.extend(rows.filter(|_| event.effect().is_some()));
                 sections.push(Section::new(
                     "sql",
@@ -151,4 +152,15 @@ fn unsent_wire(request: &ModelRequest, turn: &TurnRecord) -> Option<mode_engine:
     let (url, model) = ("https://provider.invalid/v1".into(), turn.deployment.model.clone());
     let connection = Connection { preset: "openai_compat".into(), url, model, ..Connection::default() };
     Some(Provider::new(connection, None).ok()?.wire(request))
+}
+
+/// A decimal reads `10.50`, as in the prompt.
+fn with_places(result: &SqlResult) -> Rows {
+    let mut rows = result.rows.clone();
+    for (cell, kind) in rows.rows.iter_mut().flat_map(|row| row.iter_mut().zip(&result.types)) {
+        if matches!(kind, Type::Decimal(1..)) && !cell.is_null() {
+            *cell = SqlValue::Text(cell.written_as(*kind));
+        }
+    }
+    rows
 }
