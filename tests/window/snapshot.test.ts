@@ -88,11 +88,20 @@ windowTest(
     await app.click(id('snapshot-offline'));
     assert.equal(app.read('data/snapshot.sql'), first);
 
+    // The dialog offers the environment that was left. Once its server has gone, the turn offers the snapshot.
+    await app.waitForGone(id('snapshot'));
+    await app.action('snapshot.take');
+    await app.click('[data-environment=shop]');
+    await app.find('[data-column=phone][data-mask=chosen]');
+    await app.clickText('Cancel');
     await database.stop();
     await app.action('chat.new');
     await app.type(id('message'), 'hello again\n');
+    await app.click(id('go-offline'));
     const offline = await finishTurn(app, 'Sencha today?');
     assert.deepEqual(offline.answerers, ['sample data', 'sample data', 'stand-in']);
+    await app.click(`${id('timeline')} [data-kind=sql]`, 'bought');
+    await app.waitForText(`${id('details')} [role=grid]`, /oolong\s+10\.50/);
     assert.match(offline.request, /张三,(?!13800001111)\d{11},/);
   },
 );

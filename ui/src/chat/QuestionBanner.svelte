@@ -27,6 +27,11 @@
     await openDatabaseDialog();
     if (settings.hasDatabase) await chat.answer({ kind: 'connected' });
   }
+
+  async function goOffline() {
+    await settings.useEnvironment(null);
+    await chat.answer({ kind: 'connected' });
+  }
 </script>
 
 <Banner tone="warning" data-testid="question" data-question={question.kind}>
@@ -53,6 +58,19 @@
       <Button small data-testid="live" onclick={() => open('live')}>
         {question.procedures.length > 0 ? t('允许…', 'Allow…') : t('查询数据库…', 'Ask the database…')}
       </Button>
+      {#if question.procedures.length === 0}
+        <Button
+          small
+          title={t(
+            '不再选用这个环境，改由快照或示例数据回答',
+            'Leaves this environment, so that the snapshot or the sample data answers',
+          )}
+          data-testid="go-offline"
+          onclick={goOffline}
+        >
+          {t('改为离线', 'Work offline')}
+        </Button>
+      {/if}
     {:else if question.liveCall}
       <Button small data-testid="live" onclick={() => open(question.lacksHost ? 'host' : 'live')}>
         {t('真实调用…', 'Call it live…')}

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { Server } from 'lucide';
-  import { chooseEnvironment } from '../api/settings';
   import { menuItemOf, t } from '../app';
   import { type MenuItem, Picker } from '../kit';
   import { settings } from './settings.svelte';
@@ -9,10 +8,7 @@
   const none = () => t('不使用环境', 'No environment');
 
   function choice(name: string | null, hint?: string): MenuItem {
-    const run = async () => {
-      await chooseEnvironment(name);
-      await settings.reload();
-    };
+    const run = () => settings.useEnvironment(name);
     return { label: name ?? none(), hint, checked: name === active, run };
   }
 

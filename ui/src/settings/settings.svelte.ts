@@ -1,4 +1,4 @@
-import { getChoices } from '../api/settings';
+import { chooseEnvironment, getChoices } from '../api/settings';
 import type { Choices } from '../api/types';
 import { latest } from '../app';
 import { openDialog } from '../kit';
@@ -27,6 +27,11 @@ export const settings = {
   reload: latest(async () => {
     choices = await getChoices();
   }),
+  /** With no environment there is no database, so the snapshot answers. */
+  async useEnvironment(name: string | null) {
+    await chooseEnvironment(name);
+    await settings.reload();
+  },
 };
 
 /** Resolves when the dialog has closed. `add` starts on an empty form, and closes once that is saved. */

@@ -16,6 +16,7 @@
     same: { tone: 'success', title: () => t('一致', 'same') },
   };
   const files = $derived(report.files.join(', '));
+  const hasTrouble = $derived(report.checks.some(({ verdict }) => verdict === 'differs' || verdict === 'rejected'));
 
   function reveal(loc: Loc) {
     onleave();
@@ -23,7 +24,7 @@
   }
 </script>
 
-<Banner tone="success" data-testid="snapshot-summary">
+<Banner tone={hasTrouble ? 'warning' : 'success'} data-testid="snapshot-summary">
   {say(report.summary)}
   {t(`已写入 ${files}。`, `Written: ${files}.`)}
 </Banner>

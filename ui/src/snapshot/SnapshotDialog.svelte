@@ -2,7 +2,7 @@
 <script lang="ts">
   import { CircleAlert, Database } from 'lucide';
   import { onMount } from 'svelte';
-  import { chooseEnvironment } from '../api/settings';
+  import { listEnvironments } from '../api/settings';
   import { onSnapshotProgress } from '../api/snapshot';
   import { say, t } from '../app';
   import { Banner, Button, Dialog, EmptyState, Spinner } from '../kit';
@@ -34,9 +34,19 @@
     await taking.prepare();
   }
 
+  async function useEnvironment(name: string) {
+    await settings.useEnvironment(name);
+    await taking.prepare();
+  }
+
+  /** Whoever works offline has left the environment that the last snapshot came from. */
+  async function otherEnvironments() {
+    const rows = await listEnvironments();
+    return rows.filter(({ name, database }) => database && name !== settings.choices.activeEnvironment);
+  }
+
   async function goOffline() {
-    await chooseEnvironment(null);
-    await settings.reload();
+    await settings.useEnvironment(null);
     close();
   }
 </script>
@@ -83,6 +93,15 @@
       <Button variant="primary" data-testid="snapshot-connect" onclick={connect}>
         {t('连接数据库…', 'Connect a database…')}
       </Button>
+      {#key settings.choices.activeEnvironment}
+        {#await otherEnvironments() then environments}
+          {#each environments as { name } (name)}
+            <Button data-environment={name} onclick={() => useEnvironment(name)}>
+              {t(`改用环境 ${name}`, `Switch to ${name}`)}
+            </Button>
+          {/each}
+        {/await}
+      {/key}
     </EmptyState>
   {:else if fault}
     <EmptyState icon={CircleAlert} title={t('无法创建快照', 'No snapshot can be taken')} hint={say(fault.message)}>
