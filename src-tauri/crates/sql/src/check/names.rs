@@ -182,7 +182,8 @@ fn missing_column(name: &Ident, sources: &[&Source]) -> Option<Objection> {
         Columns::Stored(table) => table.name.clone(),
         _ => source.alias.clone(),
     };
-    let tables = sources.iter().map(label).collect::<Vec<_>>().join(", ");
+    // A table may be in view twice, as in a query with ORDER BY or a join with itself.
+    let tables = Vec::from_iter(sources.iter().map(label).collect::<std::collections::BTreeSet<_>>()).join(", ");
     let replacement = slip_for(column, sources.iter().flat_map(|source| source.names()));
     let is_partial = |source: &&Source| matches!(source.columns, Columns::Stored(table) if !table.has_every_column);
     if !sources.iter().any(is_partial) {

@@ -188,3 +188,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_unknown_columns_table_is_named_once() {
+    for sql in ["select c.NOPE from CITY c order by ID", "select NOPE from CITY a, CITY b"] {
+        let message = check(sql, SqlServer, &schema(true)).unwrap().objections[0].message.en.to_string();
+        assert_eq!(message, "There is no column NOPE in CITY");
+    }
+}
