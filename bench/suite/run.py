@@ -117,7 +117,7 @@ def main():
     server = ThreadingHTTPServer(("127.0.0.1", 0), Model)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}"
-    ours = [options.modectl.absolute(), "test", ".", f"--llm-url={url}/v1", "--model=loop", "-j", CONCURRENCY]
+    ours = [options.modectl.absolute(), "test", ".", f"--llm-url={url}/v1", "--model=loop", "-j", CONCURRENCY, "--ask-again"]
     peer_flags = ["eval", "-c", "promptfoo.json", "-j", CONCURRENCY, "--no-cache", "--no-table", "--no-progress-bar"]
 
     print(f"{'cases':>6}  {'':10}{'wall s':>9}{'CPU s':>9}{'peak MiB':>10}")
